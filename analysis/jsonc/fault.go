@@ -1,0 +1,82 @@
+package jsonc
+
+import "settings-ls/analysis/source"
+
+// A Fault is one place where the text is not strict JSON.
+type Fault struct {
+	Cause Cause
+	Span  source.Span
+	// Fix repairs the fault. It is empty where only the author can.
+	Fix []source.Edit
+	// Guess is set where the text has more than one reading.
+	Guess bool
+}
+
+// A Cause is a kind of syntax fault.
+type Cause uint8
+
+// The causes, as String names them.
+const (
+	Comment Cause = iota
+	TrailingComma
+	ExtraComma
+	MissingComma
+	MissingColon
+	MissingValue
+	MissingKey
+	SingleQuotes
+	SmartQuotes
+	UnquotedKey
+	UnquotedValue
+	ForeignLiteral
+	WindowsPath
+	BadEscape
+	ControlCharacter
+	LineBreakInString
+	UnescapedQuote
+	UnclosedString
+	UnclosedBracket
+	ExtraBracket
+	MissingBraces
+	InvisibleCharacter
+	MergeMarkers
+	CodeFence
+	StrayText
+	TrailingText
+	TooDeep
+)
+
+var causes = [...]struct{ name, remedy string }{
+	Comment:            {"comment", "remove the comment: settings files are strict JSON"},
+	TrailingComma:      {"trailing comma", "remove the comma"},
+	ExtraComma:         {"extra comma", "remove the comma"},
+	MissingComma:       {"missing comma", "add the comma"},
+	MissingColon:       {"missing colon", "put a colon after the key"},
+	MissingValue:       {"key without a value", "give it a value or remove it"},
+	MissingKey:         {"value without a key", "put a key before it"},
+	SingleQuotes:       {"single quotes", "use straight double quotes"},
+	SmartQuotes:        {"smart quotes", "use straight double quotes"},
+	UnquotedKey:        {"key without quotes", "put it in double quotes"},
+	UnquotedValue:      {"value without quotes", "put it in double quotes"},
+	ForeignLiteral:     {"literal that JSON spells differently", "write true, false or null"},
+	WindowsPath:        {"backslash in a Windows path", "double each backslash"},
+	BadEscape:          {"backslash that starts no JSON escape", "double the backslash"},
+	ControlCharacter:   {"tab or control character in a string", "write it as an escape"},
+	LineBreakInString:  {"line break in a string", `write it as \n`},
+	UnescapedQuote:     {"unescaped quote in a string", `write it as \"`},
+	UnclosedString:     {"string without a closing quote", "close the string"},
+	UnclosedBracket:    {"bracket that is never closed", "close the bracket"},
+	ExtraBracket:       {"extra closing bracket", "remove the bracket"},
+	MissingBraces:      {"no braces around the settings", "wrap them in { and }"},
+	InvisibleCharacter: {"invisible character (such as a no-break space)", "replace it with plain space"},
+	MergeMarkers:       {"merge conflict markers", "resolve the conflict"},
+	CodeFence:          {"Markdown code fence", "remove the fence"},
+	StrayText:          {"stray character", "remove it"},
+	TrailingText:       {"text after the end of the settings", "move it inside the outer braces or remove it"},
+	TooDeep:            {"nesting deeper than 256 levels", "flatten it"},
+}
+
+func (c Cause) String() string { return causes[c].name }
+
+// Remedy says in a few words what to do about the cause.
+func (c Cause) Remedy() string { return causes[c].remedy }

@@ -1,0 +1,176 @@
+package jsonc
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"settings-ls/analysis/source"
+)
+
+const blanks = " \t\r\n"
+
+// lookAhead bounds every guess that scans forward, which keeps the pass linear.
+const lookAhead = 4096
+
+// skipBlank moves past white space and whatever people put between tokens.
+func (r *repairer) skipBlank() {
+	for r.pos < len(r.text) {
+		switch r.text[r.pos] {
+		case ' ', '\t', '\r', '\n':
+			r.pos++
+		case '"', ',', ':', '{', '}', '[', ']':
+			return
+		default:
+			if !r.skipComment() && !r.skipMarkedLine() && !r.skipInvisible() {
+				return
+			}
+		}
+	}
+}
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "#")
+}
+
+func (r *repairer) skipComment() bool {
+	start := r.pos
+	if !startsComment(r.text[start:]) {
+		return false
+	}
+	if body, isBlock := strings.CutPrefix(r.text[start:], "/*"); isBlock {
+		_, after, _ := strings.Cut(body, "*/")
+		r.pos = len(r.text) - len(after)
+	} else {
+		r.pos = r.lineEnd(start)
+	}
+	r.patch(start, r.pos, "")
+	r.fault(Comment, start, r.pos, false, source.Edit{Span: withItsLine(r.file.Span(start, r.pos))})
+	return true
+}
+
+// skipMarkedLine drops code fences and merge markers. Of a conflict, the first side is read.
+func (r *repairer) skipMarkedLine() bool {
+	start, rest := r.pos, r.text[r.pos:]
+	switch {
+	case start > 0 && r.text[start-1] != '\n':
+		return false
+	case strings.HasPrefix(rest, "```"):
+		r.drop(CodeFence, r.lineEnd(start)-start, false)
+		return true
+	case strings.HasPrefix(rest, "=======") || strings.HasPrefix(rest, "|||||||"):
+		if i := strings.Index(rest[:min(len(rest), 16*lookAhead)], "\n>>>>>>>"); i >= 0 {
+			r.pos += i + 1
+		}
+	case !strings.HasPrefix(rest, "<<<<<<<") && !strings.HasPrefix(rest, ">>>>>>>"):
+		return false
+	}
+	r.pos = r.lineEnd(r.pos)
+	r.patch(start, r.pos, "")
+	if rest[0] == '<' || !r.inConflict {
+		r.fault(MergeMarkers, start, r.lineEnd(start), true)
+	}
+	r.inConflict = true
+	return true
+}
+
+func invisible(c rune) bool {
+	return !strings.ContainsRune(blanks, c) && (unicode.IsSpace(c) || unicode.In(c, unicode.Cc, unicode.Cf))
+}
+
+func (r *repairer) skipInvisible() bool {
+	start := r.pos
+	r.pos = len(r.text) - len(strings.TrimLeftFunc(r.text[start:], invisible))
+	if r.pos == start {
+		return false
+	}
+	spaces := strings.Map(func(c rune) rune {
+		if unicode.IsSpace(c) {
+			return ' '
+		}
+		return -1
+	}, r.text[start:r.pos])
+	r.fault(InvisibleCharacter, start, r.pos, false, r.patch(start, r.pos, spaces))
+	return true
+}
+
+func (r *repairer) skipStray() { r.drop(StrayText, 1, true) }
+
+func (r *repairer) startsValue() bool {
+	switch r.text[r.pos] {
+	case ',', ':', ';', '=', '}', ']':
+		return false
+	}
+	return true
+}
+
+// startsMember reports whether a double-quoted name and a colon come next.
+func (r *repairer) startsMember() bool {
+	name, quoted := strings.CutPrefix(r.ahead(r.pos), `"`)
+	if !quoted {
+		return false
+	}
+	end := indexUnescaped(name, `"`)
+	return end >= 0 && !strings.Contains(name[:end], "\n") && strings.HasPrefix(strings.TrimLeft(name[end+1:], " \t"), ":")
+}
+
+// word reads a literal, or text that lacks its quotes.
+func (r *repairer) word(isKey bool) {
+	start := r.pos
+	text := r.text[start:]
+	text = text[:wordLength(text, isKey)]
+	r.advance(len(text))
+	if !isKey && json.Valid([]byte(text)) {
+		return
+	}
+	cause, repaired, guess := UnquotedValue, Quote(text), true
+	switch lower := strings.ToLower(text); {
+	case isKey:
+		cause, guess = UnquotedKey, !strings.HasPrefix(strings.TrimLeft(r.ahead(r.pos), " "), ":")
+	case lower == "true" || lower == "false" || lower == "null":
+		cause, repaired, guess = ForeignLiteral, lower, false
+	case text == "None" || text == "undefined":
+		cause, repaired = ForeignLiteral, "null"
+	}
+	r.fault(cause, start, r.pos, guess, r.patch(start, r.pos, repaired))
+}
+
+// wordLength measures unquoted text. Spaces and commas belong to it only inside parentheses, as in Bash(npm test).
+func wordLength(text string, isKey bool) int {
+	depth := 0
+	for i, c := range text {
+		switch {
+		case i == 0:
+		case c == '\n' || c == '\r' || c == '"':
+			return i
+		case c == '(':
+			depth++
+		case depth > 0:
+			if c == ')' {
+				depth--
+			}
+		case strings.ContainsRune(" \t,;{}[]", c) || invisible(c) || isKey && (c == ':' || c == '='):
+			return i
+		case startsComment(text[i:]) && json.Valid([]byte(text[:min(i, 32)])):
+			return i
+		}
+	}
+	return len(text)
+}
+
+func (r *repairer) ahead(offset int) string {
+	return r.text[offset:min(offset+lookAhead, len(r.text))]
+}
+
+func (r *repairer) lineEnd(offset int) int {
+	if i := strings.IndexAny(r.text[offset:], "\r\n"); i >= 0 {
+		return offset + i
+	}
+	return len(r.text)
+}
+
+func (r *repairer) lastRuneStart() int {
+	_, size := utf8.DecodeLastRuneInString(r.text[:r.lastEnd])
+	return r.lastEnd - size
+}
