@@ -1,0 +1,65 @@
+// Package permission models Claude Code's permission rules.
+//
+// [Parse] compiles the text of a rule into a [Pattern]. A [Policy] holds the
+// rules in force: it decides calls and compares rules with each other, both
+// from the same compiled patterns. Behaviour that surprises names the recorded
+// case, under testdata/conformance, that shows it.
+package permission
+
+import (
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+// A List is one of the three lists of rules. A greater List beats a lesser one.
+type List uint8
+
+// The lists, weakest first.
+const (
+	Allow List = iota
+	Ask
+	Deny
+)
+
+// String returns the list's key under "permissions".
+func (l List) String() string { return [...]string{"allow", "ask", "deny"}[l] }
+
+// A Rule is a pattern at its place in a settings file.
+type Rule struct {
+	*Pattern
+	List List
+	Span source.Span
+	// Anchor is the folder that a path with one leading slash starts from.
+	Anchor string
+}
+
+// The permission modes.
+const (
+	ModeDefault     = "default"
+	ModeAcceptEdits = "acceptEdits"
+	ModePlan        = "plan"
+	ModeAuto        = "auto"
+	ModeDontAsk     = "dontAsk"
+	ModeBypass      = "bypassPermissions"
+)
+
+// A Policy is everything that bears on a decision. Its fields must not change
+// once a method has been called; after that it is safe for concurrent use.
+type Policy struct {
+	// Rules are the rules in force, those of each file in that file's order.
+	Rules []*Rule
+	// Dir is the folder that the session starts in.
+	Dir, Home string
+	// ConfigDir is the user's configuration folder, which holds personal skills.
+	ConfigDir string
+	// AdditionalDirs is permissions.additionalDirectories, as written.
+	AdditionalDirs []string
+	// Mode is the permission mode in force; "" means ModeDefault.
+	Mode string
+	// PlanWithoutAuto is set when the settings keep auto mode's classifier out of plan mode.
+	PlanWithoutAuto bool
+	// SandboxApproves is set when the sandbox is on and may approve shell commands by itself.
+	SandboxApproves bool
+	// FS resolves links and finds skills. Nil stands for an empty file system.
+	FS vfs.FS
+}
