@@ -1,0 +1,328 @@
+package shell
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxOutlined bounds the parser's recursion; longer commands get an empty outline.
+const maxOutlined = 32 << 10
+
+// An Outline is what can be told about a hook's command without running it.
+// It includes the commands inside sh -c '…'.
+type Outline struct {
+	// Invalid is the syntax error, if there is one; nothing else is then set.
+	Invalid *Excerpt
+	Scripts []Script
+	// Variables are the uses of variables that the command does not set itself.
+	Variables []VariableUse
+	Exits     []Exit
+	// Prints are the arguments of echo and printf that reach the hook's output.
+	Prints []Print
+	// Filters are the jq programs that read the command's standard input.
+	Filters []Excerpt
+	// Backslashed are Windows paths whose separators the shell removes.
+	Backslashed []Excerpt
+	// Bashisms are the constructs that a plain POSIX /bin/sh lacks.
+	Bashisms []Excerpt
+	// Sources is set if the command loads other shell code, which may set any variable.
+	Sources bool
+}
+
+// An Excerpt is a half-open range of bytes in a command, and what is there.
+type Excerpt struct {
+	Start, End int
+	Text       string
+}
+
+// A VariableUse is one expansion of the variable that Text names.
+type VariableUse struct {
+	Excerpt
+	// Quoted is set inside double quotes.
+	Quoted bool
+	// Splits is set if spaces in the value would break an argument in two.
+	Splits bool
+	// Optional is set if a default applies when the variable is unset.
+	Optional bool
+}
+
+// An Exit is an exit command with a constant status.
+type Exit struct {
+	Excerpt
+	Status int
+	// Setup is set if it only gives up after a failed cd, source or search for a program.
+	Setup bool
+	// Swallowed is set if it ends only a subshell, whose failure || then hides.
+	Swallowed bool
+}
+
+// A Print is the text of an echo or printf, without its variable parts.
+type Print struct {
+	Excerpt
+	Stderr bool
+}
+
+// OutlineOf parses a command line.
+func OutlineOf(command string) *Outline {
+	o := &outliner{text: command}
+	if len(command) <= maxOutlined {
+		o.parse(0, len(command), false)
+	}
+	if o.Invalid != nil {
+		return &Outline{Invalid: o.Invalid}
+	}
+	o.Variables = slices.DeleteFunc(o.Variables, func(use VariableUse) bool { return slices.Contains(o.assigned, use.Text) })
+	o.Scripts = slices.DeleteFunc(o.Scripts, func(s Script) bool { return slices.Contains(o.assigned, s.Variable) })
+	return &o.Outline
+}
+
+// An outliner walks one command line in the order of its text.
+type outliner struct {
+	Outline
+	text     string
+	base     int           // where the code being walked starts in text
+	underSh  bool          // the code being walked is run by /bin/sh
+	parents  []syntax.Node // of the node being visited, outermost first
+	assigned []string
+	moved    bool // a cd came before
+	tested   bool // a test for a file or program came before
+}
+
+// parse outlines text[start:end].
+func (o *outliner) parse(start, end int, byBash bool) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(o.text[start:end]), "")
+	if err != nil {
+		o.Invalid = &Excerpt{start, end, "syntax that no POSIX shell accepts"}
+		if failure, ok := errors.AsType[syntax.ParseError](err); ok {
+			o.Invalid = &Excerpt{min(start+int(failure.Pos.Offset()), end-1), end, failure.Text}
+		}
+		return
+	}
+	base, underSh := o.base, o.underSh
+	o.base, o.underSh = start, !byBash
+	syntax.Walk(file, o.visit)
+	o.base, o.underSh = base, underSh
+}
+
+func (o *outliner) visit(node syntax.Node) bool {
+	if node == nil {
+		o.parents = o.parents[:len(o.parents)-1]
+		return true
+	}
+	if name := bashism(node); name != "" && o.underSh {
+		o.Bashisms = append(o.Bashisms, o.excerpt(node, name))
+	}
+	switch node := node.(type) {
+	case *syntax.Assign:
+		if node.Name != nil {
+			o.assigned = append(o.assigned, node.Name.Value)
+		}
+	case *syntax.WordIter:
+		o.assigned = append(o.assigned, node.Name.Value)
+	case *syntax.TestClause:
+		o.tested = true
+	case *syntax.ParamExp:
+		o.variable(node)
+	case *syntax.CallExpr:
+		o.call(node)
+	}
+	o.parents = append(o.parents, node)
+	return true
+}
+
+func (o *outliner) excerpt(node syntax.Node, text string) Excerpt {
+	return Excerpt{o.base + int(node.Pos().Offset()), o.base + int(node.End().Offset()), text}
+}
+
+// parent returns the enclosing node that many levels up, from 1, or nil.
+func (o *outliner) parent(level int) syntax.Node {
+	if level > len(o.parents) {
+		return nil
+	}
+	return o.parents[len(o.parents)-level]
+}
+
+func (o *outliner) variable(node *syntax.ParamExp) {
+	if node.Param == nil || !syntax.ValidName(node.Param.Value) {
+		return
+	}
+	_, quoted := o.parent(1).(*syntax.DblQuoted)
+	_, argument := o.parent(2).(*syntax.CallExpr)
+	o.Variables = append(o.Variables, VariableUse{o.excerpt(node, node.Param.Value), quoted, argument, hasDefault(node)})
+}
+
+func hasDefault(node *syntax.ParamExp) bool {
+	return node.Exp != nil && slices.Contains([]syntax.ParExpOperator{
+		syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
+		syntax.AlternateUnset, syntax.AlternateUnsetOrNull,
+	}, node.Exp.Op)
+}
+
+func (o *outliner) call(node *syntax.CallExpr) {
+	if len(node.Args) == 0 {
+		return
+	}
+	words := make([]Operand, len(node.Args))
+	for i, arg := range node.Args {
+		words[i] = o.operand(arg)
+		if losesBackslashes(arg, words[i]) {
+			o.Backslashed = append(o.Backslashed, words[i].Excerpt)
+		}
+	}
+	switch program, args := words[0].constant(), words[1:]; path.Base(program) {
+	case "cd", "pushd":
+		o.moved = true
+	case "test", "[", "which", "type":
+		o.tested = true
+	case "command":
+		o.tested = o.tested || len(args) > 0 && args[0].Text == "-v"
+	case "eval", "source", ".":
+		o.Sources = true
+	case "read":
+		for _, arg := range args {
+			o.assigned = append(o.assigned, arg.Text)
+		}
+	case "exit":
+		o.exit(node, args)
+	case "echo", "printf":
+		o.print(args)
+	case "jq":
+		o.filter(args)
+	}
+	script, inline, found := findScript(words)
+	switch {
+	case found && inline:
+		o.nested(script)
+	case found:
+		script.Moved = script.Moved || o.moved
+		script.Optional, script.Last = o.tested || o.hasFallback(0), o.isLast()
+		o.Scripts = append(o.Scripts, script)
+	}
+}
+
+// nested outlines the argument of sh -c, if the inner shell sees it as it is written.
+func (o *outliner) nested(code Script) {
+	written := o.text[code.Start:code.End]
+	if code.Exact && code.Variable == "" && len(written) == len(code.Text)+2 && written[1:len(written)-1] == code.Text {
+		o.parse(code.Start+1, code.End-1, code.Interpreter != "sh" && code.Interpreter != "dash")
+	}
+}
+
+// hasFallback reports whether the node that many levels up is on the left of an ||.
+func (o *outliner) hasFallback(level int) bool {
+	for level++; level < len(o.parents); level++ {
+		if or, ok := o.parent(level + 1).(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt && or.X == o.parent(level) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLast reports whether the status of the call being visited can be that of the whole command.
+func (o *outliner) isLast() bool {
+	for level := 1; level < len(o.parents); level++ {
+		switch outer := o.parent(level + 1).(type) {
+		case *syntax.File:
+			stmt := outer.Stmts[len(outer.Stmts)-1]
+			return stmt == o.parent(level) && !stmt.Background && !stmt.Negated
+		case *syntax.BinaryCmd:
+			if outer.Op != syntax.AndStmt && outer.X == o.parent(level) {
+				return false
+			}
+		case *syntax.Stmt:
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+func (o *outliner) exit(node *syntax.CallExpr, args []Operand) {
+	if len(args) != 1 {
+		return
+	}
+	status, err := strconv.Atoi(args[0].constant())
+	if err != nil {
+		return
+	}
+	exit := Exit{Excerpt: o.excerpt(node, "exit "+args[0].Text), Status: status}
+	for level := 1; level < len(o.parents); level++ {
+		switch outer := o.parent(level + 1).(type) {
+		case *syntax.Subshell:
+			exit.Swallowed = exit.Swallowed || o.hasFallback(level) && !o.exitsLater(exit.End)
+		case *syntax.BinaryCmd:
+			exit.Setup = exit.Setup || outer.Op == syntax.OrStmt && outer.Y == o.parent(level) && isSetup(outer.X)
+		}
+	}
+	o.Exits = append(o.Exits, exit)
+}
+
+// exitsLater reports whether something after offset may pass a subshell's failure on.
+func (o *outliner) exitsLater(offset int) bool {
+	return strings.Count(o.text[offset:], "exit") > strings.Count(o.text[offset:], "exit 0")
+}
+
+func isSetup(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && slices.Contains([]string{"cd", "command", "which", "type", "source", "."}, call.Args[0].Lit())
+}
+
+func (o *outliner) print(args []Operand) {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg Operand) bool { return strings.HasPrefix(arg.Text, "-") })
+	if len(args) == 0 {
+		return
+	}
+	printed := Print{Excerpt: args[0].Excerpt}
+	for level := 1; level <= len(o.parents); level++ {
+		switch outer := o.parent(level).(type) {
+		case *syntax.CmdSubst:
+			return
+		case *syntax.BinaryCmd:
+			if outer.Op == syntax.Pipe && outer.X == o.parent(level-1) {
+				return
+			}
+		case *syntax.Stmt:
+			for _, redirect := range outer.Redirs {
+				if redirect.N != nil && redirect.N.Value != "1" {
+					continue
+				}
+				if target := redirect.Word.Lit(); target != "2" && target != "/dev/stderr" {
+					return
+				}
+				printed.Stderr = true
+			}
+		}
+	}
+	o.Prints = append(o.Prints, printed)
+}
+
+// filter records a jq program, unless jq is given something else to read.
+func (o *outliner) filter(args []Operand) {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg Operand) bool { return slices.Contains([]string{"-r", "-e", "-c", "-re", "-er"}, arg.Text) })
+	if len(args) != 1 || args[0].constant() == "" {
+		return
+	}
+	for level := 1; level <= len(o.parents); level++ {
+		switch outer := o.parent(level).(type) {
+		case *syntax.BinaryCmd:
+			if outer.Op == syntax.Pipe && outer.Y == o.parent(level-1) && !isBareCat(outer.X) {
+				return
+			}
+		case *syntax.Stmt:
+			if slices.ContainsFunc(outer.Redirs, func(r *syntax.Redirect) bool { return strings.HasPrefix(r.Op.String(), "<") }) {
+				return
+			}
+		}
+	}
+	o.Filters = append(o.Filters, args[0].Excerpt)
+}
+
+func isBareCat(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && len(stmt.Redirs) == 0
+}

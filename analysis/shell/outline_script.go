@@ -1,0 +1,145 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Script is a file that a command runs.
+type Script struct {
+	Operand
+	// Interpreter is the program that is given the file, without a version: "python",
+	// "node", or "uv" for a runner. It is empty if the file is executed itself.
+	Interpreter string
+	// Moved is set if the command changes folder first.
+	Moved bool
+	// Optional is set if the command tests for something first, or has a fallback.
+	Optional bool
+	// Last is set if the script's failure is the command's exit status.
+	Last bool
+}
+
+// OutlineOfArgs outlines a command that has args, which no shell sees: only
+// ${CLAUDE_PROJECT_DIR} is replaced (hook/script/exec-form).
+func OutlineOfArgs(args []string) *Outline {
+	words := make([]Operand, len(args))
+	for i, arg := range args {
+		words[i] = Operand{Excerpt: Excerpt{0, len(arg), arg}, Index: i}
+		if rest, ok := strings.CutPrefix(arg, "${CLAUDE_PROJECT_DIR}"); ok {
+			words[i].Variable, words[i].Text = "CLAUDE_PROJECT_DIR", rest
+		}
+		words[i].Exact = !strings.Contains(words[i].Text, "${CLAUDE_PROJECT_DIR}")
+	}
+	script, inline, found := findScript(words)
+	if !found || inline {
+		return &Outline{}
+	}
+	script.Last = true
+	return &Outline{Scripts: []Script{script}}
+}
+
+// A launcher is a program that runs what one of its arguments names.
+type launcher struct {
+	takesFile bool
+	// inline holds the letters of the options that give it code or a module instead.
+	inline string
+	// skipped are the words that may come before what it runs.
+	skipped []string
+}
+
+func launcherNamed(name string) (launcher, bool) {
+	switch name {
+	case "sh", "bash", "zsh", "dash", "ksh", "fish":
+		return launcher{takesFile: true, inline: "cs"}, true
+	case "python", "py":
+		return launcher{takesFile: true, inline: "cm"}, true
+	case "node", "ruby", "perl", "osascript", "lua", "tsx", "ts-node", "source", ".":
+		return launcher{takesFile: true, inline: "eEp"}, true
+	case "php":
+		return launcher{takesFile: true, inline: "r"}, true
+	case "pwsh", "powershell":
+		return launcher{takesFile: true}, true
+	case "bun", "deno":
+		return launcher{takesFile: true, inline: "ep", skipped: []string{"run"}}, true
+	case "uv":
+		return launcher{takesFile: true, inline: "m", skipped: []string{"run"}}, true
+	case "npx", "bunx", "pnpm", "yarn", "poetry", "pipenv", "bundle":
+		return launcher{skipped: []string{"run", "exec", "dlx"}}, true
+	}
+	return launcher{}, false
+}
+
+// findScript returns the file that a simple command runs or, with inline set,
+// the code that it gives to a shell.
+func findScript(words []Operand) (script Script, inline, found bool) {
+	words = withoutPrefixes(words)
+	if len(words) == 0 {
+		return script, false, false
+	}
+	name := launcherName(words[0])
+	current, ok := launcherNamed(name)
+	if !ok {
+		return Script{Operand: words[0]}, false, strings.ContainsAny(words[0].Text, `/\`)
+	}
+	for i := 1; i < len(words); i++ {
+		word := words[i]
+		option, _, joined := strings.Cut(word.Text, "=")
+		if word.Variable != "" || !strings.HasPrefix(option, "-") {
+			if next, ok := launcherNamed(launcherName(word)); ok && current.skipped != nil {
+				name, current = launcherName(word), next
+			} else if !slices.Contains(current.skipped, word.Text) {
+				script.Operand, script.Interpreter = word, name
+				return script, false, current.takesFile && (hasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.skipped == nil)
+			}
+			continue
+		}
+		switch strings.ToLower(option) {
+		case "--eval", "--print", "--module", "-command", "-encodedcommand":
+			return script, false, false
+		case "--directory", "--cwd", "--dir":
+			script.Moved = true
+			fallthrough
+		case "--with", "--python", "--project", "--env-file", "--require", "--import", "--loader", "--config", "-executionpolicy", "-windowstyle":
+			if !joined {
+				i++
+			}
+			continue
+		}
+		if !strings.HasPrefix(option, "--") && strings.ContainsAny(option, current.inline) {
+			if i+1 == len(words) || current.inline != "cs" || name == "fish" {
+				return script, false, false
+			}
+			return Script{Operand: words[i+1], Interpreter: name}, true, strings.Contains(option, "c")
+		}
+	}
+	return script, false, false
+}
+
+// withoutPrefixes drops the programs that only pass a command on, with their options.
+func withoutPrefixes(words []Operand) []Operand {
+	for len(words) > 0 && slices.Contains([]string{"exec", "env", "nohup", "timeout", "nice", "setsid", "sudo"}, path.Base(words[0].Text)) {
+		words = words[1:]
+		for len(words) > 0 && words[0].Text != "" && (strings.ContainsAny(words[0].Text[:1], "-0123456789") || strings.Contains(words[0].Text, "=")) {
+			words = words[1:]
+		}
+	}
+	return words
+}
+
+// launcherName reduces /usr/bin/python3.12 to python.
+func launcherName(word Operand) string {
+	name := strings.TrimSuffix(word.Text[strings.LastIndexAny(word.Text, `/\`)+1:], ".exe")
+	if strings.HasPrefix(name, "python") {
+		return strings.TrimRight(name, "0123456789.")
+	}
+	return name
+}
+
+func hasScriptSuffix(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".lua", ".ps1", ".scpt", ".cmd", ".bat", ".exe":
+		return true
+	}
+	return false
+}
