@@ -1,0 +1,123 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"settings-ls/analysis/permission"
+)
+
+// A Cache lets one Load reuse the work of those before it: unchanged files and
+// the patterns of unchanged rules. It keeps one document per file, however
+// often that is edited. The zero value is ready, and safe for concurrent use.
+type Cache struct {
+	mu        sync.Mutex
+	documents map[documentKey]cachedDocument
+	patterns  [permission.Deny + 1]map[string]*permission.Pattern
+	rules     int // in documents
+}
+
+type documentKey struct {
+	Candidate
+	anchor string
+}
+
+type cachedDocument struct {
+	data []byte
+	*Document
+}
+
+// sparePatterns is how many patterns of rules that are gone may be kept, beyond one per rule.
+const sparePatterns = 1024
+
+// Load reads, validates and merges the settings that apply in env.
+func Load(env Env) *Snapshot { return new(Cache).Load(env) }
+
+// Load returns the same as the function Load.
+func (c *Cache) Load(env Env) *Snapshot {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	candidates := env.candidates()
+	documents := c.read(env, candidates)
+
+	// A trusted file's env can move the user's folder (loc/config-dir-in-user-env).
+	before := env.UserDir()
+	for _, d := range documents {
+		if dir := d.Lookup("env", "CLAUDE_CONFIG_DIR"); dir != nil && d.State == Loaded && !env.Isolated {
+			env.ConfigDir = dir.Text
+		}
+	}
+	user := []Candidate{{User, filepath.Join(env.UserDir(), FileName)}}
+	if env.UserDir() != before && env.indexOfSameFile(candidates, user[0].Path) < 0 {
+		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
+			documents[0] = c.replaced(documents[0], before)
+		}
+		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
+	}
+	return newSnapshot(env, candidates, documents, nil)
+}
+
+// replaced returns a document like d, in the state Replaced.
+func (c *Cache) replaced(d *Document, anchor string) *Document {
+	d = newDocument(Candidate{d.Layer, d.Path}, reading{data: d.Encoding.Encode(d.File.Text)}, ruleParser{anchor, c.pattern})
+	d.State = Replaced
+	return d
+}
+
+// read returns the documents of the candidates that exist.
+func (c *Cache) read(env Env, candidates []Candidate) []*Document {
+	var documents []*Document
+	for _, file := range candidates {
+		key := documentKey{file, env.anchor(file)}
+		data, err := env.FS.ReadFile(file.Path)
+		cached, known := c.documents[key]
+		if known && err == nil && bytes.Equal(cached.data, data) {
+			documents = append(documents, cached.Document)
+			continue
+		}
+		if known {
+			c.rules -= len(cached.Rules)
+			delete(c.documents, key)
+		}
+		if errors.Is(err, fs.ErrNotExist) && file.Layer != Flag {
+			continue
+		}
+		d := newDocument(file, reading{data, err}, ruleParser{key.anchor, c.pattern})
+		documents = append(documents, d)
+		if err == nil {
+			c.keep(key, cachedDocument{data, d})
+		}
+	}
+	return documents
+}
+
+func (c *Cache) keep(key documentKey, document cachedDocument) {
+	if c.documents == nil {
+		c.documents = map[documentKey]cachedDocument{}
+	}
+	c.documents[key] = document
+	c.rules += len(document.Rules)
+	for list, patterns := range c.patterns {
+		if len(patterns) > 2*c.rules+sparePatterns {
+			c.patterns[list] = nil
+		}
+	}
+}
+
+func (c *Cache) pattern(text string, list permission.List) *permission.Pattern {
+	pattern := c.patterns[list][text]
+	if pattern == nil {
+		if c.patterns[list] == nil {
+			c.patterns[list] = map[string]*permission.Pattern{}
+		}
+		// The text is part of a file's, which a cached pattern must not keep alive.
+		pattern = permission.Parse(strings.Clone(text), list)
+		c.patterns[list][pattern.Text] = pattern
+	}
+	return pattern
+}

@@ -1,0 +1,147 @@
+package settings
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// A Document is one settings file, validated for its layer. It is immutable.
+// Its Rules and Hooks are there even if the file is dropped.
+type Document struct {
+	Layer Layer
+	Path  string
+	// File and Tree are never nil; they are empty if Err is set.
+	File     *source.File
+	Tree     *jsonc.Tree
+	Encoding source.Encoding
+	// Err is the reason why the file cannot be read, if there is one.
+	Err error
+
+	State State
+	// StopsStart is set if Claude Code refuses to start because of this file.
+	StopsStart bool
+	// Faults are in the order of the text.
+	Faults []Fault
+	// Rules are the strings in the allow, ask and deny lists, skipped ones too.
+	Rules []*Rule
+	// Hooks are the well-formed handlers.
+	Hooks []*Hook
+
+	settings *Value // the valid values; for a dropped file, as if its faults were repaired
+	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
+	ignored  statuses
+}
+
+// A State says whether a file counts.
+type State uint8
+
+// The states of a document.
+const (
+	Loaded   State = iota
+	Dropped        // Claude Code ignores the whole file
+	Replaced       // a user file that CLAUDE_CONFIG_DIR, set in a file's env, has put another in the place of
+)
+
+func (s State) String() string { return [...]string{"loaded", "dropped", "replaced"}[s] }
+
+// A Rule is a permission rule at its place in a document.
+type Rule struct {
+	permission.Rule
+	Node     *jsonc.Node
+	Document *Document
+}
+
+// A Hook is one handler at its place in a document.
+type Hook struct {
+	// Event is the event's list of groups: its Name is the event.
+	Event, Group, Handler *jsonc.Node
+	Document              *Document
+}
+
+// Root returns the file's top-level value, or nil.
+func (d *Document) Root() *jsonc.Node { return d.Tree.Root }
+
+// Lookup returns this file's valid value at a path, unless its layer ignores the key.
+func (d *Document) Lookup(path ...string) *Value { return d.settings.Get(path...) }
+
+// KeyOf returns the catalog's key for a value or member name, or nil. Unlike
+// schema.Lookup, it selects the variant of a hook or marketplace by its tag.
+func KeyOf(node *jsonc.Node) *schema.Key {
+	if node.IsKey() {
+		node = node.Parent
+	}
+	var key *schema.Key
+	switch {
+	case node == nil || node.Parent == nil:
+		return nil
+	case node.Parent.Parent == nil:
+		key = schema.Lookup(node.Name())
+	case node.Key != nil:
+		if parent := KeyOf(node.Parent); parent != nil {
+			key = memberKey(parent, node.Name())
+		}
+	default:
+		key = KeyOf(node.Parent).Child("0")
+	}
+	if key == nil || key.Tag == "" {
+		return key
+	}
+	return key.Variant(node.Get(key.Tag).Str())
+}
+
+func memberKey(object *schema.Key, name string) *schema.Key {
+	if key := object.Child(name); key != object.Items {
+		return key
+	}
+	return nil
+}
+
+// A reading is a file's content, or the error that reading it gave.
+type reading struct {
+	data []byte
+	err  error
+}
+
+func newDocument(file Candidate, content reading, rules ruleParser) *Document {
+	text, encoding := source.Decode(content.data)
+	d := &Document{Layer: file.Layer, Path: file.Path, File: source.NewFile(file.Path, text), Encoding: encoding, Err: content.err}
+	if strings.TrimSpace(text) == "" { // Unicode's spaces too (location/nbsp-only)
+		d.Tree = &jsonc.Tree{File: d.File}
+	} else {
+		d.Tree = jsonc.Parse(d.File)
+	}
+	validate(d, rules)
+
+	unreadable := d.Err != nil || !encoding.Readable() || len(d.Tree.Faults) > 0
+	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
+		d.State = Dropped
+		d.StopsStart = d.Layer == Managed || d.Layer == Flag && (errors.Is(d.Err, vfs.ErrTooLarge) || d.mayEnableSandbox())
+	}
+	for i, fault := range d.Faults {
+		if fault.Cost == schema.CostFile && d.StopsStart {
+			d.Faults[i].Cost = schema.CostStart
+		}
+		d.StopsStart = d.StopsStart || fault.Cost == schema.CostStart
+	}
+	return d
+}
+
+// mayEnableSandbox reports whether a dropped --settings file could have been
+// meant to switch the sandbox on, in which case Claude Code will not run without it.
+func (d *Document) mayEnableSandbox() bool {
+	if len(d.Tree.Faults) > 0 {
+		return strings.Contains(d.File.Text, `"sandbox"`)
+	}
+	on := d.Root().Get("sandbox")
+	if on.Is(jsonc.Object) {
+		on = on.Get("enabled")
+	}
+	return on != nil && on.Kind != jsonc.Null && on.Span.Text() != "false"
+}

@@ -1,0 +1,163 @@
+// Package settings finds, validates and merges settings files as Claude Code
+// does, and says of every value whether it is in force.
+//
+// [Load] turns an [Env] into a [Snapshot]: each file becomes a [Document], and
+// the documents that load are merged into one [Value]. Behaviour that surprises
+// names the recorded case, under testdata/conformance, that shows it.
+package settings
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// A Layer is one of the sources of settings. A greater layer beats a lesser one.
+type Layer = schema.Layer
+
+// The layers, lowest first.
+const (
+	User    = schema.User
+	Project = schema.Project
+	Local   = schema.Local
+	Flag    = schema.Flag
+	Managed = schema.Managed
+)
+
+// The names that Claude Code looks for.
+const (
+	FolderName      = ".claude"
+	FileName        = "settings.json"
+	LocalFileName   = "settings.local.json"
+	ManagedFileName = "managed-settings.json"
+	DropInFolder    = "managed-settings.d"
+)
+
+// An Env is the machine as Claude Code would see it. Its paths are absolute and clean.
+type Env struct {
+	FS vfs.FS
+	// OS is a value of runtime.GOOS.
+	OS   string
+	Home string
+	// Dir is the folder that the session starts in.
+	Dir string
+	// ConfigDir is CLAUDE_CONFIG_DIR as it is set: it may be empty or relative.
+	ConfigDir string
+	// ManagedDir replaces the system's folder of managed settings, if it is set.
+	ManagedDir string
+	// FlagFile is the file that --settings names, if any.
+	FlagFile string
+	// Isolated leaves out the user file and the system's managed files.
+	Isolated bool
+	// As gives files, by path, a layer. They replace that layer's own files.
+	As map[string]Layer
+}
+
+// A Candidate is a path that Claude Code reads if it exists.
+type Candidate struct {
+	Layer Layer
+	Path  string
+}
+
+// UserDir returns the user's configuration folder.
+func (e Env) UserDir() string {
+	switch {
+	case e.ConfigDir == "":
+		return filepath.Join(e.Home, FolderName)
+	case filepath.IsAbs(e.ConfigDir):
+		return filepath.Clean(e.ConfigDir)
+	}
+	return filepath.Join(e.Dir, e.ConfigDir) // "~" stays literal
+}
+
+// PolicyDir returns the folder of managed settings, or "" if none is read.
+func (e Env) PolicyDir() string {
+	switch {
+	case e.ManagedDir != "" || e.Isolated:
+		return e.ManagedDir
+	case e.OS == "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case e.OS == "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+// candidates returns every path to read, lowest first.
+func (e Env) candidates() []Candidate {
+	candidates := e.ownCandidates()
+	named := func(c Candidate) bool { _, ok := e.As[c.Path]; return ok }
+	for _, path := range slices.Sorted(maps.Keys(e.As)) {
+		file := Candidate{e.As[path], path}
+		if i := e.indexOfSameFile(candidates, path); i >= 0 && candidates[i].Layer == file.Layer {
+			candidates[i] = file // a link's target takes the link's place
+			continue
+		}
+		candidates = append(slices.DeleteFunc(candidates, func(c Candidate) bool {
+			return c.Path == path || c.Layer == file.Layer && !named(c)
+		}), file)
+	}
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Layer, b.Layer) })
+	return candidates
+}
+
+func (e Env) ownCandidates() []Candidate {
+	var candidates []Candidate
+	add := func(layer Layer, elements ...string) {
+		// A file is read once: started in the home folder, the project file is the user's (location/home).
+		path := filepath.Join(elements...)
+		if !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Path == path }) {
+			candidates = append(candidates, Candidate{layer, path})
+		}
+	}
+	if !e.Isolated && (e.Home != "" || e.ConfigDir != "") {
+		add(User, e.UserDir(), FileName)
+	}
+	add(Project, e.Dir, FolderName, FileName)
+	add(Local, e.Dir, FolderName, LocalFileName)
+	if root := mainCheckout(e.FS, e.Dir); root != "" && root != e.Home && e.OS != "windows" {
+		add(Local, root, FolderName, LocalFileName)
+	}
+	if e.FlagFile != "" {
+		candidates = append(candidates, Candidate{Flag, e.FlagFile})
+	}
+	if dir := e.PolicyDir(); dir != "" {
+		add(Managed, dir, ManagedFileName)
+		entries, _ := e.FS.ReadDir(filepath.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
+		for _, entry := range entries {
+			if isDropInName(entry.Name()) && !entry.IsDir() {
+				add(Managed, dir, DropInFolder, entry.Name())
+			}
+		}
+	}
+	return candidates
+}
+
+func isDropInName(name string) bool {
+	return strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".")
+}
+
+// indexOfSameFile returns the candidate that is at path or, failing that, leads to the same file.
+func (e Env) indexOfSameFile(candidates []Candidate, path string) int {
+	if i := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Path == path }); i >= 0 {
+		return i
+	}
+	target := vfs.RealPath(e.FS, path)
+	return slices.IndexFunc(candidates, func(c Candidate) bool { return vfs.RealPath(e.FS, c.Path) == target })
+}
+
+// anchor returns the folder that a leading "/" means in the path rules of a file.
+func (e Env) anchor(file Candidate) string {
+	switch file.Layer {
+	case User:
+		return e.UserDir()
+	case Flag:
+		return filepath.Dir(file.Path)
+	}
+	return e.Dir
+}

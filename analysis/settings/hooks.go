@@ -1,0 +1,151 @@
+package settings
+
+import (
+	"slices"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/schema"
+)
+
+// A hook of a guard event may be what makes a file's permissions safe. So
+// Claude Code drops the file if one is malformed, or seems to be where no hook is read.
+
+// event validates one member of "hooks".
+func (v *validator) event(member *jsonc.Node, key *schema.Key) (*Value, damage) {
+	event := schema.LookupEvent(member.Name())
+	if event == nil {
+		v.fail(UnknownEvent, member, key)
+		v.settle(len(v.Faults)-1, schema.CostEntry, member, nil)
+		return nil, intact
+	}
+	v.guarded = event.Guard && member.Kind != jsonc.Null
+	defer func() { v.guarded = false }()
+	return v.value(member, key)
+}
+
+func hooksIn(d *Document) []*Hook {
+	var hooks []*Hook
+	for _, event := range d.Lookup("hooks").Members() {
+		for _, group := range event.Children {
+			for _, handler := range group.Get("hooks").Elements() {
+				hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
+			}
+		}
+	}
+	return hooks
+}
+
+// strayDepth is how far below a top-level key or an event Claude Code looks
+// (hooks/shape/PreToolUse-under-5-unknown-keys).
+const strayDepth = 3
+
+// findStrayHooks adds the faults for stray hooks, and reports whether one is in "hooks" itself.
+func (v *validator) findStrayHooks(root *jsonc.Node) (inHooks bool) {
+	for _, member := range root.Members() {
+		var stray *jsonc.Node
+		if member.Name() == "hooks" {
+			stray = strayInHooks(member)
+			inHooks = stray != nil
+		} else {
+			stray = strayInMember(member, strayDepth, true)
+		}
+		if stray == nil {
+			continue
+		}
+		fault := Fault{Problem: StrayHook, Node: stray, Cost: schema.CostFile, Lost: root}
+		if v.Layer == Managed {
+			fault.Cost, fault.Lost = schema.CostEntry, stray
+			if member.Name() == "hooks" {
+				fault.Lost = member
+				v.ignored.add(Status{Reason: Invalid, Node: member})
+			}
+		}
+		// One mistake, one fault: the stray hook explains whatever else is wrong around or inside it.
+		v.Faults = append(slices.DeleteFunc(v.Faults, func(f Fault) bool {
+			return member.Name() == "hooks" && f.Node.Span.Overlaps(stray.Span) && f.Cost != schema.CostFile
+		}), fault)
+	}
+	return inHooks
+}
+
+func strayInHooks(hooks *jsonc.Node) *jsonc.Node {
+	if isGroup(hooks) || slices.ContainsFunc(hooks.Elements(), func(n *jsonc.Node) bool { return n.Is(jsonc.Object) }) {
+		return hooks
+	}
+	if hooks.Kind == jsonc.Array {
+		return strayIn(hooks, strayDepth, true)
+	}
+	for _, event := range hooks.Members() {
+		if event.Kind != jsonc.Array {
+			if stray := strayIn(event, strayDepth, schema.LookupEvent(event.Name()) == nil); stray != nil {
+				return stray
+			}
+		}
+		for _, group := range event.Elements() {
+			if stray := strayIn(group, strayDepth, false); stray != nil {
+				return stray
+			}
+		}
+	}
+	return nil
+}
+
+// strayIn returns a guard event in node or, if groups are out of place there, a group.
+func strayIn(node *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
+	if depth < 0 || len(node.Children) == 0 {
+		return nil
+	}
+	if groupsStray && isGroup(node) {
+		return node
+	}
+	for _, child := range node.Children {
+		below := depth - 1
+		if node.Key == nil && node.Parent.Name() == "hooks" && node.Get("type") != nil {
+			below = -1 // a handler's fields are its own
+		}
+		if stray := strayInMember(child, below, groupsStray); stray != nil && (child.Key == nil || node.Get(child.Name()) == child) {
+			return stray
+		}
+	}
+	return nil
+}
+
+func strayInMember(member *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
+	if member.Key == nil {
+		return strayIn(member, depth, groupsStray)
+	}
+	switch member.Name() {
+	case "env", "enabledPlugins", "extraKnownMarketplaces", "lspServers", "managedMcpServers", "mcpServers", "modelSettings", "pluginConfigs", "skillOverrides":
+		return nil // these hold names that users choose
+	}
+	event := schema.LookupEvent(member.Name())
+	isEmpty := member.Kind <= jsonc.Null || member.Kind == jsonc.Array && len(member.Children) == 0
+	if event != nil && event.Guard && !isEmpty {
+		return member
+	}
+	return strayIn(member, depth, groupsStray && event == nil)
+}
+
+func isGroup(node *jsonc.Node) bool {
+	handlers := node.Get("hooks")
+	return len(handlers.Elements()) > 0 || handlers.Get("type").Is(jsonc.String) || handlers.Is(jsonc.Object) && node.Get("matcher") != nil
+}
+
+// lostGuard returns the fault by which a managed file lost all its hooks, or nil.
+func (d *Document) lostGuard() *Fault {
+	hooks := d.Root().Get("hooks")
+	for i, fault := range d.Faults {
+		if d.Layer == Managed && hooks != nil && fault.Lost == hooks && (fault.Problem == StrayHook || fault.Node != hooks) {
+			return &d.Faults[i]
+		}
+	}
+	return nil
+}
+
+// holdsPolicy reports whether a managed file sets anything that was read as written.
+func (d *Document) holdsPolicy() bool {
+	return slices.ContainsFunc(d.settings.Children, func(value *Value) bool {
+		return (value.Kind != jsonc.Object || len(value.Children) > 0) &&
+			!slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Lost == value.Node })
+	})
+}

@@ -1,0 +1,57 @@
+package settings
+
+import (
+	"cmp"
+
+	"settings-ls/analysis/permission"
+)
+
+// resolveMode finds the permission mode at start. It needs the model.
+func (s *Snapshot) resolveMode() {
+	s.Mode = permission.ModeDefault
+	var user *Value
+	for _, d := range s.loaded {
+		switch mode := d.Lookup("permissions", "defaultMode"); {
+		case d.Layer == User && mode != nil:
+			user = mode
+		case isUntrustedMode(mode):
+			s.ignored.set(Status{Reason: ModeUntrusted, Node: mode.Node})
+		}
+	}
+	mode := s.Lookup("permissions", "defaultMode")
+	if isUntrustedMode(mode) {
+		// The user's mode applies, never the project's below it. But one that asks
+		// for auto does not get the laxer bypassPermissions (mode/auto-over-user-bypass).
+		if user == nil || mode.Text == permission.ModeAuto && user.Text == permission.ModeBypass {
+			return
+		}
+		mode = user
+		s.ignored.set(Status{Reason: InForce, Node: user.Node})
+	}
+	if mode == nil {
+		return
+	}
+	if block := s.modeBlock(mode.Text); block != nil { // no lower layer steps in (mode/bypass-disabled-no-fall-through)
+		s.ignored.set(Status{Reason: ModeBlocked, Node: mode.Node, By: block.Node, ByLayer: block.Document.Layer})
+		return
+	}
+	s.Mode, s.ModeFrom = mode.Text, mode
+}
+
+func isUntrustedMode(mode *Value) bool {
+	return mode != nil && mode.Document.Layer.InRepository() && (mode.Text == permission.ModeAuto || mode.Text == permission.ModeBypass)
+}
+
+// modeBlock returns the value that rules a mode out, or nil.
+func (s *Snapshot) modeBlock(mode string) *Value {
+	switch mode {
+	case permission.ModeBypass:
+		return s.Lookup("permissions", "disableBypassPermissionsMode")
+	case permission.ModeAuto:
+		if model := s.Effort.Model; model != nil && model.LacksAutoMode {
+			return s.Effort.ModelFrom
+		}
+		return cmp.Or(s.Lookup("permissions", "disableAutoMode"), s.Lookup("disableAutoMode"))
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package settings
+
+import (
+	"slices"
+	"strconv"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/schema"
+)
+
+// finish applies what Claude Code does to a valid value beyond checking its
+// shape. The faults from first on lie inside the value, and are settled.
+func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handling, first int) (*Value, damage) {
+	hadChildren := len(value.Node.Children) > 0
+	if v.Layer == Managed && value.Kind == jsonc.Object {
+		v.withholdGrants(value, key, first)
+	}
+	switch key.Path {
+	case "attribution":
+		if value.IsFalse() {
+			return value.derive(value.Name, map[string]any{"commit": "", "pr": "", "sessionUrl": false}), intact
+		}
+		if value.IsTrue() {
+			return value.derive(value.Name, map[string]any{}), intact
+		}
+	case "permissions.defaultMode":
+		if value.Text == "manual" {
+			value.Text = permission.ModeDefault
+		}
+	case "extraKnownMarketplaces.*", "additionalMarketplaces.*":
+		if name := value.Get("source", "name"); name != nil && name.Text != value.Name {
+			v.fail(NameMismatch, name.Node, key)
+			v.settle(first, schema.CostEntry, value.Node, nil)
+			return nil, intact
+		}
+	case "sandbox.filesystem":
+		foldFileLists(value)
+	case "sandbox.network":
+		v.foldNetworkLists(value, first)
+	}
+	if handling.DropsEmptied && hadChildren && len(value.Children) == 0 {
+		return nil, intact
+	}
+	return value, intact
+}
+
+// withholdGrants drops the grants of a managed section that has lost a
+// restriction, which may have been their exception (managed/deny-is-string).
+func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
+	for _, member := range section.Node.Members() {
+		restriction := key.Properties[member.Name()]
+		if restriction == nil || restriction.Managed.Withholds == nil || member.Kind == jsonc.Null {
+			continue
+		}
+		at := slices.IndexFunc(v.Faults[first:], func(f Fault) bool { return f.Lost == member || f.Lost.Parent == member })
+		_, holdsRules := ruleList(restriction)
+		// One readable rule keeps the grants; in the sandbox, one unreadable entry loses them.
+		if holdsRules && section.Get(member.Name()) != nil || !holdsRules && at < 0 {
+			continue
+		}
+		var grants []*Value
+		for _, name := range restriction.Managed.Withholds {
+			grants = append(grants, section.remove(name))
+		}
+		if mode := section.Get("defaultMode"); slices.Contains([]string{permission.ModeAcceptEdits, permission.ModeAuto, permission.ModeBypass}, mode.Str()) {
+			grants = append(grants, mode)
+			section.put(mode.derive(mode.Name, permission.ModeDefault))
+		}
+		for _, grant := range grants {
+			if grant == nil {
+				continue
+			}
+			v.ignored.add(Status{Reason: Withheld, Node: grant.Node, By: member, ByLayer: Managed})
+			if at >= 0 {
+				v.Faults[first+at].Withheld = append(v.Faults[first+at].Withheld, grant.Node)
+			}
+		}
+	}
+}
+
+// forLayer returns an object without the keys that the document's layer
+// ignores, and the same as Claude Code reports it. Key is nil for the root.
+func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported *Value) {
+	inForce, reported = object.with(nil), object.with(nil)
+	for _, member := range object.Children {
+		var child *schema.Key
+		if key == nil {
+			child = schema.Lookup(member.Name)
+		} else {
+			child = key.Properties[member.Name]
+		}
+		kept, listed := member, member
+		switch {
+		case key != nil && key.Path == "env" && !variableWorksIn(member, v.Layer):
+			kept = nil
+		case child != nil && !child.WorksIn(v.Layer):
+			if kept = nil; !child.ReportedAnywhere {
+				listed = nil
+			}
+		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Path == "env"):
+			kept, listed = v.forLayer(member, child)
+		}
+		if kept != nil {
+			inForce.Children = append(inForce.Children, kept)
+		} else if member.Node != object.Node { // not made up by Claude Code
+			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
+		}
+		if listed != nil {
+			reported.Children = append(reported.Children, listed)
+		}
+	}
+	return inForce, reported
+}
+
+// variableWorksIn reports whether a layer's env can give a variable this value.
+func variableWorksIn(value *Value, layer Layer) bool {
+	variable := schema.LookupVariable(value.Name)
+	switch {
+	case variable == nil:
+		return true
+	case variable.Reach == schema.FromNoFile:
+		return false
+	case !layer.InRepository():
+		return true
+	case variable.Reach == schema.FromOutsideProject:
+		return variable.ProjectMayDisable && (value.Text == "0" || value.Text == "none")
+	}
+	number, err := strconv.ParseFloat(value.Text, 64)
+	return variable.ProjectMinimum == 0 || err != nil || number >= variable.ProjectMinimum
+}

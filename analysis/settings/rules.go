@@ -1,0 +1,92 @@
+package settings
+
+import (
+	"slices"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/schema"
+)
+
+// A ruleParser makes the rules of one document.
+type ruleParser struct {
+	anchor string
+	parse  func(text string, list permission.List) *permission.Pattern
+}
+
+func ruleList(key *schema.Key) (permission.List, bool) {
+	switch key.Path {
+	case "permissions.allow":
+		return permission.Allow, true
+	case "permissions.ask":
+		return permission.Ask, true
+	case "permissions.deny":
+		return permission.Deny, true
+	}
+	return 0, false
+}
+
+// ruleValues parses a list of rules, and returns those that Claude Code does not skip.
+func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permission.List) *Value {
+	kept := v.newValue(node)
+	kept.Children = make([]*Value, 0, len(node.Children))
+	v.Rules = slices.Grow(v.Rules, len(node.Children))
+	// Lists can be long, so their rules and values are allocated together.
+	rules, values := make([]Rule, len(node.Children)), make([]Value, len(node.Children))
+	for i, element := range node.Children {
+		if element.Kind != jsonc.String {
+			v.value(element, key.Items) // records the fault
+			continue
+		}
+		pattern := v.rules.parse(element.Text, list)
+		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor}, element, v.Document}
+		v.Rules = append(v.Rules, &rules[i])
+		if pattern.Skipped() {
+			v.ignored.add(Status{Reason: Invalid, Node: element})
+			continue
+		}
+		values[i] = Value{Kind: jsonc.String, Text: element.Text, Document: v.Document, Node: element}
+		kept.Children = append(kept.Children, &values[i])
+	}
+	return kept
+}
+
+// Rules returns the permission rules in force, lowest layer first and each file's in order.
+func (s *Snapshot) Rules() []*Rule { return s.rules() }
+
+// Policy returns what decides tool calls.
+func (s *Snapshot) Policy() *permission.Policy { return s.policy() }
+
+func (s *Snapshot) collectRules() []*Rule {
+	var rules []*Rule
+	for _, d := range s.loaded {
+		rules = slices.Grow(rules, len(d.Rules))
+		var list *jsonc.Node
+		inForce := false
+		for _, rule := range d.Rules {
+			if rule.Node.Parent != list {
+				list = rule.Node.Parent
+				inForce = s.StatusOf(list).InForce()
+			}
+			if inForce && !rule.Skipped() {
+				rules = append(rules, rule)
+			}
+		}
+	}
+	return rules
+}
+
+func (s *Snapshot) newPolicy() *permission.Policy {
+	sandbox := s.Lookup("sandbox")
+	policy := &permission.Policy{
+		Rules: make([]*permission.Rule, len(s.Rules())),
+		Dir:   s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FS: s.FS, Mode: s.Mode,
+		AdditionalDirs:  s.Lookup("permissions", "additionalDirectories").Strings(),
+		PlanWithoutAuto: s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
+		SandboxApproves: sandbox.Get("enabled").IsTrue() && !sandbox.Get("autoAllowBashIfSandboxed").IsFalse(),
+	}
+	for i, rule := range s.Rules() {
+		policy.Rules[i] = &rule.Rule
+	}
+	return policy
+}

@@ -1,0 +1,139 @@
+package settings
+
+import (
+	"slices"
+	"sync"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/schema"
+)
+
+// A Snapshot is the settings of one project at one moment. It is immutable.
+type Snapshot struct {
+	Env
+	// Documents are the files that exist, lowest first, whether they load or not.
+	Documents []*Document
+	// Merged is the cascade of the valid values that their layers may set. A
+	// value in it can still be without effect: StatusOf tells.
+	Merged *Value
+	// Mode is the permission mode at start, and ModeFrom the value that sets it, if one does.
+	Mode     string
+	ModeFrom *Value
+	// Effort is the model and effort level at start.
+	Effort Effort
+	// RefusesToStart is set if Claude Code exits because of these files; see StopsStart.
+	RefusesToStart bool
+
+	candidates []Candidate
+	loaded     []*Document
+	assumed    *Document // counts as loaded although it is not
+	ignored    statuses
+	rules      func() []*Rule
+	policy     func() *permission.Policy
+}
+
+func newSnapshot(env Env, candidates []Candidate, documents []*Document, assumed *Document) *Snapshot {
+	s := &Snapshot{Env: env, Documents: documents, candidates: candidates, assumed: assumed}
+	for _, d := range documents {
+		if d.State == Loaded || d == assumed {
+			s.loaded = append(s.loaded, d)
+		}
+	}
+	s.Merged = merger{lost: s.ignore}.documents(s.loaded)
+	s.applyLocks()
+	s.resolveEffort()
+	s.resolveMode()
+	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart)
+	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
+	return s
+}
+
+// Assuming returns the snapshot that there would be if d's faults were
+// repaired: s itself if d loads.
+func (s *Snapshot) Assuming(d *Document) *Snapshot {
+	if d.State == Loaded && s.assumed == nil {
+		return s
+	}
+	return newSnapshot(s.Env, s.candidates, s.Documents, d)
+}
+
+// Candidates returns the path of every layer's files, existing or not, lowest first.
+func (s *Snapshot) Candidates() []Candidate { return s.candidates }
+
+// Document returns the document at path, or that path leads to through links, or nil.
+func (s *Snapshot) Document(path string) *Document {
+	files := make([]Candidate, len(s.Documents))
+	for i, d := range s.Documents {
+		files[i] = Candidate{d.Layer, d.Path}
+	}
+	if i := s.indexOfSameFile(files, path); i >= 0 {
+		return s.Documents[i]
+	}
+	return nil
+}
+
+// DocumentOf returns the document that node is in, or nil.
+func (s *Snapshot) DocumentOf(node *jsonc.Node) *Document {
+	for _, d := range s.Documents {
+		if node != nil && d.File == node.Span.File {
+			return d
+		}
+	}
+	return nil
+}
+
+// Lookup returns the merged value at a path of member names, or nil.
+func (s *Snapshot) Lookup(path ...string) *Value { return s.Merged.Get(path...) }
+
+// Reported returns the merged settings as Claude Code itself lists them. They
+// differ from Merged in the few keys that it lists one way and enforces another.
+func (s *Snapshot) Reported() *Value {
+	return merger{lost: func(*Value, Reason, *Value) {}, reported: true}.documents(s.loaded)
+}
+
+// StopsStart reports whether Claude Code refuses to start because of d: for a
+// fault of its own, or because it lost its guard hooks and no other managed
+// setting is left (managed/bad-guard-hook-is-only-key).
+func (s *Snapshot) StopsStart(d *Document) bool {
+	return d.StopsStart || d.lostGuard() != nil && !slices.ContainsFunc(s.Documents, func(other *Document) bool {
+		return other.Layer == Managed && other.holdsPolicy()
+	})
+}
+
+// CostOf returns what one of d's faults costs, given the other files.
+func (s *Snapshot) CostOf(d *Document, fault *Fault) schema.Cost {
+	if guard := d.lostGuard(); guard != nil && guard.Lost == fault.Lost && !d.StopsStart && s.StopsStart(d) {
+		return schema.CostStart
+	}
+	return fault.Cost
+}
+
+// locks are the switches that leave only managed settings to supply some keys.
+var locks = [...]struct{ lock, key []string }{
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "allow"}},
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "ask"}},
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "deny"}},
+	{[]string{"allowManagedHooksOnly"}, []string{"hooks"}},
+	{[]string{"disableAllHooks"}, []string{"hooks"}},
+	{[]string{"allowManagedMcpServersOnly"}, []string{"allowedMcpServers"}},
+	{[]string{"sandbox", "allowManagedExcludedCommandsOnly"}, []string{"sandbox", "excludedCommands"}},
+	{[]string{"sandbox", "network", "allowManagedDomainsOnly"}, []string{"sandbox", "network", "allowedDomains"}},
+	{[]string{"sandbox", "filesystem", "allowManagedReadPathsOnly"}, []string{"sandbox", "filesystem", "allowRead"}},
+}
+
+func (s *Snapshot) applyLocks() {
+	for _, entry := range locks {
+		lock := s.Lookup(entry.lock...)
+		if !lock.IsTrue() {
+			continue
+		}
+		// Only a managed disableAllHooks reaches managed hooks (lock/disableAllHooks-project).
+		reachesManaged := lock.Name == "disableAllHooks" && lock.Document.Layer == Managed
+		for _, d := range s.loaded {
+			if d.Layer != Managed || reachesManaged {
+				s.ignore(d.Lookup(entry.key...), Locked, lock)
+			}
+		}
+	}
+}

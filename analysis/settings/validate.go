@@ -1,0 +1,280 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/schema"
+)
+
+// A validator walks a tree beside the catalog and builds the values that
+// Claude Code keeps. A bad value spoils the values around it, up to the first
+// key whose schema.Handling names a cost.
+type validator struct {
+	*Document
+	rules ruleParser
+	// guarded is set under a guard event, where no hook may be skipped.
+	guarded bool
+}
+
+// Damage is how far a fault reaches.
+type damage uint8
+
+const (
+	intact  damage = iota
+	spoiled        // up to the first key that names a cost
+	fatal          // up to the top-level key
+)
+
+func validate(d *Document, rules ruleParser) {
+	root := d.Root()
+	v := &validator{Document: d, rules: rules}
+	all := &Value{Kind: jsonc.Object, Document: d, Node: root}
+	if root != nil && root.Kind != jsonc.Object {
+		d.Faults = []Fault{{Problem: NotAnObject, Node: root, Lost: root, Cost: schema.CostFile}}
+	}
+	for _, member := range v.members(root) {
+		key := schema.Lookup(member.Name())
+		if key != nil && key.AliasOf != "" && root.Get(key.AliasOf) != nil {
+			v.ignored.add(Status{Reason: AliasBesideKey, Node: member, By: root.Get(key.AliasOf), ByLayer: d.Layer})
+			continue
+		}
+		var value *Value
+		if key == nil {
+			value = v.unknown(member)
+		} else if value, _ = v.value(member, key); value != nil && key.AliasOf != "" {
+			value.Name = key.AliasOf
+		}
+		if value != nil {
+			all.Children = append(all.Children, value)
+		}
+	}
+	if v.findStrayHooks(root) && d.Layer == Managed {
+		all.remove("hooks")
+	}
+	slices.SortStableFunc(d.Faults, func(a, b Fault) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })
+	d.settings, d.reported = v.forLayer(all, nil)
+	d.Hooks = hooksIn(d)
+}
+
+// members returns the members of an object that count, and notes the others.
+func (v *validator) members(object *jsonc.Node) []*jsonc.Node {
+	members := object.Members()
+	if object.Is(jsonc.Object) && len(members) < len(object.Children) {
+		last := make(map[string]*jsonc.Node, len(members))
+		for _, member := range members {
+			last[member.Name()] = member
+		}
+		for _, member := range object.Children {
+			if winner := last[member.Name()]; winner != member {
+				v.ignored.add(Status{Reason: Duplicate, Node: member, By: winner, ByLayer: v.Layer})
+			}
+		}
+	}
+	vanishes := func(member *jsonc.Node) bool { return member.Kind == jsonc.Missing || member.Name() == "__proto__" }
+	if slices.ContainsFunc(members, vanishes) {
+		return slices.DeleteFunc(slices.Clone(members), vanishes)
+	}
+	return members
+}
+
+func (v *validator) newValue(node *jsonc.Node) *Value {
+	return &Value{Kind: node.Kind, Name: node.Name(), Text: node.Text, Document: v.Document, Node: node}
+}
+
+// unchecked returns node as it is written.
+func (v *validator) unchecked(node *jsonc.Node) *Value {
+	value := v.newValue(node)
+	for _, child := range slices.Concat(node.Elements(), v.members(node)) {
+		value.Children = append(value.Children, v.unchecked(child))
+	}
+	return value
+}
+
+func (v *validator) unknown(member *jsonc.Node) *Value {
+	v.ignored.add(Status{Reason: UnknownKey, Node: member})
+	return v.unchecked(member)
+}
+
+// fail records a fault whose cost a key further up will settle.
+func (v *validator) fail(problem Problem, node *jsonc.Node, key *schema.Key, fields ...string) damage {
+	v.Faults = append(v.Faults, Fault{Problem: problem, Node: node, Key: key, Fields: fields})
+	return spoiled
+}
+
+// value returns what Claude Code keeps of node, and the damage left for the keys above to settle.
+func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
+	handling, first := key.Handling(v.Layer), len(v.Faults)
+	if node.Kind == jsonc.Null && handling.Null == schema.NullIsAbsent {
+		v.ignored.add(Status{Reason: ReadAsAbsent, Node: node})
+		return nil, intact
+	}
+	if converted, ok := v.coerce(node, handling.Coerce); ok {
+		v.fail(WrongType, node, key)
+		if converted == nil {
+			v.settle(first, schema.CostSilent, node, nil)
+		} else {
+			v.settle(first, schema.CostCoerced, node, converted)
+		}
+		return converted, intact
+	}
+
+	value, harm := v.shape(node, key)
+	if harm == intact {
+		return v.finish(value, key, handling, first)
+	}
+	if handling.UnknownValue == schema.CostFile && node.Kind == jsonc.String || handling.Cost == schema.CostFile {
+		harm = fatal
+	}
+	switch {
+	case harm == fatal && key.Parent != nil, harm == spoiled && handling.Cost == "":
+		return value, harm
+	case harm == fatal && v.Layer != Managed:
+		v.settle(first, schema.CostFile, node.Parent, nil)
+		return value, intact // what is left, for Snapshot.Assuming
+	case v.guarded:
+		return nil, fatal
+	case handling.Cost == schema.CostKept:
+		value = v.unchecked(node)
+	case handling.Cost == schema.CostCoerced:
+		var fallback any
+		_ = json.Unmarshal(handling.Fallback, &fallback) // decoded once already, with the catalog
+		value = v.newValue(node).derive(node.Name(), fallback)
+	default:
+		value = nil
+	}
+	v.settle(first, handling.Cost, node, value)
+	return value, intact
+}
+
+// settle gives a cost to the faults from first on that have none.
+func (v *validator) settle(first int, cost schema.Cost, lost *jsonc.Node, becomes *Value) {
+	for i := first; i < len(v.Faults); i++ {
+		if fault := &v.Faults[i]; fault.Cost == "" {
+			fault.Cost, fault.Lost, fault.Becomes = cost, lost, becomes
+			if cost == schema.CostFile {
+				v.ignored.add(Status{Reason: Invalid, Node: fault.Node})
+			}
+		}
+	}
+	if becomes == nil && cost != schema.CostFile {
+		v.ignored.add(Status{Reason: Invalid, Node: lost})
+	}
+}
+
+// coerce applies a conversion, if it suits node. The result may be absent.
+func (v *validator) coerce(node *jsonc.Node, coercion schema.Coercion) (*Value, bool) {
+	var converted any
+	switch isSwitch := node.Text == "true" || node.Text == "false"; {
+	case coercion == schema.ToString && node.Kind != jsonc.String:
+		converted = javaScriptString(node)
+	case coercion == schema.ToList && node.Kind == jsonc.String:
+		converted = []any{node.Text}
+	case coercion == schema.ToBoolean && node.Kind == jsonc.String && isSwitch:
+		converted = node.Text == "true"
+	case coercion == schema.ToDisable && isSwitch && (node.Kind == jsonc.Bool || v.Layer == Managed):
+		if node.Text == "false" {
+			return nil, true
+		}
+		converted = "disable"
+	default:
+		return nil, false
+	}
+	return v.newValue(node).derive(node.Name(), converted), true
+}
+
+// shape validates node and what it holds.
+func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
+	if violation := key.Validate(outline(node)); violation != schema.Valid {
+		return nil, v.fail(Problem(violation), node, key)
+	}
+	switch {
+	case node.Kind == jsonc.Array && key.Items != nil:
+		return v.list(node, key)
+	case node.Kind == jsonc.Object && (key.Properties != nil || key.Entries != nil):
+		return v.object(node, key)
+	}
+	return v.unchecked(node), intact
+}
+
+// outline returns as much of node as its own key's constraints look at.
+func outline(node *jsonc.Node) any {
+	switch node.Kind {
+	case jsonc.Object:
+		return map[string]any(nil)
+	case jsonc.Array:
+		return make([]any, min(len(node.Children), 1))
+	}
+	return node.Value()
+}
+
+func (v *validator) list(node *jsonc.Node, key *schema.Key) (*Value, damage) {
+	if list, ok := ruleList(key); ok {
+		return v.ruleValues(node, key, list), intact
+	}
+	list, worst := v.newValue(node), intact
+	for _, element := range node.Children {
+		value, harm := v.value(element, key.Items)
+		if worst = max(worst, harm); value != nil {
+			list.Children = append(list.Children, value)
+		}
+	}
+	return list, worst
+}
+
+func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
+	if key.Tag != "" {
+		// Without a valid tag there is no telling which other members belong.
+		tag := node.Get(key.Tag)
+		if tag == nil {
+			return nil, v.fail(MissingField, node, key, key.Tag)
+		}
+		if _, harm := v.value(tag, key.Properties[key.Tag]); harm != intact {
+			return nil, harm
+		}
+		key = key.Variant(tag.Text)
+	}
+	object, worst := v.newValue(node), v.checkPresence(node, key)
+	for _, member := range v.members(node) {
+		var value *Value
+		harm := intact
+		switch child := memberKey(key, member.Name()); {
+		case key.Path == "hooks":
+			value, harm = v.event(member, child)
+		case child != nil:
+			value, harm = v.value(member, child)
+		case key.KeepsUnknown:
+			value = v.unknown(member)
+		default:
+			v.unknown(member)
+		}
+		if worst = max(worst, harm); value != nil {
+			object.Children = append(object.Children, value)
+		}
+	}
+	return object, worst
+}
+
+func (v *validator) checkPresence(object *jsonc.Node, key *schema.Key) damage {
+	var missing []string
+	for _, name := range key.Required {
+		if object.Get(name) == nil {
+			missing = append(missing, name)
+		}
+	}
+	if missing != nil {
+		return v.fail(MissingField, object, key, missing...)
+	}
+	present := 0
+	for _, name := range key.ExactlyOne {
+		if object.Get(name) != nil {
+			present++
+		}
+	}
+	if key.ExactlyOne != nil && present != 1 {
+		return v.fail(NotExactlyOne, object, key, key.ExactlyOne...)
+	}
+	return intact
+}

@@ -1,0 +1,187 @@
+package schema
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// A Key is one place in a settings file: a member, any entry of a map, or any
+// element of a list. It is immutable.
+type Key struct {
+	// Name is the member's name, "*" for a map's entry and "[]" for a list's element.
+	Name string `json:"-"`
+	// Path is dotted, as in hooks.*[].matcher.
+	Path   string `json:"-"`
+	Parent *Key   `json:"-"`
+
+	Description string `json:"description"`
+	// Ref names the schema that Shape is taken from.
+	Ref string `json:"$ref"`
+	Shape
+	// Default is nil if there is none to state.
+	Default any `json:"default"`
+
+	// Layers are those in which the key has effect.
+	Layers []Layer `json:"x-layers"`
+	// ReportedAnywhere is set if Claude Code lists the key among the merged
+	// settings even when it comes from a layer that ignores it.
+	ReportedAnywhere bool `json:"x-reportedAnywhere"`
+	// AliasOf is the key that this one is another name for.
+	AliasOf string `json:"x-aliasOf"`
+
+	// Invalid says what becomes of a bad value, and Managed what is different in a managed file.
+	Invalid Handling `json:"x-invalid"`
+	Managed Handling `json:"x-managed"`
+
+	// Merge is empty for the usual rules: the highest scalar wins, lists are
+	// joined and objects merge key by key.
+	Merge Merge `json:"x-merge"`
+	// Strictest is set if a lower layer's stricter value beats a higher layer's.
+	Strictest *Strictness `json:"x-strictest"`
+
+	// Restart is set if a change takes effect only in the next session.
+	Restart    bool `json:"x-restart"`
+	Deprecated bool `json:"deprecated"`
+	// Replacement is the dotted path of the key to use instead of a deprecated one.
+	Replacement string `json:"x-replacement"`
+	// Since is the first release that reads the key, where that is known.
+	Since string `json:"x-since"`
+	// EnvVar is the environment variable that controls the same thing.
+	EnvVar string `json:"x-envVar"`
+	// Docs is a page and anchor of the official documentation; see DocsURL.
+	Docs string `json:"x-docs"`
+
+	// TagValue is set on the elements of Variants: the value of Tag that selects this one.
+	TagValue string `json:"-"`
+
+	constraints *jsonschema.Schema
+}
+
+// A Shape is the part of a key that says which values are valid.
+type Shape struct {
+	// Types is empty if any value will do.
+	Types Types    `json:"type"`
+	Enum  []string `json:"enum"`
+	Const string   `json:"const"`
+	// Examples are values to suggest where Enum would be too strict.
+	Examples []string `json:"examples"`
+
+	Minimum          *float64 `json:"minimum"`
+	ExclusiveMinimum *float64 `json:"exclusiveMinimum"`
+	Maximum          *float64 `json:"maximum"`
+	MinLength        int      `json:"minLength"`
+	Pattern          string   `json:"pattern"`
+	// Expects says in words what Pattern asks for.
+	Expects string `json:"x-expects"`
+
+	Items    *Key `json:"items"`
+	MinItems int  `json:"minItems"`
+
+	Properties map[string]*Key `json:"properties"`
+	Required   []string        `json:"required"`
+	// Entries is the shape of every member of a map.
+	Entries *Key `json:"additionalProperties"`
+	// KeepsUnknown is set if members that are not in Properties stay in the merged settings.
+	KeepsUnknown bool `json:"x-keepsUnknown"`
+	// ExactlyOne lists members of which one, and only one, must be present.
+	ExactlyOne []string `json:"x-exactlyOne"`
+
+	// Tag names the member whose value selects one of Variants. Each variant is
+	// the whole key, with the members common to all.
+	Tag      string `json:"x-tag"`
+	Variants []*Key `json:"oneOf"`
+}
+
+// Types are JSON Schema's type names.
+type Types []string
+
+// UnmarshalJSON reads one name or a list of names.
+func (t *Types) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*t = Types{strings.Trim(string(data), `"`)}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(t))
+}
+
+// A Merge is an exception to the usual way of merging layers.
+type Merge string
+
+// The exceptions.
+const (
+	Replace         Merge = "replace"          // the highest layer's value is taken whole
+	ReplaceEntries  Merge = "replace-entries"  // each entry is taken whole from the highest layer that has it
+	ManagedReplaces Merge = "managed-replaces" // lists are joined, unless managed settings have one
+)
+
+// A Strictness lets a stricter value in a lower layer win.
+type Strictness struct {
+	// Order lists values as text, strictest first.
+	Order []string `json:"order"`
+	// From limits the layers whose stricter value wins, and Over those that it wins against.
+	From []Layer `json:"from"`
+	Over []Layer `json:"over"`
+	// Unreported is set if Claude Code enforces the stricter value, but lists
+	// the higher layer's among the merged settings.
+	Unreported bool `json:"unreported"`
+}
+
+// Child returns the member or element of k with the given name or index, or nil.
+// Of members that several variants have, it returns the first.
+func (k *Key) Child(name string) *Key {
+	if k == nil {
+		return nil
+	}
+	if child := k.Properties[name]; child != nil {
+		return child
+	}
+	for _, variant := range k.Variants {
+		if child := variant.Properties[name]; child != nil {
+			return child
+		}
+	}
+	if k.Items != nil && name != "" && strings.Trim(name, "0123456789") == "" {
+		return k.Items
+	}
+	return k.Entries
+}
+
+// Variant returns k as it is when its Tag member has the given value, or k itself.
+func (k *Key) Variant(tag string) *Key {
+	for _, variant := range k.Variants {
+		if variant.TagValue == tag {
+			return variant
+		}
+	}
+	return k
+}
+
+// ChildNames returns the names of the known members of k and of its variants, sorted.
+func (k *Key) ChildNames() []string {
+	names := slices.Collect(maps.Keys(k.Properties))
+	for _, variant := range k.Variants {
+		names = slices.AppendSeq(names, maps.Keys(variant.Properties))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Takes reports whether the key accepts some values of a JSON Schema type.
+func (k *Key) Takes(typeName string) bool {
+	return len(k.Types) == 0 || slices.Contains(k.Types, typeName) || typeName == "number" && slices.Contains(k.Types, "integer")
+}
+
+// WorksIn reports whether the key has effect in a layer.
+func (k *Key) WorksIn(layer Layer) bool { return slices.Contains(k.Layers, layer) }
+
+// DocsURL returns the address of the key's official documentation, or "".
+func (k *Key) DocsURL() string {
+	if k.Docs == "" {
+		return ""
+	}
+	return "https://code.claude.com/docs/en/" + k.Docs
+}

@@ -1,0 +1,39 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Layer is one of the sources of settings. A greater layer beats a lesser one.
+type Layer uint8
+
+// The layers, lowest first.
+const (
+	User Layer = iota
+	Project
+	Local
+	Flag // the file that --settings names
+	Managed
+)
+
+var layerNames = [...]string{"user", "project", "local", "flag", "managed"}
+
+func (l Layer) String() string { return layerNames[l] }
+
+// MarshalText writes the layer's name.
+func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// UnmarshalText reads a layer's name.
+func (l *Layer) UnmarshalText(text []byte) error {
+	i := slices.Index(layerNames[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("unknown layer %q: use user, project, local, flag or managed", text)
+	}
+	*l = Layer(i)
+	return nil
+}
+
+// InRepository reports whether the layer's file lives in the project, where
+// Claude Code trusts it less.
+func (l Layer) InRepository() bool { return l == Project || l == Local }

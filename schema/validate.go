@@ -1,0 +1,151 @@
+package schema
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// A Violation is the way in which a value breaks its key's own constraints.
+type Violation uint8
+
+// The violations.
+const (
+	Valid      Violation = iota
+	WrongType            // not one of Types; a fraction for an integer is OutOfRange
+	NotInEnum            // a string outside Enum
+	OutOfRange           // a number beyond a bound, or a fraction
+	Empty                // a string or list that must hold something
+	Malformed            // a string that does not match Pattern
+)
+
+// Validate checks a decoded JSON value against the constraints of k itself.
+// Members and elements are left to the keys below k, because each has its own cost.
+func (k *Key) Validate(value any) Violation {
+	number, isNumber := value.(float64)
+	if isNumber && math.IsInf(number, 0) { // 1e400, which the validator cannot take
+		if k.Takes("number") {
+			return OutOfRange
+		}
+		return WrongType
+	}
+	var failure *jsonschema.ValidationError
+	if !errors.As(k.constraints.Validate(value), &failure) {
+		return Valid
+	}
+	for len(failure.Causes) > 0 {
+		failure = failure.Causes[0]
+	}
+	switch keyword := strings.TrimPrefix(failure.KeywordLocation, "/"); {
+	case isNumber && k.Takes("number"):
+		return OutOfRange
+	case keyword == "type":
+		return WrongType
+	case keyword == "enum":
+		return NotInEnum
+	case keyword == "pattern":
+		return Malformed
+	}
+	return Empty
+}
+
+// compile builds the validator for the shape's own constraints. jsonschema's
+// Compiler would check each against the metaschema, which takes milliseconds
+// on every start; TestCatalogIsValidJSONSchema does that once instead.
+func (s *Shape) compile() *jsonschema.Schema {
+	compiled := &jsonschema.Schema{
+		Draft: jsonschema.Draft2020, Types: s.Types,
+		Minimum: exact(s.Minimum), ExclusiveMinimum: exact(s.ExclusiveMinimum), Maximum: exact(s.Maximum),
+		MinLength: s.MinLength, MinItems: s.MinItems,
+		MinProperties: -1, MaxProperties: -1, MaxItems: -1, MaxLength: -1, MinContains: -1, MaxContains: -1,
+	}
+	for _, value := range s.Enum {
+		compiled.Enum = append(compiled.Enum, value)
+	}
+	if s.Pattern != "" {
+		compiled.Pattern = regexp.MustCompile(s.Pattern)
+	}
+	return compiled
+}
+
+func exact(bound *float64) *big.Rat {
+	if bound == nil {
+		return nil
+	}
+	rat, _ := new(big.Rat).SetString(formatNumber(*bound))
+	return rat
+}
+
+func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// Expected says in words which values k takes: `true or false`, `a whole number of at least 1`.
+func (k *Key) Expected() string {
+	var choices []string
+	for _, typeName := range k.Types {
+		switch {
+		case typeName == "boolean":
+			choices = append(choices, "true", "false")
+		case typeName == "string" && k.Expects != "":
+			choices = append(choices, k.Expects)
+		case typeName == "string" && k.Enum != nil:
+			for _, value := range k.Enum {
+				choices = append(choices, strconv.Quote(value))
+			}
+		case typeName == "string" && k.MinLength > 0:
+			choices = append(choices, "a non-empty string")
+		case typeName == "string":
+			choices = append(choices, "a string")
+		case typeName == "integer":
+			choices = append(choices, "a whole number"+k.bounds())
+		case typeName == "number":
+			choices = append(choices, "a number"+k.bounds())
+		case typeName == "object":
+			choices = append(choices, "an object")
+		case typeName == "array":
+			choices = append(choices, k.expectedList())
+		}
+	}
+	if choices == nil {
+		return "any value"
+	}
+	return Alternatives(choices)
+}
+
+func (k *Key) expectedList() string {
+	list := "a list"
+	if k.MinItems > 0 {
+		list = "a non-empty list"
+	}
+	if k.Items != nil && len(k.Items.Types) == 1 {
+		list += " of " + k.Items.Types[0] + "s"
+	}
+	return list
+}
+
+func (k *Key) bounds() string {
+	switch {
+	case k.Minimum != nil && k.Maximum != nil:
+		return " from " + formatNumber(*k.Minimum) + " to " + formatNumber(*k.Maximum)
+	case k.Minimum != nil:
+		return " of at least " + formatNumber(*k.Minimum)
+	case k.ExclusiveMinimum != nil && k.Maximum != nil:
+		return " above " + formatNumber(*k.ExclusiveMinimum) + " and at most " + formatNumber(*k.Maximum)
+	case k.ExclusiveMinimum != nil:
+		return " above " + formatNumber(*k.ExclusiveMinimum)
+	}
+	return ""
+}
+
+// Alternatives joins choices as in "a, b or c".
+func Alternatives(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
