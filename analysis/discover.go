@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// A Finder looks for settings files in a tree of folders.
+type Finder struct {
+	Workspace *Workspace
+	// Skip lists the folders to leave out under a checkout, or under the folder that the search starts in.
+	Skip func(dir string) []string
+	// Progress, if set, is told of each folder.
+	Progress func()
+
+	skipped map[string]bool
+	found   []string
+}
+
+// Find returns the paths under dir that are named as settings or configuration
+// files are, or that a configuration gives a layer. It follows no link but a .claude.
+func (f *Finder) Find(dir string) ([]string, error) {
+	f.skipped, f.found = map[string]bool{}, nil
+	err := f.walk(dir, f.Workspace.configAt(dir), true)
+	return f.found, err
+}
+
+func (f *Finder) walk(dir string, config lint.Config, isTop bool) error {
+	fsys := f.Workspace.Env.FS
+	entries, err := fsys.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	if f.Progress != nil {
+		f.Progress()
+	}
+	has := func(name string) bool {
+		_, ok := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return ok
+	}
+	if isTop || has(".git") {
+		for _, folder := range f.Skip(dir) {
+			f.skipped[folder] = true
+		}
+	}
+	if has(settings.FolderName) {
+		config = f.Workspace.configAt(dir)
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		isFolder := entry.IsDir()
+		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		_, mapped := config.LayerOf(path)
+		switch {
+		case mapped || isSettingsName(filepath.Base(dir), name):
+			f.found = append(f.found, path)
+		case name == ".git" || name == "node_modules" || f.skipped[path]:
+		case isFolder || name == settings.FolderName && filepath.Base(dir) != name && vfs.IsDir(fsys, path):
+			_ = f.walk(path, config, false) // Claude Code could not start in a folder that we cannot read either
+		}
+	}
+	return nil
+}
+
+func isSettingsName(folder, name string) bool {
+	switch name {
+	case settings.FileName, settings.LocalFileName:
+		return folder == settings.FolderName || !strings.HasPrefix(folder, ".")
+	case lint.ConfigName, settings.ManagedFileName:
+		return true
+	}
+	return folder == settings.DropInFolder && filepath.Ext(name) == ".json"
+}

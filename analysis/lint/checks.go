@@ -1,0 +1,30 @@
+package lint
+
+// Checks lists every check. A graver or more exact one comes before those that could report the same span.
+func Checks() []*Check { return checks }
+
+var checks []*Check
+
+// The list is filled in init because the configuration's checks refer to it.
+func init() {
+	checks = []*Check{
+		// Files.
+		invalidJSON,
+		unreadableFile,
+		exposedSecret,
+		localFileShared,
+		misplacedFile,
+
+		// Values and keys.
+
+		// Permission rules.
+
+		// Hooks and commands.
+
+		// The environment and the sandbox.
+
+		// settings-ls.jsonc.
+		invalidConfig,
+		unusedIgnore,
+	}
+}

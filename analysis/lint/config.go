@@ -1,0 +1,141 @@
+package lint
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// ConfigName is the name of a configuration file, in a project's .claude or the user's configuration folder.
+const ConfigName = "settings-ls.jsonc"
+
+// A Config is the configuration files that apply to a project. Either may be nil.
+type Config struct{ User, Project *ConfigFile }
+
+// A ConfigFile is one settings-ls.jsonc. What is invalid in it is reported and has no effect.
+type ConfigFile struct {
+	Tree *jsonc.Tree
+	// Root is the folder that the globs of "layers" start from.
+	Root string
+
+	readError error
+	ignores   []*Ignore
+}
+
+// An Ignore suppresses one check's findings on a key, on a rule, or everywhere.
+type Ignore struct {
+	Check, Key, Rule string
+	node             *jsonc.Node
+}
+
+// ReadConfig reads a configuration file. It returns nil if there is none.
+func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
+	data, err := fsys.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err != nil && !vfs.IsDir(fsys, filepath.Dir(path)) {
+		return nil
+	}
+	text, _ := source.Decode(data)
+	c := &ConfigFile{Tree: jsonc.Parse(source.NewFile(path, text)), Root: root, readError: err}
+	for _, n := range c.Tree.Root.Get("ignore").Elements() {
+		if len(ignoreProblems(n)) == 0 {
+			c.ignores = append(c.ignores, &Ignore{n.Get("check").Str(), n.Get("key").Str(), n.Get("rule").Str(), n})
+		}
+	}
+	return c
+}
+
+// Path returns where the file is.
+func (c *ConfigFile) Path() string { return c.Tree.File.Path }
+
+// Files returns the files that exist, the one that wins first.
+func (c Config) Files() []*ConfigFile {
+	return slices.DeleteFunc([]*ConfigFile{c.Project, c.User}, func(file *ConfigFile) bool { return file == nil })
+}
+
+// LayerOf returns the layer that "layers" gives a JSON file under the configuration's root.
+func (c Config) LayerOf(path string) (settings.Layer, bool) {
+	for _, file := range c.Files() {
+		for _, entry := range file.Tree.Root.Get("layers").Members() {
+			relative, err := filepath.Rel(file.Root, path)
+			if err != nil || !filepath.IsLocal(relative) || filepath.Ext(path) != ".json" {
+				break
+			}
+			layer, known := schema.ParseLayer(entry.Str())
+			if matches, _ := doublestar.Match(strings.TrimPrefix(entry.Name(), "./"), filepath.ToSlash(relative)); matches && known {
+				return layer, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// governing returns the part of c that applies to a file. A cloned repository
+// must not hide the findings in the user's own files, and a nested project
+// inherits severities but not exceptions.
+func (c Config) governing(doc *settings.Document) Config {
+	switch folder := filepath.Dir(doc.Path); {
+	case c.Project == nil:
+	case !vfs.Within(doc.Path, c.Project.Root):
+		c.Project = nil
+	case filepath.Base(folder) == settings.FolderName && filepath.Dir(folder) != c.Project.Root:
+		c.Project = &ConfigFile{Tree: c.Project.Tree, Root: c.Project.Root}
+	}
+	return c
+}
+
+func (c Config) severity(check *Check) (Severity, bool) {
+	for _, file := range c.Files() {
+		if severity, ok := ParseSeverity(file.Tree.Root.Get("checks", check.ID).Str()); ok {
+			return severity, true
+		}
+	}
+	return 0, false
+}
+
+func (c Config) ignoring(d Diagnostic, root *jsonc.Node) *Ignore {
+	for _, file := range c.Files() {
+		for _, ignore := range file.ignores {
+			if ignore.Check == d.Check.ID && ignore.covers(subjectOf(root, d.Span)) {
+				return ignore
+			}
+		}
+	}
+	return nil
+}
+
+func (i *Ignore) covers(n *jsonc.Node) bool {
+	if i.Rule != "" && i.Rule != n.Str() && i.Rule != secret.Mask(n.Str()) {
+		return false
+	}
+	rest, under := strings.CutPrefix(n.DottedPath(), i.Key)
+	return i.Key == "" || under && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// IgnoreEdits returns the edits to a configuration file that suppress a finding
+// of doc. The file's text is empty if it has yet to be created.
+func IgnoreEdits(config *jsonc.Tree, doc *settings.Document, d Diagnostic) []source.Edit {
+	entry := `{"check": ` + jsonc.Quote(d.Check.ID)
+	switch n := subjectOf(doc.Tree.Root, d.Span); {
+	case n.Is(jsonc.String) && n.Parent.Is(jsonc.Array) && n.Parent.Parent.Name() == "permissions":
+		entry += `, "rule": ` + jsonc.Quote(secret.Mask(n.Text))
+	case n.DottedPath() != "":
+		entry += `, "key": ` + jsonc.Quote(n.DottedPath())
+	}
+	entry += `, "reason": "intended"}`
+	if config.Root == nil {
+		end := len(config.File.Text)
+		return []source.Edit{{Span: config.File.Span(end, end), Text: "{\n  \"ignore\": [\n    " + entry + "\n  ]\n}\n"}}
+	}
+	return jsonc.Append(config.Root, []string{"ignore"}, entry)
+}

@@ -1,0 +1,74 @@
+package lint
+
+import (
+	"slices"
+
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+// A Severity ranks findings; a greater one is worse. docs/checks.md has the policy.
+type Severity uint8
+
+// The severities. In a reported Diagnostic, zero stands for the check's own.
+const (
+	Hint Severity = iota + 1
+	Info
+	Warning
+	Error
+)
+
+var severityNames = []string{"off", "hint", "info", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity is the inverse of String. "off" is zero.
+func ParseSeverity(name string) (Severity, bool) {
+	i := slices.Index(severityNames, name)
+	return Severity(max(i, 0)), i >= 0
+}
+
+// A Diagnostic is one finding.
+type Diagnostic struct {
+	// Check is set by Report.
+	Check    *Check
+	Severity Severity
+	Span     source.Span
+	// Message gives the consequence, then the remedy. Put the user's text through Code.
+	Message string
+	Related []Related
+	// Fixes holds the preferred fix first.
+	Fixes []Fix
+	// Unnecessary marks text that does nothing, for editors to grey out.
+	Unnecessary bool
+	// Deprecated marks text for editors to strike through.
+	Deprecated bool
+	// Cause is the other file, if any, without which there would be no finding.
+	// One person's file never causes more than an info in the shared one.
+	Cause *settings.Document
+}
+
+// Related is another place that explains a finding.
+type Related struct {
+	Span    source.Span
+	Message string
+}
+
+// A Fix is one way to resolve a finding.
+type Fix struct {
+	Title string
+	// Safe is set if the fix has one reading, loses nothing, grants nothing
+	// new, and neither relies on nor edits another file.
+	Safe bool
+	// Edits is called only when the fix is wanted. No edits means that it turned out impossible.
+	Edits func() []source.Edit
+}
+
+// SafeFix returns a list of one fix that --fix applies.
+func SafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{title, true, edits}} }
+
+// UnsafeFix returns a list of one fix that needs --unsafe-fixes or a click.
+func UnsafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{title, false, edits}} }
+
+// IsSyntax reports whether d is about the JSON itself.
+func (d Diagnostic) IsSyntax() bool { return d.Check == invalidJSON }

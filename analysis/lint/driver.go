@@ -1,0 +1,110 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+// A Result is what the checks found in one file.
+type Result struct {
+	// Diagnostics are in the order of the text.
+	Diagnostics []Diagnostic
+	// Suppressed counts the findings that the configuration hid.
+	Suppressed int
+
+	usedIgnores map[*Ignore]bool
+}
+
+// Check runs the checks on a settings file of the project's snapshot.
+func (p *Project) Check(doc *settings.Document) Result {
+	snapshot := p.Snapshot.Assuming(doc)
+	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p}
+	found := pass.run()
+	for i := range found {
+		d := &found[i]
+		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {
+			d.Severity = min(d.Severity, Info)
+		}
+		hideSecrets(d, Memo(pass, secretsOf))
+	}
+	return p.Config.governing(doc).apply(found, pass.Root)
+}
+
+// CheckConfig runs the checks on a configuration file.
+func (p *Project) CheckConfig(file *ConfigFile) Result {
+	pass := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p}
+	return p.Config.apply(pass.run(), nil)
+}
+
+func (p *Pass) run() []Diagnostic {
+	p.memos = map[any]any{}
+	for _, p.check = range checks {
+		if p.check.OnConfig == (p.Document == nil) {
+			p.check.Run(p)
+		}
+	}
+	slices.SortStableFunc(p.found, func(a, b Diagnostic) int {
+		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
+	})
+	return slices.CompactFunc(p.found, func(a, b Diagnostic) bool { return a.Span == b.Span && !standsAlone(a.Check) && !standsAlone(b.Check) })
+}
+
+// standsAlone reports whether a check's findings never share a cause with another's.
+func standsAlone(c *Check) bool {
+	return c == invalidJSON || c == exposedSecret || c == localFileShared || c == misplacedFile
+}
+
+func isPersonal(layer settings.Layer) bool { return layer == settings.User || layer == settings.Local }
+
+// hideSecrets is the net under Code: it removes the credentials inside a
+// finding's span from its words, however a check quoted them.
+func hideSecrets(d *Diagnostic, secrets []secret.Found) {
+	first, _ := slices.BinarySearchFunc(secrets, d.Span.Start, func(s secret.Found, offset int) int { return s.Node.Span.End - offset })
+	for _, s := range secrets[first:] {
+		if s.Node.Entry().Start > d.Span.End {
+			break
+		}
+		// A short value, such as "test", may also be one of our own words.
+		if text := s.Node.Text[s.Start:s.End]; s.Credible || len(text) > 12 {
+			d.Message = strings.ReplaceAll(d.Message, text, secret.Redacted)
+			for i := range d.Fixes {
+				d.Fixes[i].Title = strings.ReplaceAll(d.Fixes[i].Title, text, secret.Redacted)
+			}
+		}
+	}
+}
+
+// apply gives findings their configured severity, and drops those that are switched off or ignored.
+func (c Config) apply(found []Diagnostic, root *jsonc.Node) Result {
+	result := Result{Diagnostics: found[:0], usedIgnores: map[*Ignore]bool{}}
+	for _, d := range found {
+		if severity, ok := c.severity(d.Check); ok {
+			d.Severity = severity
+		}
+		ignore := c.ignoring(d, root)
+		if ignore != nil {
+			result.usedIgnores[ignore] = true
+		}
+		if ignore != nil || d.Severity == 0 {
+			result.Suppressed++
+		} else {
+			result.Diagnostics = append(result.Diagnostics, d)
+		}
+	}
+	return result
+}
+
+// subjectOf returns the innermost value whose entry holds the whole span.
+func subjectOf(root *jsonc.Node, span source.Span) *jsonc.Node {
+	n := root.At(span.Start)
+	for n != nil && n.Parent != nil && (n.IsKey() || n.Span.End < span.End) {
+		n = n.Parent
+	}
+	return n
+}

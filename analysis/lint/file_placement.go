@@ -1,0 +1,76 @@
+package lint
+
+import (
+	"path/filepath"
+	"strings"
+
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+var localFileShared = &Check{
+	ID:       "local-file-in-git",
+	Severity: Warning,
+	Summary:  "Git tracks `settings.local.json`, or does not ignore it.",
+	Why: "Claude Code saves your approvals in this file, whole command lines included. Once committed, they are published and apply " +
+		"to everyone who clones the repository, above the project file. A file that is not yet tracked gets an info.",
+	Bad:  Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`, Tracked: true},
+	Good: Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`},
+	Run:  checkLocalFileShared,
+}
+
+func gitStateOf(p *Pass) git.State {
+	if p.Project.Git == nil || p.Document.Layer != settings.Local || filepath.Base(p.Document.Path) != settings.LocalFileName {
+		return git.Unknown
+	}
+	return p.Project.Git(p.Document.Path)
+}
+
+func checkLocalFileShared(p *Pass) {
+	switch Memo(p, gitStateOf) {
+	case git.Tracked:
+		p.Report(Diagnostic{Span: opening(p), Message: "git tracks this personal file, so your approvals are published and apply to the whole team; " +
+			"run `git rm --cached` on it and add it to .gitignore"})
+	case git.Untracked:
+		p.Report(Diagnostic{Severity: Info, Span: opening(p), Message: "git does not ignore this personal file, so `git add .` would publish your approvals; " +
+			"add `.claude/settings.local.json` to .gitignore"})
+	}
+}
+
+var misplacedFile = &Check{
+	ID:       "misplaced-file",
+	Severity: Warning,
+	Summary:  "The file is at a path that Claude Code does not read, or reads only when started in the home folder.",
+	Why: "There is no local file for the user: `~/.claude/settings.local.json` is the local file of your home folder, and no project sees it. " +
+		"Near misses such as `.claude/settings.jsonc` are never read; `check` reports them when you name them.",
+	Bad:  Example{Files: []ExampleFile{{"/home/dev/.claude/settings.local.json", `{ "permissions": { "deny": ["Read(.env)"] } }`}}},
+	Good: Example{User: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:  checkPlacement,
+}
+
+func checkPlacement(p *Pass) {
+	path, env := p.Document.Path, p.Snapshot.Env
+	folder := filepath.Dir(path)
+	d := Diagnostic{Span: opening(p)}
+	switch {
+	case p.Project.Stray == path && strings.Contains(filepath.Base(folder), "claude"), p.Project.Stray == path && filepath.Base(folder) == settings.DropInFolder:
+		d.Message = "Claude Code never reads this path, so nothing here applies; move the settings to `.claude/settings.json`, " +
+			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
+	case p.Project.Stray == path:
+		d.Severity, d.Message = Info, "Claude Code reads this path only if `--settings` names it, and so it is checked; use `--as` for another layer"
+	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, filepath.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
+		d.Message = "this file applies only to sessions started in your home folder, and to no project; move its content to `~/.claude/settings.json`"
+		// Claude Code itself saves approvals here in such a session.
+		if len(p.Root.Members()) == 0 || len(p.Root.Members()) == 1 && len(p.Root.Get("permissions").Members()) > 0 && !hasRestriction(p) {
+			d.Severity = Info
+		}
+	default:
+		return
+	}
+	p.Report(d)
+}
+
+func hasRestriction(p *Pass) bool {
+	return len(p.Root.Get("permissions", "deny").Elements())+len(p.Root.Get("permissions", "ask").Elements()) > 0
+}

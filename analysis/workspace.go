@@ -1,0 +1,179 @@
+// Package analysis answers questions about settings files: findings, fixes,
+// hovers, completions and differences. The command line and the language
+// server both work through it.
+package analysis
+
+import (
+	"path/filepath"
+	"strings"
+
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+// A Workspace is a machine's settings files. It reads them afresh for every
+// view, through Env.FS, and reuses the work on those that are unchanged.
+type Workspace struct {
+	// Env.Dir is the project that user and managed files are seen from.
+	Env settings.Env
+	// Git may be nil.
+	Git git.Tracker
+	// NoConfig ignores every settings-ls.jsonc.
+	NoConfig bool
+	// Cache may be nil, and may be shared.
+	Cache *settings.Cache
+}
+
+// A View is one file among all those that apply with it. It is immutable.
+type View struct {
+	lint.Project
+	// Exactly one of Document and ConfigFile is set.
+	Document   *settings.Document
+	ConfigFile *lint.ConfigFile
+}
+
+// Tree returns the file's parsed text.
+func (v *View) Tree() *jsonc.Tree {
+	if v.ConfigFile != nil {
+		return v.ConfigFile.Tree
+	}
+	return v.Document.Tree
+}
+
+// File returns the file's text.
+func (v *View) File() *source.File { return v.Tree().File }
+
+// Path returns the path under which Claude Code finds the file.
+func (v *View) Path() string { return v.File().Path }
+
+// Diagnostics runs the checks on the file.
+func (v *View) Diagnostics() lint.Result {
+	if v.ConfigFile != nil {
+		return v.CheckConfig(v.ConfigFile)
+	}
+	return v.Check(v.Document)
+}
+
+// Snapshot loads the settings that apply in the start folder.
+func (w *Workspace) Snapshot() *settings.Snapshot { return w.load(w.Env) }
+
+// Views returns every file that applies in the start folder, lowest layer first, and then its configuration.
+func (w *Workspace) Views() []*View {
+	project := w.project(w.Env, w.configAt(w.Env.Dir))
+	var views []*View
+	for _, doc := range project.Snapshot.Documents {
+		views = append(views, &View{Project: project, Document: doc})
+	}
+	for _, file := range project.Config.Files() {
+		if view := w.openConfig(file.Path()); view != nil {
+			views = append(views, view)
+		}
+	}
+	return views
+}
+
+// Open returns the view of the settings or configuration file at an absolute
+// path. It returns nil if the file does not exist or is neither.
+func (w *Workspace) Open(path string) *View {
+	if filepath.Base(path) == lint.ConfigName {
+		return w.openConfig(path)
+	}
+	env := w.Env
+	config := w.configAt(filepath.Dir(path))
+	layer, mapped := config.LayerOf(path)
+	if _, named := env.As[path]; mapped && !named {
+		env.As = map[string]settings.Layer{path: layer}
+	}
+	env, _, ok := settings.Locate(env, path)
+	if !ok {
+		return nil
+	}
+	if config.Project == nil {
+		config = w.configAt(env.Dir)
+	}
+	return w.view(env, config, path)
+}
+
+// OpenStray is Open for a file that someone takes for settings although Claude
+// Code does not look there. It is seen as the --settings layer. OpenStray
+// returns nil if even its name does not suggest settings for Claude Code.
+func (w *Workspace) OpenStray(path string) *View {
+	folder := filepath.Base(filepath.Dir(path))
+	namedSettings := strings.Contains(strings.ToLower(filepath.Base(path)), "settings") && !strings.HasPrefix(folder, ".")
+	if !namedSettings && !strings.Contains(folder, "claude") && folder != settings.DropInFolder || !strings.Contains(strings.ToLower(filepath.Base(path)), ".json") {
+		return nil
+	}
+	env := w.Env
+	env.As, env.FlagFile = nil, path
+	view := w.view(env, w.configAt(env.Dir), path)
+	if view != nil {
+		view.Stray = path
+	}
+	return view
+}
+
+func (w *Workspace) view(env settings.Env, config lint.Config, path string) *View {
+	project := w.project(env, config)
+	if doc := project.Snapshot.Document(path); doc != nil {
+		return &View{Project: project, Document: doc}
+	}
+	return nil
+}
+
+func (w *Workspace) openConfig(path string) *View {
+	env := w.Env
+	env.As = nil
+	if folder := filepath.Dir(path); folder != env.UserDir() && filepath.Base(folder) == settings.FolderName {
+		env.Dir = filepath.Dir(folder)
+	}
+	config := w.configAt(env.Dir)
+	for _, file := range config.Files() {
+		if file.Path() == path {
+			return &View{Project: w.project(env, config), ConfigFile: file}
+		}
+	}
+	return nil
+}
+
+func (w *Workspace) project(env settings.Env, config lint.Config) lint.Project {
+	return lint.Project{Snapshot: w.load(env), Config: config, Git: w.Git}
+}
+
+func (w *Workspace) load(env settings.Env) *settings.Snapshot {
+	if w.Cache == nil {
+		return settings.Load(env)
+	}
+	return w.Cache.Load(env)
+}
+
+// configAt reads the user's configuration, and the nearest one from dir up to the top of its checkout.
+func (w *Workspace) configAt(dir string) lint.Config {
+	var config lint.Config
+	if w.NoConfig {
+		return config
+	}
+	env := w.Env
+	if !env.Isolated && env.Home != "" {
+		config.User = lint.ReadConfig(env.FS, filepath.Join(env.UserDir(), lint.ConfigName), env.Home)
+	}
+	for ; dir != env.Home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if config.Project = lint.ReadConfig(env.FS, filepath.Join(dir, settings.FolderName, lint.ConfigName), dir); config.Project != nil {
+			break
+		}
+		if _, err := env.FS.Lstat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+	}
+	return config
+}
+
+// With returns a workspace that reads through another file system.
+func (w *Workspace) With(fsys vfs.FS) *Workspace {
+	other := *w
+	other.Env.FS = fsys
+	return &other
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"settings-ls/analysis"
+	"settings-ls/analysis/lint"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report what is wrong with settings files",
+		Long: "Report what is wrong with settings files.\n\n" +
+			"Without a path, every file that applies in this folder is checked, user and managed ones too.\n" +
+			"A folder means every settings file under it that git does not ignore.\n" +
+			"A file is checked with the other layers as context.",
+		Example: "  settings-ls check\n  settings-ls check --fix .\n  settings-ls check --as user dotfiles/claude.json",
+	}
+	format := formatFlag(cmd, "text", "json", "github", "sarif")
+	var failOn string
+	var fixing fixOptions
+	cmd.Flags().Var(newChoice(&failOn, "warning", "error", "warning", "info"), "fail-on", "exit with status 1 from this severity up")
+	cmd.Flags().BoolVar(&fixing.write, "fix", false, "apply the safe fixes; user and managed files only when named")
+	cmd.Flags().BoolVar(&fixing.unsafe, "unsafe-fixes", false, "also apply fixes that guess, delete comments or widen permissions")
+	cmd.Flags().BoolVar(&fixing.preview, "diff", false, "show the fixes as a diff and write nothing")
+
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		workspace, err := a.workspace()
+		if err != nil {
+			return err
+		}
+		targets, err := a.targets(workspace, paths)
+		if err != nil {
+			return err
+		}
+		var fixErr error
+		if fixing != (fixOptions{}) {
+			var changed bool
+			if changed, fixErr = a.fix(workspace, targets, fixing); fixing.preview {
+				return fixErr
+			}
+			if changed {
+				reopen(workspace, targets)
+			}
+		}
+		r := newReport(targets)
+		if err := a.printReport(r, *format); err != nil {
+			return err
+		}
+		if threshold, _ := lint.ParseSeverity(failOn); fixErr == nil && r.reaches(threshold) {
+			return errFindings
+		}
+		return fixErr
+	}
+	return cmd
+}
+
+// reopen reads the targets again, since a fix in one file can change the findings of another.
+func reopen(workspace *analysis.Workspace, targets []target) {
+	for i := range targets {
+		if view := workspace.Open(targets[i].view.Path()); view != nil {
+			targets[i].view = view
+		}
+	}
+}
+
+// A report is the findings of one run of check.
+type report struct{ files []fileReport }
+
+type fileReport struct {
+	target
+	lint.Result
+}
+
+func newReport(targets []target) *report {
+	r := &report{}
+	for _, t := range targets {
+		r.files = append(r.files, fileReport{t, t.view.Diagnostics()})
+	}
+	return r
+}
+
+func (r *report) diagnostics(yield func(lint.Diagnostic) bool) {
+	for _, file := range r.files {
+		for _, d := range file.Diagnostics {
+			if !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+func (r *report) reaches(threshold lint.Severity) bool {
+	for d := range r.diagnostics {
+		if d.Severity >= threshold {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *app) printReport(r *report, format string) error {
+	switch format {
+	case "json":
+		return a.printReportJSON(r)
+	case "sarif":
+		return a.printSARIF(r)
+	case "github":
+		a.printGitHub(r)
+	default:
+		a.printText(r)
+	}
+	return nil
+}

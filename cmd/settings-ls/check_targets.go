@@ -1,0 +1,136 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"settings-ls/analysis"
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// A target is a file to check.
+type target struct {
+	view *analysis.View
+	// writable is set if --fix may change the file.
+	writable bool
+}
+
+// A targetList collects each file once, however many paths lead to it.
+type targetList struct {
+	fs      vfs.FS
+	targets []target
+	index   map[string]int
+}
+
+func (l *targetList) add(view *analysis.View, named bool) {
+	if view == nil {
+		return
+	}
+	t := target{view, view.Stray == "" && (named || isInRepository(view))}
+	realPath := vfs.RealPath(l.fs, view.Path())
+	if i, seen := l.index[realPath]; seen {
+		l.targets[i].writable = l.targets[i].writable || t.writable && l.targets[i].view.Path() == view.Path()
+		return
+	}
+	l.index[realPath] = len(l.targets)
+	l.targets = append(l.targets, t)
+}
+
+// isInRepository goes by the path as well as the layer, since a repository's configuration can give any file a layer.
+func isInRepository(view *analysis.View) bool {
+	if view.ConfigFile != nil {
+		return view.ConfigFile == view.Config.Project
+	}
+	return view.Document.Layer.InRepository() && filepath.Base(filepath.Dir(view.Path())) == settings.FolderName
+}
+
+// targets resolves check's arguments.
+func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, error) {
+	list := &targetList{fs: a.fs, index: map[string]int{}}
+	if len(paths) == 0 {
+		if a.as != "" {
+			return nil, errors.New("--as needs the files that it applies to")
+		}
+		for _, view := range workspace.Views() {
+			list.add(view, view.Path() == workspace.Env.FlagFile)
+		}
+		return list.targets, nil
+	}
+	workspace.Cache = &settings.Cache{}
+	workspace.Env.As = map[string]settings.Layer{}
+	for _, path := range paths {
+		if err := a.addPath(list, workspace, a.abs(path)); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, cause(err))
+		}
+	}
+	// A change to a settings file can break the expectations beside it.
+	for _, t := range list.targets {
+		if config := t.view.Config.Project; config != nil && vfs.Within(t.view.Path(), config.Root) {
+			list.add(workspace.Open(config.Path()), false)
+		}
+	}
+	return list.targets, nil
+}
+
+func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path string) error {
+	open := func(path string) *analysis.View {
+		if layer, ok := schema.ParseLayer(a.as); ok {
+			workspace.Env.As[path] = layer
+		}
+		return workspace.Open(path)
+	}
+	info, err := vfs.Stat(a.fs, path)
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		found, err := a.find(workspace, path)
+		for _, path := range found {
+			list.add(open(path), false)
+		}
+		return err
+	}
+	view := open(path)
+	if view == nil {
+		view = workspace.OpenStray(path)
+	}
+	switch {
+	case view == nil && a.noConfig && filepath.Base(path) == lint.ConfigName:
+	case view == nil:
+		return errors.New("not a Claude Code settings file; to check it as one, add --as LAYER")
+	case view.Document != nil && (errors.Is(view.Document.Err, fs.ErrPermission) || errors.Is(view.Document.Err, vfs.ErrCredentialStore)):
+		return view.Document.Err
+	}
+	list.add(view, true)
+	return nil
+}
+
+// find lists the settings files under dir, and shows progress on a terminal once that takes a second.
+func (a *app) find(workspace *analysis.Workspace, dir string) ([]string, error) {
+	finder := analysis.Finder{Workspace: workspace, Skip: func(dir string) []string {
+		folders, _ := git.IgnoredFolders(dir) // outside git, nothing is ignored
+		return folders
+	}}
+	if a.progress {
+		next, folders, shown := time.Now().Add(time.Second), 0, false
+		finder.Progress = func() {
+			if folders++; time.Now().After(next) {
+				_, _ = fmt.Fprintf(a.stderr, "\rLooking for settings files: %d folders", folders)
+				next, shown = time.Now().Add(100*time.Millisecond), true
+			}
+		}
+		defer func() {
+			if shown {
+				_, _ = fmt.Fprint(a.stderr, "\r\x1b[K")
+			}
+		}()
+	}
+	return finder.Find(dir)
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"settings-ls/analysis/lint"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "explain [CHECK]",
+		Short:     "Show a check's page, or list the checks",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: lint.IDs(),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				for _, check := range lint.Checks() {
+					a.printf("%s %-7s  %s\n", a.paint(bold, fmt.Sprintf("%-26s", check.ID)), check.Severity, check.Summary)
+				}
+				return nil
+			}
+			check := lint.Lookup(args[0])
+			if check == nil {
+				return fmt.Errorf("no check is called %q; `settings-ls explain` lists them", args[0])
+			}
+			a.printf("%s", check.Page())
+			return nil
+		},
+	}
+}

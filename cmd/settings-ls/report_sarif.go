@@ -1,0 +1,68 @@
+package main
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/source"
+)
+
+type object = map[string]any
+
+// printSARIF writes a SARIF 2.1.0 log.
+func (a *app) printSARIF(r *report) error {
+	levels := [...]string{lint.Hint: "note", lint.Info: "note", lint.Warning: "warning", lint.Error: "error"}
+	// SARIF would read brackets as a link, and braces as a placeholder.
+	escape := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace
+	checkout := git.Root(a.fs, a.dir)
+	rules, results := []object{}, []object{}
+	for _, check := range lint.Checks() {
+		rules = append(rules, object{
+			"id":                   check.ID,
+			"shortDescription":     object{"text": check.Summary},
+			"help":                 object{"text": check.Why, "markdown": check.Page()},
+			"defaultConfiguration": object{"level": levels[check.Severity]},
+		})
+	}
+	for d := range r.diagnostics {
+		related := []object{}
+		for i, other := range d.Related {
+			related = append(related, object{
+				"id": i, "physicalLocation": sarifLocation(checkout, other.Span), "message": object{"text": escape(other.Message)},
+			})
+		}
+		results = append(results, object{
+			"ruleId":           d.Check.ID,
+			"ruleIndex":        slices.Index(lint.Checks(), d.Check),
+			"level":            levels[d.Severity],
+			"message":          object{"text": escape(d.Message)},
+			"locations":        []object{{"physicalLocation": sarifLocation(checkout, d.Span)}},
+			"relatedLocations": related,
+		})
+	}
+	return a.printJSON(object{
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":       object{"driver": object{"name": "settings-ls", "version": version, "rules": rules}},
+			"columnKind": "unicodeCodePoints",
+			"results":    results,
+		}},
+	})
+}
+
+func sarifLocation(checkout string, span source.Span) object {
+	at := newJSONSpan(span)
+	address := url.URL{Path: fromCheckout(checkout, at.File)}
+	if filepath.IsAbs(address.Path) {
+		address = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(address.Path, "/")}
+	}
+	return object{
+		"artifactLocation": object{"uri": address.String()},
+		"region":           object{"startLine": at.Line, "startColumn": at.Column, "endLine": at.EndLine, "endColumn": at.EndColumn},
+	}
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"settings-ls/analysis"
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// version is set by the release script.
+var version = "0.1.0-dev"
+
+// An app is the machine as the commands see it, and the flags that they share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// out buffers stdout, and is flushed when the command ends.
+	out              *bufio.Writer
+	getenv           func(string) string
+	home             string
+	fs               vfs.FS
+	git              git.Tracker
+	colour, progress bool
+
+	dir, flagFile, managedDir, as   string
+	isolated, showSecrets, noConfig bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "settings-ls",
+		Short: "Tells you what Claude Code will do with your settings",
+		Long: "settings-ls tells you what Claude Code will do with your settings files.\n\n" +
+			"Exit status: 0 fine, 1 findings, 2 could not do the job.",
+		Version:       version + " (models Claude Code " + schema.Version + ")",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		// Cobra's suggestions span several lines; an error is one.
+		DisableSuggestions: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", ".", "act as if started in `DIR`")
+	flags.StringVar(&a.flagFile, "settings", "", "read `FILE` as the command-line layer, as claude --settings does")
+	flags.StringVar(&a.managedDir, "managed-dir", "", "read the managed policy from `DIR`")
+	flags.BoolVar(&a.isolated, "isolated", false, "ignore this machine's user and managed files")
+	flags.BoolVar(&a.showSecrets, "show-secrets", false, "do not mask credentials in values and diffs")
+	flags.BoolVar(&a.noConfig, "no-config", false, "ignore settings-ls.jsonc, and so show what it suppresses")
+	flags.Var(newChoice(&a.as, "", "user", "project", "local", "flag", "managed"), "as", "treat the named files as this layer")
+
+	root.AddCommand(
+		a.checkCommand(),
+		a.explainCommand(),
+	)
+	completeChoices(root)
+	return root
+}
+
+// workspace returns the analysis of this machine as the shared flags describe it.
+func (a *app) workspace() (*analysis.Workspace, error) {
+	dir, err := filepath.Abs(a.dir)
+	if err != nil {
+		return nil, err
+	}
+	if !vfs.IsDir(a.fs, dir) {
+		return nil, fmt.Errorf("-C %s: no such folder", a.dir)
+	}
+	a.dir = dir
+	env := settings.Env{
+		FS: a.fs, OS: runtime.GOOS, Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
+	}
+	if a.managedDir != "" {
+		if env.ManagedDir = a.abs(a.managedDir); !vfs.IsDir(a.fs, env.ManagedDir) {
+			return nil, fmt.Errorf("--managed-dir %s: no such folder", a.managedDir)
+		}
+	}
+	if a.flagFile != "" {
+		env.FlagFile = a.abs(a.flagFile)
+		if _, err := vfs.Stat(a.fs, env.FlagFile); err != nil {
+			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, cause(err))
+		}
+	}
+	return &analysis.Workspace{Env: env, Git: a.git, NoConfig: a.noConfig}, nil
+}
+
+// abs resolves a path from the command line against the start folder.
+func (a *app) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(a.dir, path)
+}
