@@ -34,7 +34,9 @@ func (e *Excerpts) At(span source.Span) Excerpt {
 	start := min(span.Start, line.End)
 	end := e.runeStart(min(span.End, line.End, start+longest))
 	from, to := e.runeStart(max(line.Start, start-context)), e.runeStart(min(line.End, end+context))
-	show := func(from, to int) string { return source.Printable(strings.ReplaceAll(e.Masked(from, to), "\t", "    ")) }
+	show := func(from, to int) string {
+		return source.Printable(strings.ReplaceAll(e.Masked(from, to), "\t", "    "))
+	}
 	excerpt := Excerpt{show(from, start), show(start, end), show(end, to)}
 	if from > line.Start {
 		excerpt.Before = "…" + excerpt.Before

@@ -37,3 +37,9 @@ func (l *Layer) UnmarshalText(text []byte) error {
 // InRepository reports whether the layer's file lives in the project, where
 // Claude Code trusts it less.
 func (l Layer) InRepository() bool { return l == Project || l == Local }
+
+// ParseLayer returns the layer with the given name.
+func ParseLayer(name string) (layer Layer, ok bool) {
+	err := layer.UnmarshalText([]byte(name))
+	return layer, err == nil
+}

@@ -46,7 +46,7 @@ func syntaxFix(fault jsonc.Fault, unsure bool) []Fix {
 	if len(fault.Fix) == 0 {
 		return nil
 	}
-	return []Fix{{"Repair: " + fault.Cause.String(), isSafeRepair(fault) && !unsure, func() []source.Edit { return fault.Fix }}}
+	return []Fix{{capitalize(fault.Cause.Remedy()), isSafeRepair(fault) && !unsure, func() []source.Edit { return fault.Fix }}}
 }
 
 func isSafeRepair(fault jsonc.Fault) bool { return !fault.Guess && fault.Cause != jsonc.Comment }

@@ -105,3 +105,5 @@ func opening(p *Pass) source.Span {
 	}
 	return p.File.Span(0, 0)
 }
+
+func capitalize(words string) string { return strings.ToUpper(words[:1]) + words[1:] }

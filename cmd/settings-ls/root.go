@@ -41,7 +41,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Tells you what Claude Code will do with your settings",
 		Long: "settings-ls tells you what Claude Code will do with your settings files.\n\n" +
 			"Exit status: 0 fine, 1 findings, 2 could not do the job.",
-		Version:       version + " (models Claude Code " + schema.Version + ")",
+		Version:       version + " (models Claude Code " + schema.ClaudeCodeVersion + ")",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		// Cobra's suggestions span several lines; an error is one.
