@@ -24,3 +24,5 @@ require (
 	golang.org/x/tools v0.54.0 // indirect
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
+
+ignore node_modules
