@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,14 @@ const (
 // compileCommand handles the specifier of Bash and PowerShell.
 func (p *Pattern) compileCommand(list List) Problem {
 	p.Kind = Command
+	problem := p.compileForm(list)
+	if problem != NoProblem && problem <= lastDoubtful || p.Tool != "Bash" {
+		return problem
+	}
+	return cmp.Or(p.syntaxProblem(list), problem)
+}
+
+func (p *Pattern) compileForm(list List) Problem {
 	text := p.Specifier
 	if p.Tool == "PowerShell" {
 		text = strings.ToLower(text)
@@ -47,6 +56,69 @@ func (p *Pattern) compileCommand(list List) Problem {
 		p.glob = glob(strings.NewReplacer(`\*`, literalStar, `\\`, `\`).Replace(text))
 	}
 	return wildcardProblem(text, list)
+}
+
+// optionalTail reports whether the pattern also matches without its final " *".
+func (p *Pattern) optionalTail() bool {
+	return strings.HasSuffix(string(p.glob), " *") && strings.IndexByte(string(p.glob), '*') == len(p.glob)-1
+}
+
+// fixed returns the pattern without an optional tail.
+func (p *Pattern) fixed() glob {
+	if p.optionalTail() {
+		return p.glob[:len(p.glob)-len(" *")]
+	}
+	return p.glob
+}
+
+// equals reports whether the pattern names exactly this command. A prefix does
+// so too, and Claude Code ranks such a match above one made by a wildcard.
+func (p *Pattern) equals(command glob) bool { return p.Form != Wildcard && p.fixed() == command }
+
+// containsCommand reports whether the pattern matches everything that command does.
+func (p *Pattern) containsCommand(command glob) bool {
+	if p.Form == Exact {
+		return p.glob == command
+	}
+	command = glob(collapseBlanks(string(command)))
+	return p.glob.contains(command) || p.fixed() == command
+}
+
+// fixedReading returns the parsed form of the pattern's text, taking any wildcard as a character.
+func (p *Pattern) fixedReading() *reading {
+	p.readHead.Do(func() { p.head = read(p.fixed().fill("*")) })
+	return p.head
+}
+
+// syntaxProblem finds shell syntax that keeps a rule from matching what it seems to.
+func (p *Pattern) syntaxProblem(list List) Problem {
+	first, _, _ := strings.Cut(string(p.glob), " ")
+	switch first {
+	case "do", "done", "then", "else", "elif", "fi", "esac", "}", "EOF":
+		return ShellFragment
+	case "for", "while", "until", "if", "case":
+		if p.Form != Wildcard && p.fixedReading().Broken {
+			return ShellFragment
+		}
+	}
+	if !strings.ContainsAny(string(p.glob), "|&;<>({") {
+		return NoProblem
+	}
+	line := p.fixedReading()
+	piped := line.Stages != nil || line.Broken && strings.Contains(line.Text, " | ")
+	switch {
+	case piped && list != Allow:
+		return PipeInRestriction
+	case p.Form == Wildcard && line.Obstacle == "" && (len(line.Commands) > 1 || line.Joined != line.Text):
+		return OperatorInPattern
+	case list != Allow || p.Form != Exact || line.Obstacle != "" || strings.ContainsAny(line.Text, `'"\`) && line.Stages == nil:
+		return NoProblem
+	case piped && line.obstacle() == "":
+		return PipeInAllow
+	case (line.Grouped || line.Background) && line.obstacle() == "":
+		return NeverApproved
+	}
+	return NoProblem
 }
 
 // collapseBlanks turns each run of spaces and tabs into one space.

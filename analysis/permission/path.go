@@ -94,9 +94,6 @@ func (p *Pattern) compileSegments(text string, list List) Problem {
 	case p.segments[last] == anyDepth:
 		p.segments = append(p.segments, anyName)
 	}
-	if len(p.segments) == 2 && p.segments[0] == anyDepth && p.segments[1] == anyName && !p.Exception && !p.folder {
-		p.segments = p.segments[1:] // the same files, in the form that comparisons recognise
-	}
 	return NoProblem
 }
 

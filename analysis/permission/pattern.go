@@ -3,6 +3,7 @@ package permission
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,6 +48,11 @@ type Pattern struct {
 	glob     glob      // WholeTool: the tool's name; Command: the command; Named: the name
 	segments []segment // Path: below Root, without descendants; Domain: the labels
 	folder   bool      // Path: only folders match
+	terms    terms     // what an index files the pattern under
+
+	// A Command's fixed text is parsed only if a comparison needs it, and then once.
+	readHead sync.Once
+	head     *reading
 }
 
 // Parse compiles one entry of a list. It always returns a pattern; what is
@@ -62,6 +68,7 @@ func Parse(text string, list List) *Pattern {
 	}
 	if p.Problem = p.rejection(list); p.Problem == NoProblem {
 		p.Problem = p.compile(tool, list)
+		p.terms = p.indexTerms(tool != nil)
 	}
 	return p
 }

@@ -7,6 +7,8 @@
 package permission
 
 import (
+	"sync"
+
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -62,4 +64,15 @@ type Policy struct {
 	SandboxApproves bool
 	// FS resolves links and finds skills. Nil stands for an empty file system.
 	FS vfs.FS
+
+	buildIndex sync.Once
+	index      *index
+}
+
+// With returns a policy like p, but with these rules and this mode.
+func (p *Policy) With(rules []*Rule, mode string) *Policy {
+	return &Policy{
+		Rules: rules, Mode: mode, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, AdditionalDirs: p.AdditionalDirs,
+		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, FS: p.FS,
+	}
 }

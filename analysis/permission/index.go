@@ -1,0 +1,164 @@
+package permission
+
+import (
+	"hash/maphash"
+	"iter"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An index finds the few rules that might match a call or cover a rule. Each
+// rule is filed under one of its grams, the least used so far.
+type index struct {
+	rules   []*Rule
+	buckets []bucket
+	entries []entry // one for each rule, by position
+	shift   int
+	// unfiled are the positions of rules that have no gram, or that match a parameter.
+	unfiled []int32
+	// exceptions are the "!" rules; position is filled only if there are any.
+	exceptions []*Rule
+	position   map[*Rule]int
+	// roots are the terms of the folders that path rules start from.
+	roots map[string]terms
+
+	// exactAsks holds the last word of each ask rule that spells out a command.
+	findExactAsks sync.Once
+	exactAsks     map[glob]bool
+}
+
+type bucket struct{ first, size int32 } // first is a position plus one
+
+type entry struct {
+	signature uint64
+	gram      gram
+	next      int32
+}
+
+func (p *Policy) indexed() *index {
+	p.buildIndex.Do(func() { p.index = newIndex(p) })
+	return p.index
+}
+
+func newIndex(p *Policy) *index {
+	width := bits.Len(uint(len(p.Rules))) + 1
+	x := &index{
+		rules: p.Rules, buckets: make([]bucket, 1<<width), entries: make([]entry, len(p.Rules)), shift: 32 - width,
+		roots: map[string]terms{},
+	}
+	for _, rule := range p.Rules {
+		if rule.Kind != Path || rule.Dead() {
+			continue
+		}
+		if rule.Exception {
+			x.exceptions = append(x.exceptions, rule)
+		}
+		root := p.rootOf(rule)
+		if _, ok := x.roots[root]; !ok {
+			x.roots[root] = termsOf(string(literal(foldPath(root))))
+		}
+	}
+	if len(x.exceptions) > 0 {
+		x.position = make(map[*Rule]int, len(p.Rules))
+		for i, rule := range p.Rules {
+			x.position[rule] = i
+		}
+	}
+	seen, seed := make([]int32, 1<<width), maphash.MakeSeed()
+	for i, rule := range p.Rules {
+		// After an exception, a repeated path is no repeat (tidy/repeat-after-exception).
+		if !rule.Dead() && !rule.Exception && (rule.Kind == Path && len(x.exceptions) > 0 || !x.repeats(int32(i), seen, seed)) {
+			x.file(int32(i))
+		}
+	}
+	return x
+}
+
+// repeats reports whether the same list of the same file had this rule before.
+// Leaving repeats out keeps a file of identical rules from costing quadratic time.
+func (x *index) repeats(position int32, seen []int32, seed maphash.Seed) bool {
+	rule := x.rules[position]
+	for slot := maphash.String(seed, rule.Text); ; slot++ {
+		cell := &seen[slot&uint64(len(seen)-1)]
+		if *cell == 0 {
+			*cell = position + 1
+			return false
+		}
+		if other := x.rules[*cell-1]; other.Text == rule.Text && sameList(other, rule) {
+			return true
+		}
+	}
+}
+
+func sameList(a, b *Rule) bool {
+	return a.List == b.List && a.Span.File == b.Span.File && a.Anchor == b.Anchor
+}
+
+func (x *index) file(position int32) {
+	rule := x.rules[position]
+	if len(rule.terms.grams) == 0 || rule.Param != "" && rule.Kind != Parameter {
+		x.unfiled = append(x.unfiled, position)
+		return
+	}
+	var best *bucket
+	e := &x.entries[position]
+	// Later words tend to be the distinctive ones.
+	for _, g := range slices.Backward(rule.terms.grams) {
+		if b := &x.buckets[g.hash()>>x.shift]; best == nil || b.size < best.size {
+			best, e.gram = b, g
+		}
+		if best.size == 0 {
+			break
+		}
+	}
+	e.signature, e.next = rule.terms.signature, best.first
+	best.first = position + 1
+	best.size++
+}
+
+// candidates yields, once each, the positions of the rules whose terms may all be among those of a and b.
+func (x *index) candidates(a, b terms) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, position := range x.unfiled {
+			rule := x.rules[position]
+			possible := rule.Param != "" || strings.Contains(a.text, rule.terms.word) || strings.Contains(b.text, rule.terms.word)
+			if possible && !yield(position) {
+				return
+			}
+		}
+		absent := ^(a.signature | b.signature)
+		for n, grams := range [...][]gram{a.grams, b.grams} {
+			for i, g := range grams {
+				for next := x.buckets[g.hash()>>x.shift].first; next != 0; {
+					e, position := &x.entries[next-1], next-1
+					next = e.next
+					if e.gram != g || e.signature&absent != 0 {
+						continue
+					}
+					if slices.Contains(grams[:i], g) || n > 0 && slices.Contains(a.grams, g) {
+						break
+					}
+					if x.rules[position].terms.among(&a, &b) && !yield(position) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// exceptionsTo yields the "!" rules that can exempt a file from this rule, in order.
+func (x *index) exceptionsTo(rule *Rule) iter.Seq[*Rule] {
+	return func(yield func(*Rule) bool) {
+		if rule.Kind != Path || rule.Root != WorkingRoot {
+			return
+		}
+		for _, e := range x.exceptions {
+			if e.Tool == rule.Tool && sameList(e, rule) && x.position[e] > x.position[rule] && !yield(e) {
+				return
+			}
+		}
+	}
+}

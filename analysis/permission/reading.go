@@ -1,0 +1,173 @@
+package permission
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/shell"
+)
+
+// A reading is a parsed command line, with the spellings that rules are matched against.
+type reading struct {
+	*shell.Line
+	// whole is the line as one text; parts has an entry for each of its Commands.
+	whole spellings
+	parts []spellings
+}
+
+// spellings are the texts that stand for one command. Ask and deny rules see
+// through more disguises than allow rules do.
+type spellings struct{ allow, restrict []glob }
+
+func (s spellings) of(list List) []glob {
+	if list == Allow {
+		return s.allow
+	}
+	return s.restrict
+}
+
+func addSpelling(to []glob, text string) []glob {
+	if spelling := literal(text); text != "" && !slices.Contains(to, spelling) {
+		return append(to, spelling)
+	}
+	return to
+}
+
+func read(text string) *reading {
+	r := &reading{Line: shell.Parse(text)}
+	for _, command := range r.Commands {
+		r.parts = append(r.parts, spell(command))
+	}
+	for _, text := range []string{r.Text, r.Joined} {
+		r.whole.allow = addSpelling(r.whole.allow, text)
+		r.whole.restrict = addSpelling(r.whole.restrict, text)
+		if len(r.Commands) == 0 {
+			continue
+		}
+		if rest, ok := strings.CutPrefix(text, r.Commands[0].Text(0)); ok {
+			for _, first := range r.parts[0].allow {
+				r.whole.allow = addSpelling(r.whole.allow, first.fill("")+rest)
+			}
+			for _, first := range r.parts[0].restrict {
+				r.whole.restrict = addSpelling(r.whole.restrict, first.fill("")+rest)
+			}
+		}
+	}
+	return r
+}
+
+// obstacle names what keeps wildcard rules from approving the line, if anything does.
+func (r *reading) obstacle() string {
+	if r.Obstacle != "" {
+		return r.Obstacle
+	}
+	for _, command := range r.Commands {
+		if what := danger(command); what != "" {
+			return what
+		}
+	}
+	return ""
+}
+
+// single reports whether the line is one command, which wildcard rules can approve.
+func (r *reading) single() bool {
+	return len(r.Commands) == 1 && !r.Scripted && !r.Grouped && !r.Background && r.obstacle() == ""
+}
+
+// maxLaunchers bounds the spellings of one command.
+const maxLaunchers = 16
+
+func spell(command *shell.Command) spellings {
+	var s spellings
+	if !command.RedirectsFirst {
+		for _, start := range []int{0, allowStart(command)} {
+			if start < len(command.Words) {
+				s.allow = addSpelling(s.allow, allowText(command, start, true))
+				s.allow = addSpelling(s.allow, allowText(command, start, false))
+			}
+		}
+	}
+	if command.Assignments == len(command.Words) {
+		return s
+	}
+	s.restrict = slices.Clone(s.allow)
+	args := values(command.Words)
+	for start, level := 0, 0; start < len(args) && level < maxLaunchers+command.Assignments; level++ {
+		words := command.Words[start:]
+		known := slices.DeleteFunc(slices.Clone(words[1:]), func(word shell.Word) bool { return word.Variable })
+		for _, program := range []string{words[0].Raw, words[0].Value, path.Base(words[0].Value)} {
+			s.restrict = addSpelling(s.restrict, program+command.Text(start)[len(words[0].Raw):])
+			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))
+			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, values(known)...), " "))
+		}
+		n, script := launch(args[start:])
+		s.restrict = addSpelling(s.restrict, script)
+		if n == 0 {
+			break
+		}
+		start += n
+	}
+	return s
+}
+
+// allowText returns the command from one word on. Claude Code rebuilds a
+// command that has a line break or a variable from its words, which drops quotes.
+func allowText(command *shell.Command, start int, asWritten bool) string {
+	text, words := command.Text(start), command.Words[start:]
+	switch {
+	case asWritten:
+		return text
+	case strings.Contains(text, "\n") || slices.ContainsFunc(words, func(word shell.Word) bool { return word.Expands }):
+		args := values(words)
+		for i, arg := range args {
+			if arg == "" || strings.ContainsAny(arg, " \t\n\"'\\;|&()<>*?[]{}~#") {
+				args[i] = "'" + arg + "'"
+			}
+		}
+		return strings.Join(args, " ")
+	case start < command.Assignments || strings.ContainsAny(words[0].Value, " \t"):
+		return text
+	}
+	return words[0].Value + text[len(words[0].Raw):]
+}
+
+// approves reports whether an allow pattern matches a spelling of one command.
+func (p *Pattern) approves(command glob) bool {
+	if p.Form != Exact && strings.HasSuffix(string(p.glob), "*") {
+		if inner, ok := strings.CutPrefix(collapseBlanks(string(command)), "xargs "); ok && p.containsCommand(glob(inner)) {
+			return true
+		}
+	}
+	return p.containsCommand(command) && !p.leavesScript(command)
+}
+
+// scriptWord returns the position of the word, such as test* in "npm run test*",
+// that names a script with a wildcard after its first letters; 0 if there is none.
+func (p *Pattern) scriptWord() int {
+	before, _, _ := strings.Cut(string(p.glob), "*")
+	if p.Form != Wildcard || strings.HasSuffix(before, " ") {
+		return 0
+	}
+	words := strings.Fields(before)
+	if len(words) < 2 || strings.HasPrefix(words[len(words)-1], "-") {
+		return 0
+	}
+	at := len(words) - 1
+	runner := slices.DeleteFunc(words[:at], func(word string) bool { return strings.HasPrefix(word, "-") })
+	if !slices.Contains(programs().ScriptRunners, strings.Join(runner, " ")) {
+		return 0
+	}
+	return at
+}
+
+// leavesScript reports whether a wildcard in a script's name would stand for
+// another folder or package, or a tab hides where the name ends (bash/form-glued-star/allow).
+func (p *Pattern) leavesScript(command glob) bool {
+	at, words := p.scriptWord(), strings.Fields(string(command))
+	if at == 0 || at >= len(words) {
+		return false
+	}
+	return strings.Contains(string(command), "\t") || strings.Contains(words[at]+"/", "/../") ||
+		words[0] == "npx" && strings.Count(words[at], "/") > strings.Count(string(p.glob), "/")
+}

@@ -1,0 +1,112 @@
+// Package shell takes command lines apart, for permission rules and for hooks.
+// It never runs or expands anything.
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A Line is a command line as Claude Code's permission check sees it.
+type Line struct {
+	// Text is the line without surrounding blanks.
+	Text string
+	// Commands are the simple commands at every depth, outer ones first.
+	Commands []*Command
+	// Stages are the texts between the line's pipes, whatever other operators
+	// they hold; nil if there is no pipe.
+	Stages []string
+	// Joined is the line without redirections and comments, with one space around each operator.
+	Joined string
+	// Obstacle names the first construct that Claude Code declines to analyse, if there is one.
+	Obstacle string
+	// Scripted is set if the line is more than commands joined by operators:
+	// it has a loop, a condition, a comment, "!", "time" or an assignment on its own.
+	Scripted bool
+	// Broken is set if the line does not parse. Commands is then a rough split.
+	Broken bool
+	// Grouped is set for ( ) and { }, and Background for a trailing &.
+	Grouped, Background bool
+}
+
+// A Command is one simple command.
+type Command struct {
+	// Words holds the leading assignments, then the program and its arguments.
+	Words []Word
+	// Assignments is the number of leading assignments.
+	Assignments int
+	Redirects   []Redirect
+	// Nested is set inside an obstacle.
+	Nested bool
+	// HasInput is set for a here-document or here-string.
+	HasInput bool
+	// RedirectsFirst is set if a redirection comes before the program.
+	RedirectsFirst bool
+
+	source string
+}
+
+// A Redirect connects a command to a file.
+type Redirect struct {
+	Target Word
+	Writes bool
+	// Plain is set for >, >> and <, with or without a descriptor.
+	Plain bool
+}
+
+// Text returns the command as written from the given word on, without redirections at its ends.
+func (c *Command) Text(from int) string {
+	if from >= len(c.Words) {
+		return ""
+	}
+	return c.source[c.Words[from].start:c.Words[len(c.Words)-1].end]
+}
+
+// Rest returns the whole line from the given word on.
+func (c *Command) Rest(from int) string { return c.source[c.Words[from].start:] }
+
+// maxLength is the size above which Claude Code does not parse a command.
+const maxLength = 10_000
+
+// Parse takes a Bash command line apart. It always returns a line.
+func Parse(text string) *Line {
+	line := &Line{Text: strings.TrimSpace(text)}
+	if len(line.Text) > maxLength {
+		line.splitRoughly("more than 10,000 characters")
+		return line
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(line.Text), "")
+	if err != nil {
+		line.splitRoughly("a syntax error")
+		return line
+	}
+	r := reader{Line: line}
+	r.statements(file.Stmts)
+	line.Scripted = line.Scripted || len(file.Last) > 0
+	line.Joined = strings.Join(r.joined, " ")
+	if r.stageStart > 0 {
+		line.Stages = append(line.Stages, strings.TrimSpace(line.Text[r.stageStart:]))
+	}
+	return line
+}
+
+// splitRoughly cuts a line that cannot be parsed at every operator, so that
+// deny rules still see its programs (bash/compound-exact/deny).
+func (l *Line) splitRoughly(obstacle string) {
+	l.Broken, l.Obstacle, l.Joined = true, obstacle, l.Text
+	for piece := range strings.FieldsFuncSeq(l.Text, func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
+		command, offset := &Command{source: piece}, 0
+		for raw := range strings.FieldsSeq(piece) {
+			offset += strings.Index(piece[offset:], raw)
+			if command.Assignments == len(command.Words) && strings.Contains(raw, "=") {
+				command.Assignments++
+			}
+			command.Words = append(command.Words, Word{Raw: raw, Value: strings.Trim(raw, `"'`), start: offset, end: offset + len(raw)})
+			offset += len(raw)
+		}
+		if len(command.Words) > 0 {
+			l.Commands = append(l.Commands, command)
+		}
+	}
+}
