@@ -123,8 +123,11 @@ func (k *Key) link(parent *Key, name, path string) {
 	if k.Layers == nil {
 		k.Layers = []Layer{User, Project, Local, Flag, Managed}
 		if parent != nil {
-			k.Layers = parent.Layers
+			k.Layers, k.Reported = parent.Layers, parent.Reported
 		}
+	}
+	if k.Reported == nil {
+		k.Reported = k.Layers
 	}
 	if k.Docs == "" && parent != nil {
 		k.Docs = parent.Docs

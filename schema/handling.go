@@ -23,12 +23,16 @@ type Handling struct {
 	UnknownValue Cost `json:"unknownValue"`
 	// Fallback is the value used instead, when the cost is CostCoerced.
 	Fallback json.RawMessage `json:"fallback"`
+	// FallbackTag names the variant that a spoiled object becomes, if its required members are sound.
+	FallbackTag string `json:"fallbackTag"`
 	// Null is empty for the usual reading: as absent in managed files, as a bad value in others.
 	Null NullReading `json:"null"`
 	// Coerce is a conversion that is tried before the value counts as bad.
 	Coerce Coercion `json:"coerce"`
 	// DropsEmptied is set if a list or object that faults have emptied counts as absent.
 	DropsEmptied bool `json:"dropsEmptied"`
+	// DropsEmpty is set if an object counts as absent however it came to be empty.
+	DropsEmpty bool `json:"dropsEmpty"`
 	// Withholds names the sibling grants that are dropped when this restriction cannot be read.
 	Withholds []string `json:"withholds"`
 }
@@ -48,7 +52,7 @@ type Coercion string
 // The coercions.
 const (
 	ToString  Coercion = "string"  // anything, as JavaScript's String does
-	ToList    Coercion = "list"    // a string, to a list
+	ToList    Coercion = "list"    // one element, to a list of it
 	ToBoolean Coercion = "boolean" // "true" and "false"
 	ToDisable Coercion = "disable" // true to "disable"; false to absent
 )
@@ -62,18 +66,22 @@ func (k *Key) Handling(layer Layer) Handling {
 	h := k.Managed
 	if h.Cost == "" {
 		h.Cost, h.Fallback, h.UnknownValue = k.Invalid.Cost, k.Invalid.Fallback, k.Invalid.UnknownValue
+		if h.Withholds == nil {
+			h.Withholds = k.Invalid.Withholds
+		}
 		h.DropsEmptied = h.DropsEmptied || k.Invalid.DropsEmptied
 		if h.Coerce == "" {
 			h.Coerce = k.Invalid.Coerce
 		}
 	}
+	h.DropsEmpty = h.DropsEmpty || k.Invalid.DropsEmpty
 	if h.Cost == CostFile && k.Parent == nil {
 		h.Cost = CostEntry
 	}
 	if h.Null == "" {
 		h.Null = k.Invalid.Null
 	}
-	if h.Null == "" && (k.Parent == nil || k.Name != "[]" && k.Managed.Cost != "") {
+	if h.Null == "" && h.Cost != CostKept && (k.Parent == nil || k.Name != "[]" && k.Managed.Cost != "") {
 		h.Null = NullIsAbsent
 	}
 	return h

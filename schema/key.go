@@ -27,9 +27,9 @@ type Key struct {
 
 	// Layers are those in which the key has effect.
 	Layers []Layer `json:"x-layers"`
-	// ReportedAnywhere is set if Claude Code lists the key among the merged
-	// settings even when it comes from a layer that ignores it.
-	ReportedAnywhere bool `json:"x-reportedAnywhere"`
+	// Reported are the layers from which Claude Code lists the key among the
+	// merged settings. They are the same as Layers, but for a few keys.
+	Reported []Layer `json:"x-reported"`
 	// AliasOf is the key that this one is another name for.
 	AliasOf string `json:"x-aliasOf"`
 
@@ -75,7 +75,9 @@ type Shape struct {
 	Maximum          *float64 `json:"maximum"`
 	MinLength        int      `json:"minLength"`
 	Pattern          string   `json:"pattern"`
-	// Expects says in words what Pattern asks for.
+	// Format is "uri" for a string that must parse as a URL.
+	Format string `json:"format"`
+	// Expects says in words what Pattern or Format asks for.
 	Expects string `json:"x-expects"`
 
 	Items    *Key `json:"items"`

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,18 +23,21 @@ const (
 	NotInEnum            // a string outside Enum
 	OutOfRange           // a number beyond a bound, or a fraction
 	Empty                // a string or list that must hold something
-	Malformed            // a string that does not match Pattern
+	Malformed            // a string that does not match Pattern or Format
 )
 
 // Validate checks a decoded JSON value against the constraints of k itself.
 // Members and elements are left to the keys below k, because each has its own cost.
 func (k *Key) Validate(value any) Violation {
 	number, isNumber := value.(float64)
-	if isNumber && math.IsInf(number, 0) { // 1e400, which the validator cannot take
+	if math.IsInf(number, 0) || math.Abs(number) > maxSafeInteger && slices.Contains(k.Types, "integer") {
 		if k.Takes("number") {
 			return OutOfRange
 		}
 		return WrongType
+	}
+	if text, ok := value.(string); ok && k.Format == "uri" && !isURL(text) {
+		return Malformed
 	}
 	var failure *jsonschema.ValidationError
 	if !errors.As(k.constraints.Validate(value), &failure) {
@@ -52,6 +57,33 @@ func (k *Key) Validate(value any) Violation {
 		return Malformed
 	}
 	return Empty
+}
+
+// maxSafeInteger is the largest number that JavaScript takes for an integer.
+const maxSafeInteger = 1<<53 - 1
+
+// isURL reports whether JavaScript's URL takes text. It is laxer than the
+// validator's "uri": https://${HOST}/x passes (hooks/urls).
+func isURL(text string) bool {
+	scheme, rest, found := strings.Cut(strings.TrimSpace(text), ":")
+	address, err := url.Parse(scheme + ":")
+	if !found || err != nil || address.Scheme == "" {
+		return false
+	}
+	if address.Scheme != "http" && address.Scheme != "https" {
+		return true
+	}
+	authority := strings.TrimLeft(rest, `/\`)
+	if end := strings.IndexAny(authority, `/\?#`); end >= 0 {
+		authority = authority[:end]
+	}
+	host := authority[strings.LastIndexAny(authority, "@[")+1:]
+	if before, after, bracketed := strings.Cut(host, "]"); bracketed {
+		host = strings.ReplaceAll(before, ":", "0") + after
+	}
+	host, port, _ := strings.Cut(host, ":")
+	_, err = strconv.ParseUint("0"+port, 10, 16)
+	return host != "" && !strings.ContainsAny(host, " <>^|") && err == nil
 }
 
 // compile builds the validator for the shape's own constraints. jsonschema's

@@ -21,7 +21,7 @@ type Fault struct {
 	Lost *jsonc.Node
 	// Becomes is the value used instead of Lost, when the cost is CostCoerced.
 	Becomes *Value
-	// Withheld are the grants that a managed file loses along with a restriction.
+	// Withheld are the grants that the file loses along with a restriction.
 	Withheld []*jsonc.Node
 }
 

@@ -2,6 +2,8 @@ package settings
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"settings-ls/analysis/permission"
 )
@@ -44,6 +46,10 @@ func isUntrustedMode(mode *Value) bool {
 
 // modeBlock returns the value that rules a mode out, or nil.
 func (s *Snapshot) modeBlock(mode string) *Value {
+	scrub := s.Lookup("env", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")
+	if mode != permission.ModeDefault && slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(scrub.Str()))) {
+		return scrub // mode/env-scrub
+	}
 	switch mode {
 	case permission.ModeBypass:
 		return s.Lookup("permissions", "disableBypassPermissionsMode")

@@ -12,9 +12,13 @@ import (
 // finish applies what Claude Code does to a valid value beyond checking its
 // shape. The faults from first on lie inside the value, and are settled.
 func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handling, first int) (*Value, damage) {
-	hadChildren := len(value.Node.Children) > 0
-	if v.Layer == Managed && value.Kind == jsonc.Object {
+	if value.Kind == jsonc.Object && (v.Layer == Managed || len(v.Faults) > first) {
 		v.withholdGrants(value, key, first)
+	}
+	if handling.Cost == schema.CostStart && value.Kind == jsonc.Array && len(value.Children) == 0 {
+		// An allowlist of sign-ins that allows none.
+		v.fail(Empty, value.Node, key)
+		v.settle(first, schema.CostStart, value.Node, nil)
 	}
 	switch key.Path {
 	case "attribution":
@@ -39,18 +43,20 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 	case "sandbox.network":
 		v.foldNetworkLists(value, first)
 	}
-	if handling.DropsEmptied && hadChildren && len(value.Children) == 0 {
+	if handling.DropsEmptied && len(value.Children) == 0 && slices.ContainsFunc(value.Node.Children, func(child *jsonc.Node) bool {
+		return key.Properties == nil || key.Properties[child.Name()] != nil
+	}) {
 		return nil, intact
 	}
 	return value, intact
 }
 
-// withholdGrants drops the grants of a managed section that has lost a
+// withholdGrants drops the grants of a section that has lost a
 // restriction, which may have been their exception (managed/deny-is-string).
 func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 	for _, member := range section.Node.Members() {
 		restriction := key.Properties[member.Name()]
-		if restriction == nil || restriction.Managed.Withholds == nil || member.Kind == jsonc.Null {
+		if restriction == nil || restriction.Handling(v.Layer).Withholds == nil || member.Kind == jsonc.Null {
 			continue
 		}
 		at := slices.IndexFunc(v.Faults[first:], func(f Fault) bool { return f.Lost == member || f.Lost.Parent == member })
@@ -60,7 +66,7 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 			continue
 		}
 		var grants []*Value
-		for _, name := range restriction.Managed.Withholds {
+		for _, name := range restriction.Handling(v.Layer).Withholds {
 			grants = append(grants, section.remove(name))
 		}
 		if mode := section.Get("defaultMode"); slices.Contains([]string{permission.ModeAcceptEdits, permission.ModeAuto, permission.ModeBypass}, mode.Str()) {
@@ -71,7 +77,7 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 			if grant == nil {
 				continue
 			}
-			v.ignored.add(Status{Reason: Withheld, Node: grant.Node, By: member, ByLayer: Managed})
+			v.ignored.add(Status{Reason: Withheld, Node: grant.Node, By: member, ByLayer: v.Layer})
 			if at >= 0 {
 				v.Faults[first+at].Withheld = append(v.Faults[first+at].Withheld, grant.Node)
 			}
@@ -95,18 +101,19 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 		case key != nil && key.Path == "env" && !variableWorksIn(member, v.Layer):
 			kept = nil
 		case child != nil && !child.WorksIn(v.Layer):
-			if kept = nil; !child.ReportedAnywhere {
-				listed = nil
-			}
+			kept = nil
 		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Path == "env"):
 			kept, listed = v.forLayer(member, child)
+			if child.Handling(v.Layer).DropsEmpty && len(listed.Children) == 0 {
+				continue
+			}
 		}
 		if kept != nil {
 			inForce.Children = append(inForce.Children, kept)
 		} else if member.Node != object.Node { // not made up by Claude Code
 			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
 		}
-		if listed != nil {
+		if child == nil || slices.Contains(child.Reported, v.Layer) {
 			reported.Children = append(reported.Children, listed)
 		}
 	}

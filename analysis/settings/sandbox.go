@@ -1,45 +1,95 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
 )
 
 // Claude Code rewrites the sandbox's allow, ask and deny lists into its older
-// lists as it loads a file (value/sandbox-new-lists-fold-into-old).
+// lists as it loads a file (value/sandbox-new-lists-fold-into-old). An entry
+// that it reads only in part grants nothing, and restricts all that it names.
 
 func foldFileLists(filesystem *Value) {
 	allow, deny, ask := filesystem.remove("allow"), filesystem.remove("deny"), filesystem.remove("ask")
+	var writable, unwritable, unreadable []*Value
 	for _, entry := range allow.Elements() {
-		addTo(filesystem, "allowWrite", pathsOf(entry))
-	}
-	for _, entry := range slices.Concat(deny.Elements(), ask.Elements()) {
-		addTo(filesystem, "denyWrite", pathsOf(entry))
-		if entry.Get("access") == nil {
-			addTo(filesystem, "denyRead", pathsOf(entry))
-			addTo(filesystem, "deny", pathsOf(entry))
+		if isWhole(entry) {
+			writable = append(writable, targets(entry, "path")...)
 		}
 	}
+	denied := map[string]bool{}
+	for _, entry := range slices.Concat(filesystem.Get("denyRead").Elements(), filesystem.Get("denyWrite").Elements(), deny.Elements()) {
+		for _, path := range targets(entry, "path") {
+			denied[path.Text] = true
+		}
+	}
+	for _, entry := range slices.Concat(deny.Elements(), ask.Elements()) {
+		unwritable = append(unwritable, targets(entry, "path")...)
+		if entry.Get("access") == nil || !isWhole(entry) {
+			unreadable = append(unreadable, targets(entry, "path")...)
+		}
+	}
+	addTo(filesystem, "allowWrite", writable)
+	addTo(filesystem, "denyWrite", unwritable)
+	addTo(filesystem, "denyRead", unreadable)
+	addTo(filesystem, "deny", unreadable)
 	if ask == nil {
 		return
 	}
 	var questions []*Value // one object for each path
 	for _, entry := range ask.Children {
-		for _, path := range pathsOf(entry) {
-			question := entry.with(slices.Clone(entry.Members()))
-			question.Kind, question.Text = jsonc.Object, ""
-			question.put(path.derive("path", path.Text))
-			questions = append(questions, question)
+		for _, path := range targets(entry, "path") {
+			if isWhole(entry) && !denied[path.Text] {
+				question := entry.with(slices.Clone(entry.Members()))
+				question.Kind, question.Text = jsonc.Object, ""
+				question.put(path.derive("path", path.Text))
+				questions = append(questions, question)
+			}
 		}
 	}
 	filesystem.put(ask.with(questions))
 }
 
-func pathsOf(entry *Value) []*Value {
+// foldNetworkLists keeps what holds on every system: the denial of whole
+// domains. A denial that names no domain denies them all.
+func (v *validator) foldNetworkLists(network *Value, first int) {
+	network.remove("allow")
+	network.remove("ask")
+	var denied []*Value
+	for _, entry := range network.remove("deny").Elements() {
+		if isWhole(entry) && cmp.Or(entry.Get("access"), entry.Get("path"), entry.Get("when"), entry.Get("unless")) != nil {
+			continue
+		}
+		for _, domain := range targets(entry, "domain") {
+			host := domain.Text
+			if _, rest, isURL := strings.Cut(host, "://"); isURL {
+				host = rest
+			}
+			host, _, _ = strings.Cut(host, "/")
+			denied = append(denied, domain.derive("", host))
+		}
+	}
+	deny := network.Node.Get("deny")
+	for i := first; i < len(v.Faults) && deny != nil; i++ {
+		if fault := &v.Faults[i]; fault.Becomes == nil && (fault.Lost == deny || fault.Lost.Parent == deny && deny.Kind == jsonc.Array) {
+			fault.Cost, fault.Becomes = schema.CostCoerced, v.newValue(fault.Lost).derive("", "*")
+			denied = append(denied, fault.Becomes)
+		}
+	}
+	addTo(network, "deniedDomains", denied)
+}
+
+// isWhole reports whether every member of an entry was understood.
+func isWhole(entry *Value) bool { return len(entry.Members()) == len(entry.Node.Members()) }
+
+// targets returns the strings that an entry is about: itself, or the one or several in a member.
+func targets(entry *Value, member string) []*Value {
 	if entry.Kind == jsonc.Object {
-		entry = entry.Get("path")
+		entry = entry.Get(member)
 	}
 	if entry.Is(jsonc.String) {
 		return []*Value{entry}
@@ -47,38 +97,15 @@ func pathsOf(entry *Value) []*Value {
 	return entry.Elements()
 }
 
-// foldNetworkLists keeps what holds on every system: the denial of whole
-// domains. A denial that cannot be read denies them all.
-func (v *validator) foldNetworkLists(network *Value, first int) {
-	network.remove("allow")
-	network.remove("ask")
-	for _, entry := range network.remove("deny").Elements() {
-		if entry.Kind == jsonc.String {
-			addTo(network, "deniedDomains", []*Value{entry})
-		} else if len(entry.Children) == 1 {
-			addTo(network, "deniedDomains", pathsOf(entry.Children[0]))
-		}
-	}
-	deny := network.Node.Get("deny")
-	for i := first; i < len(v.Faults); i++ {
-		if fault := &v.Faults[i]; deny != nil && (fault.Lost == deny || fault.Lost.Parent == deny) {
-			everything := v.newValue(fault.Lost).derive("", "*")
-			addTo(network, "deniedDomains", []*Value{everything})
-			fault.Cost, fault.Becomes = schema.CostCoerced, everything
-		}
-	}
-}
-
-// addTo adds strings to a section's list, unless they are in it.
+// addTo joins strings to a section's list.
 func addTo(section *Value, name string, texts []*Value) {
-	for _, text := range texts {
-		list := section.Get(name)
-		if list == nil {
-			list = text.derive(name, []any{})
-			section.put(list)
-		}
-		if !slices.ContainsFunc(list.Children, func(element *Value) bool { return element.Text == text.Text }) {
-			list.Children = append(list.Children, text.derive("", text.Text))
-		}
+	if len(texts) == 0 {
+		return
 	}
+	elements := make([]*Value, len(texts))
+	for i, text := range texts {
+		elements[i] = text.derive("", text.Text)
+	}
+	list := cmp.Or(section.Get(name), texts[0].derive(name, []any{}))
+	section.put(list.with(union(list.Children, elements)))
 }

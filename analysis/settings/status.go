@@ -33,7 +33,7 @@ const (
 	Duplicate             // By has the same name, later in the object
 	AliasBesideKey        // By is the key that this one is an alias of
 	WrongLayer            // the key or variable is not read from this layer, ByLayer
-	Withheld              // a managed grant, lost with the restriction By
+	Withheld              // a grant, lost with the restriction By
 	Overridden            // By wins: it is higher, or more specific
 	Stricter              // By wins, although it is lower
 	Locked                // By switches this layer's rules, hooks or lists off

@@ -111,7 +111,7 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		v.ignored.add(Status{Reason: ReadAsAbsent, Node: node})
 		return nil, intact
 	}
-	if converted, ok := v.coerce(node, handling.Coerce); ok {
+	if converted, ok := v.coerce(node, key, handling.Coerce); ok {
 		v.fail(WrongType, node, key)
 		if converted == nil {
 			v.settle(first, schema.CostSilent, node, nil)
@@ -129,13 +129,17 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		harm = fatal
 	}
 	switch {
-	case harm == fatal && key.Parent != nil, harm == spoiled && handling.Cost == "":
+	case harm == fatal && key.Parent != nil && (v.Layer != Managed || key.Managed.Cost == ""), harm == spoiled && handling.Cost == "":
 		return value, harm
 	case harm == fatal && v.Layer != Managed:
 		v.settle(first, schema.CostFile, node.Parent, nil)
 		return value, intact // what is left, for Snapshot.Assuming
 	case v.guarded:
 		return nil, fatal
+	case handling.FallbackTag != "" && !slices.ContainsFunc(key.Required, func(name string) bool { return value.Get(name) == nil }):
+		value.Children = slices.DeleteFunc(value.Children, func(member *Value) bool { return !slices.Contains(key.Required, member.Name) })
+		value.put(value.derive(key.Tag, handling.FallbackTag))
+		handling.Cost = schema.CostCoerced
 	case handling.Cost == schema.CostKept:
 		value = v.unchecked(node)
 	case handling.Cost == schema.CostCoerced:
@@ -165,13 +169,17 @@ func (v *validator) settle(first int, cost schema.Cost, lost *jsonc.Node, become
 }
 
 // coerce applies a conversion, if it suits node. The result may be absent.
-func (v *validator) coerce(node *jsonc.Node, coercion schema.Coercion) (*Value, bool) {
+func (v *validator) coerce(node *jsonc.Node, key *schema.Key, coercion schema.Coercion) (*Value, bool) {
 	var converted any
 	switch isSwitch := node.Text == "true" || node.Text == "false"; {
 	case coercion == schema.ToString && node.Kind != jsonc.String:
 		converted = javaScriptString(node)
-	case coercion == schema.ToList && node.Kind == jsonc.String:
-		converted = []any{node.Text}
+	case coercion == schema.ToList && key.Items.Takes(node.Kind.String()):
+		list := v.newValue(node).derive(node.Name(), []any{})
+		if element, _ := v.value(node, key.Items); element != nil {
+			element.Name, list.Children = "", []*Value{element}
+		}
+		return list, true
 	case coercion == schema.ToBoolean && node.Kind == jsonc.String && isSwitch:
 		converted = node.Text == "true"
 	case coercion == schema.ToDisable && isSwitch && (node.Kind == jsonc.Bool || v.Layer == Managed):

@@ -1,0 +1,126 @@
+// Package conformance lays recorded cases out in memory, so that tests can hold
+// the analysis to what Claude Code did with the same files. The cases and
+// their format are in testdata/conformance.
+package conformance
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// LayerPath returns where the file of a layer is in every case.
+func LayerPath(layer settings.Layer) string {
+	return [...]string{
+		settings.User:    "/home/dev/.claude/settings.json",
+		settings.Project: "/repo/.claude/settings.json",
+		settings.Local:   "/repo/.claude/settings.local.json",
+		settings.Flag:    "/flag/settings.json",
+		settings.Managed: "/etc/claude-code/managed-settings.json",
+	}[layer]
+}
+
+// A Case is the input of one recording. A suite embeds it beside its own fields.
+type Case struct {
+	Name                                string
+	User, Project, Local, Flag, Managed json.RawMessage
+	Files                               map[string]json.RawMessage
+	Cwd                                 string
+	Git                                 *bool
+	Variables                           map[string]string `json:"env"`
+}
+
+// Read decodes the cases in testdata/conformance whose file names match a pattern.
+func Read[T any](t testing.TB, pattern string) []T {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the cases are recorded with Linux paths")
+	}
+	root, _ := os.Getwd()
+	for root != filepath.Dir(root) && !vfs.IsDir(vfs.Disk{}, filepath.Join(root, "testdata", "conformance")) {
+		root = filepath.Dir(root)
+	}
+	files, _ := filepath.Glob(filepath.Join(root, "testdata", "conformance", pattern))
+	var cases []T
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range bytes.Lines(data) {
+			var c T
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatalf("%s: %v", file, err)
+			}
+			cases = append(cases, c)
+		}
+	}
+	if len(cases) == 0 {
+		t.Fatalf("no cases in %s", pattern)
+	}
+	return cases
+}
+
+// Env lays the case out as it was recorded. Its FS is a *vfs.Memory.
+func (c *Case) Env() settings.Env {
+	files := vfs.NewMemory()
+	env := settings.Env{FS: files, OS: "linux", Home: "/home/dev", Dir: "/repo", ConfigDir: c.Variables["CLAUDE_CONFIG_DIR"]}
+	if c.Cwd != "" {
+		env.Dir = c.Cwd
+	}
+	if c.Flag != nil {
+		env.FlagFile = LayerPath(settings.Flag)
+	}
+	for _, folder := range []string{env.Home, env.Dir, "/repo", "/tmp"} {
+		files.MkdirAll(folder)
+	}
+	if c.Git == nil || *c.Git {
+		files.MkdirAll("/repo/.git")
+	}
+	for layer, content := range []json.RawMessage{c.User, c.Project, c.Local, c.Flag, c.Managed} {
+		if content != nil {
+			write(files, LayerPath(settings.Layer(layer)), content)
+		}
+	}
+	for path, content := range c.Files {
+		write(files, path, content)
+	}
+	return env
+}
+
+// write stores raw text, bytes, a link, or any other JSON value, indented.
+func write(files *vfs.Memory, path string, content json.RawMessage) {
+	var text string
+	var special struct {
+		Symlink string `json:"$symlink"`
+		Bytes   []byte `json:"$base64"`
+	}
+	var data bytes.Buffer
+	switch {
+	case content[0] == '"' && json.Unmarshal(content, &text) == nil:
+		data.WriteString(text)
+	case json.Unmarshal(content, &special) == nil && special.Symlink != "":
+		files.Symlink(special.Symlink, path)
+		return
+	case special.Bytes != nil:
+		data.Write(special.Bytes)
+	default:
+		if err := json.Indent(&data, content, "", "  "); err != nil {
+			panic(fmt.Sprintf("conformance: %s: %v", path, err))
+		}
+	}
+	mode := fs.FileMode(0o644)
+	if strings.HasSuffix(path, ".sh") {
+		mode = 0o755
+	}
+	files.WriteFile(path, data.Bytes(), mode)
+}
