@@ -1,0 +1,153 @@
+// Command bench times each feature of a settings-ls binary through the
+// interface that users call. Its inputs differ from run to run.
+//
+//	go run ./testdata/bench [-seed N] [-only TEXT] BINARY
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A bench is one run: the binary, a scratch folder and the source of inputs.
+type bench struct {
+	binary, scratch, only string
+	generator
+}
+
+func main() {
+	seed := flag.Uint64("seed", uint64(time.Now().Unix()), "seed of the inputs")
+	only := flag.String("only", "", "run only the rows whose name holds this text")
+	if flag.Parse(); flag.NArg() != 1 {
+		log.Fatal("usage: bench [-seed N] [-only TEXT] BINARY")
+	}
+	b := &bench{must(filepath.Abs(flag.Arg(0))), must(os.MkdirTemp("", "bench")), *only, generator{rand.New(rand.NewPCG(*seed, 0))}}
+	defer func() { check(os.RemoveAll(b.scratch)) }()
+	fmt.Printf("seed %d\n", *seed)
+	for _, size := range []int{50, 5000} {
+		b.commands(size)
+		b.server(size)
+	}
+	b.largeRepository()
+}
+
+func (b *bench) commands(size int) {
+	rules := b.rules(size)
+	dir := b.project(settingsWith(rules))
+	b.git(dir, "init", "-q")
+	b.git(dir, "add", ".")
+	b.git(dir, "commit", "-qm", "settings")
+	row := func(name string, run func()) { b.time(fmt.Sprintf("%s, %d rules", name, size), 9, run) }
+
+	row("check", func() { b.run(dir, "", "check") })
+	row("check --format sarif", func() { b.run(dir, "", "check", "--format", "sarif") })
+	row("effective", func() { b.run(dir, "", "effective") })
+	row("can, 1 call", func() { b.run(dir, "", "can", b.call()) })
+	var calls strings.Builder
+	for range 10_000 {
+		calls.WriteString(b.call() + "\n")
+	}
+	row("can, 10,000 calls", func() { b.run(dir, calls.String(), "can", "-") })
+
+	changed := slices.Concat(rules[size/10:], b.rules(size/10))
+	writeFile(settingsIn(dir), settingsWith(changed))
+	row("diff, a tenth replaced", func() { b.run(dir, "", "diff") })
+
+	var repeated []string
+	for _, rule := range rules {
+		repeated = append(repeated, rule, rule)
+	}
+	twice := settingsWith(repeated)
+	row("check --fix, each rule repeated", func() {
+		writeFile(settingsIn(dir), twice)
+		b.run(dir, "", "check", "--fix")
+	})
+}
+
+func (b *bench) largeRepository() {
+	const name = "check ., 100,000 files, 500 projects"
+	if !strings.Contains(name, b.only) {
+		return
+	}
+	dir := b.project(settingsWith(b.rules(50)))
+	writeFile(filepath.Join(dir, ".gitignore"), "build/\nsettings.local.json\n")
+	for project := range 500 {
+		root := filepath.Join(dir, fmt.Sprint("team", project%20), fmt.Sprint("service", project))
+		writeFile(settingsIn(root), settingsWith(b.rules(30)))
+		writeFile(filepath.Join(root, ".claude", "settings.local.json"), settingsWith(b.rules(30)))
+		for file := range 200 {
+			folder := []string{"src", "src", "test", "build"}[file%4]
+			writeFile(filepath.Join(root, folder, fmt.Sprint("part", file/40), fmt.Sprint(file, ".txt")), "")
+		}
+	}
+	b.git(dir, "init", "-q")
+	b.git(dir, "add", ".")
+	b.time(name, 3, func() { b.run(dir, "", "check", ".") })
+}
+
+// time prints the median wall time of run.
+func (b *bench) time(name string, runs int, run func()) {
+	if !strings.Contains(name, b.only) {
+		return
+	}
+	times := make([]time.Duration, runs)
+	for i := range times {
+		start := time.Now()
+		run()
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	fmt.Printf("%-52s%10.2f ms\n", name, times[runs/2].Seconds()*1000)
+}
+
+func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + b.scratch, "PATH=" + os.Getenv("PATH")}
+	return cmd
+}
+
+func (b *bench) run(dir, input string, args ...string) {
+	cmd := b.command(dir, b.binary, append(args, "--isolated")...)
+	cmd.Stdin = strings.NewReader(input)
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 {
+		check(err)
+	}
+}
+
+func (b *bench) git(dir string, args ...string) {
+	check(b.command(dir, "git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.test"}, args...)...).Run())
+}
+
+func (b *bench) project(settings string) string {
+	dir := must(os.MkdirTemp(b.scratch, "project"))
+	writeFile(settingsIn(dir), settings)
+	return dir
+}
+
+func settingsIn(dir string) string { return filepath.Join(dir, ".claude", "settings.json") }
+
+func writeFile(path, text string) {
+	check(os.MkdirAll(filepath.Dir(path), 0o755))
+	check(os.WriteFile(path, []byte(text), 0o644))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
