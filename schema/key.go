@@ -115,7 +115,8 @@ type Merge string
 
 // The exceptions.
 const (
-	Replace         Merge = "replace"          // the highest layer's value is taken whole
+	Replace         Merge = "replace"          // the highest file's value is taken whole
+	HighestLayer    Merge = "highest-layer"    // like Replace, but the files of one layer merge
 	ReplaceEntries  Merge = "replace-entries"  // each entry is taken whole from the highest layer that has it
 	ManagedReplaces Merge = "managed-replaces" // lists are joined, unless managed settings have one
 )

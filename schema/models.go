@@ -12,6 +12,8 @@ import (
 type Model struct {
 	ID      string   `json:"id"`
 	Aliases []string `json:"aliases"`
+	// AliasVariable is the environment variable that points the aliases at another model.
+	AliasVariable string `json:"aliasVariable"`
 	// Default marks the model that is used when nothing names one.
 	Default bool `json:"default"`
 	// Efforts are the effort levels that it takes, lowest first.
@@ -35,12 +37,13 @@ var models = sync.OnceValue(func() (models []*Model) {
 // Models returns the known models, newest first.
 func Models() []*Model { return models() }
 
-// LookupModel returns the model that an alias or ID names, with or without a
-// date or "[1m]"; the default model for ""; and nil for any other name.
+// LookupModel returns the model that an alias or ID names, whatever a provider,
+// date or "[1m]" adds to it; the default model for ""; and nil for any other name.
 func LookupModel(name string) *Model {
 	name = strings.TrimSuffix(strings.ToLower(name), "[1m]")
-	if at := strings.LastIndex(name, "-20"); at >= 0 && len(name)-at == len("-20250929") {
-		name = name[:at]
+	name = name[max(strings.Index(name, "claude-"), 0):]
+	for _, suffix := range [...]string{"-20", "@", "-v", "-latest"} {
+		name, _, _ = strings.Cut(name, suffix)
 	}
 	for _, model := range models() {
 		if model.ID == name || slices.Contains(model.Aliases, name) || name == "" && model.Default {

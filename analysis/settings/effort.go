@@ -33,6 +33,11 @@ func (s *Snapshot) resolveEffort() {
 		e.ModelFrom = variable
 	}
 	e.Model = schema.LookupModel(e.ModelFrom.Str())
+	if e.Model != nil && !strings.Contains(e.ModelFrom.Str(), e.Model.ID) {
+		if pinned := s.Lookup("env", e.Model.AliasVariable); pinned.Str() != "" {
+			e.Model, e.ModelFrom = schema.LookupModel(pinned.Text), pinned
+		}
+	}
 
 	requests := s.effortRequests()
 	if len(requests) == 0 {
@@ -78,15 +83,18 @@ func (s *Snapshot) effortRequests() []*Value {
 		requests = append(requests, general, s.forModel(d.settings, "effortLevel"))
 	}
 	variable := s.Lookup("env", EffortVariable)
-	if level := strings.ToLower(variable.Str()); level == "auto" || slices.Contains(effortLevels, level) {
+	if level := strings.ToLower(variable.Str()); level == "auto" || level == "unset" || slices.Contains(effortLevels, level) {
 		requests = append(requests, variable)
 	}
 	requests = append(requests, s.Lookup("lockedEffortLevel"))
 	return slices.DeleteFunc(requests, func(request *Value) bool { return request == nil })
 }
 
-// forModel returns a member of the modelSettings entry for the model in use.
+// forModel returns a member of the modelSettings entry for the model in use. Its ID beats an alias.
 func (s *Snapshot) forModel(settings *Value, name string) *Value {
+	if model := s.Effort.Model; model != nil && settings.Get("modelSettings", model.ID, name) != nil {
+		return settings.Get("modelSettings", model.ID, name)
+	}
 	for _, entry := range settings.Get("modelSettings").Members() {
 		sameModel := entry.Name == s.Effort.ModelFrom.Str() || s.Effort.Model != nil && schema.LookupModel(entry.Name) == s.Effort.Model
 		if value := entry.Get(name); sameModel && value != nil {

@@ -37,7 +37,7 @@ func validate(d *Document, rules ruleParser) {
 	}
 	for _, member := range v.members(root) {
 		key := schema.Lookup(member.Name())
-		if key != nil && key.AliasOf != "" && root.Get(key.AliasOf) != nil {
+		if key != nil && key.AliasOf != "" && root.Get(key.AliasOf).Value() != nil {
 			v.ignored.add(Status{Reason: AliasBesideKey, Node: member, By: root.Get(key.AliasOf), ByLayer: d.Layer})
 			continue
 		}
