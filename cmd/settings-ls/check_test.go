@@ -1,12 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -130,14 +135,35 @@ func TestGitHubAnnotationsStartFromTheCheckout(t *testing.T) {
 }
 
 func TestSARIFMeetsItsSchema(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: `{"permissions": {"allow": ["Bash(rm a)"], "deny": ["Bash(rm *)"]}}`, userFile: broken})
+	schema := sarifSchema(t)
+	m := newMachine(t, map[string]string{projectFile: `{"permissions": {"allow": ["Bash(rm a)",], "deny": ["Bash(rm *)"]}}`, userFile: broken})
 	out, _ := m.run(exitFindings, "check", "--format", "sarif")
-	var log sarif.Report
-	decoder := json.NewDecoder(strings.NewReader(out))
-	decoder.DisallowUnknownFields()
-	m.must(decoder.Decode(&log))
-	m.must(log.Validate())
-	wantContains(t, out, `"uri": ".claude/settings.json"`, `"uri": "file:///`, `"ruleId": "invalid-json"`, `"id": 0`)
+	var document any
+	m.must(json.Unmarshal([]byte(out), &document))
+	m.must(schema.Validate(document))
+
+	log, err := sarif.FromString(out)
+	m.must(err)
+	var uris []string
+	for _, result := range log.Runs[0].Results {
+		uris = append(uris, *result.Locations[0].PhysicalLocation.ArtifactLocation.URI)
+	}
+	if len(uris) < 2 || !strings.HasPrefix(uris[0], "file:///") || uris[1] != projectFile {
+		t.Errorf("the results are in %q", uris)
+	}
+}
+
+// sarifSchema compiles the OASIS schema, which go-sarif carries as an unexported constant.
+func sarifSchema(t *testing.T) *jsonschema.Schema {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return jsonschema.MustCompileString("sarif.json", string(code[bytes.IndexByte(code, '`')+1:bytes.LastIndexByte(code, '`')]))
 }
 
 func TestExplain(t *testing.T) {
