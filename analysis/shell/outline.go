@@ -2,7 +2,6 @@ package shell
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -174,7 +173,7 @@ func (o *outliner) call(node *syntax.CallExpr) {
 			o.Backslashed = append(o.Backslashed, words[i].Excerpt)
 		}
 	}
-	switch program, args := words[0].constant(), words[1:]; path.Base(program) {
+	switch program, args := words[0].constant(), words[1:]; program[strings.LastIndex(program, "/")+1:] {
 	case "cd", "pushd":
 		o.moved = true
 	case "test", "[", "which", "type":

@@ -1,0 +1,138 @@
+package settings
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/shell"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+// ProjectDirVariable holds the start folder when a hook runs.
+const ProjectDirVariable = "CLAUDE_PROJECT_DIR"
+
+// A Command is a value that Claude Code runs: a hook's, the status line's or a helper's.
+type Command struct {
+	// Outline is empty if the command is not for a POSIX shell.
+	*shell.Outline
+	Node *jsonc.Node
+	// Args is a hook's "args" list, with which no shell is involved, or nil.
+	Args *jsonc.Node
+	// Key is the top-level key that holds the command.
+	Key string
+	// Hook and Event are nil unless Key is "hooks".
+	Hook     *Hook
+	Event    *schema.Event
+	Document *Document
+}
+
+// Commands parses the commands of a document.
+func (d *Document) Commands() []*Command {
+	var commands []*Command
+	for _, hook := range d.Hooks {
+		if hook.Handler.Get("type").Str() != "command" {
+			continue
+		}
+		c := &Command{Node: hook.Handler.Get("command"), Key: "hooks", Hook: hook, Event: schema.LookupEvent(hook.Event.Name()), Document: d}
+		switch args := hook.Handler.Get("args"); {
+		case args.Is(jsonc.Array):
+			words := []string{c.Node.Text}
+			for _, arg := range args.Children {
+				words = append(words, arg.Text)
+			}
+			c.Args, c.Outline = args, shell.OutlineOfArgs(words)
+		case hook.Handler.Get("shell").Str() == "powershell":
+			c.Outline = &shell.Outline{}
+		default:
+			c.Outline = shell.OutlineOf(c.Node.Text)
+		}
+		commands = append(commands, c)
+	}
+	for _, member := range d.Root().Members() {
+		node := member
+		switch member.Name() {
+		case "statusLine", "subagentStatusLine", "fileSuggestion":
+			node = member.Get("command")
+		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "customHeadersHelper", "gcpAuthRefresh", "otelHeadersHelper", "proxyAuthHelper":
+			if strings.ContainsAny(member.Text, `\%`) {
+				continue // on Windows, helpers do not go through a POSIX shell
+			}
+		default:
+			continue
+		}
+		if node.Is(jsonc.String) {
+			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: member.Name(), Document: d})
+		}
+	}
+	return commands
+}
+
+// NodeOf returns the string in which a script is named: the command, or one of its args.
+func (c *Command) NodeOf(script shell.Script) *jsonc.Node {
+	if script.Index > 0 {
+		return c.Args.Children[script.Index-1]
+	}
+	return c.Node
+}
+
+// SpanOf returns where a script's path is written.
+func (c *Command) SpanOf(script shell.Script) source.Span {
+	return c.NodeOf(script).SubSpan(script.Start, script.End)
+}
+
+// VariableFor returns the entry of env that a command receives under a name, or nil.
+// Managed commands get none from the project and local files (hook/managed-env).
+func (s *Snapshot) VariableFor(c *Command, name string) *Value {
+	for _, d := range slices.Backward(s.loaded) {
+		if value := d.Lookup("env", name); value != nil && (c.Document.Layer != Managed || !d.Layer.InRepository()) {
+			return value
+		}
+	}
+	return nil
+}
+
+// ScriptPath returns the absolute path that a script has while the session is
+// in its start folder, or "" if the files do not determine it. It need not exist.
+func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
+	path := script.Text
+	switch script.Variable {
+	case "":
+	case ProjectDirVariable:
+		path = s.Dir + path
+	case "PWD":
+		path = "." + path
+	case "HOME":
+		path = s.Home + path
+	default:
+		value := s.VariableFor(c, script.Variable)
+		if value == nil {
+			return ""
+		}
+		path = value.Text + path
+	}
+	switch {
+	case !script.Exact, path == "", script.Variable == "HOME" && s.Home == "":
+		return ""
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	case script.Moved, strings.ContainsAny(path[:1], `/~$%"'\`), strings.Contains(path, ":"):
+		return "" // not expanded, or absolute on another system
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+// ScriptAt returns the script whose path a cursor at offset in d touches, and
+// where that is written. The path is "" if there is none, or it is not determined.
+func (s *Snapshot) ScriptAt(d *Document, offset int) (path string, span source.Span) {
+	for _, c := range d.Commands() {
+		for _, script := range c.Scripts {
+			if span := c.SpanOf(script); span.Contains(offset) {
+				return s.ScriptPath(c, script), span
+			}
+		}
+	}
+	return "", source.Span{}
+}
