@@ -20,8 +20,43 @@ func init() {
 		// Permission rules.
 
 		// Hooks and commands.
+		ifOnGroup,
+		deadMatcher,
+		ignoredMatcher,
+		deadIf,
+		narrowIf,
+		hookTypeUnsupported,
+		hookFieldIgnored,
+		millisecondsForSeconds,
+		httpHookRestricted,
+		commandSyntax,
+		pluginVariable,
+		commandNotExpanded,
+		commandBackslashes,
+		personalPath,
+		assumedVariable,
+		unsetVariable,
+		missingScript,
+		scriptCannotRun,
+		relativeScript,
+		hookDoesNotBlock,
+		hookReasonLost,
+		hookInputField,
+		commandNeedsBash,
+		unquotedPath,
 
 		// The environment and the sandbox.
+		settingInEnv,
+		variableIgnored,
+		unknownVariable,
+		envNotExpanded,
+		envValue,
+		colorVariable,
+		sandboxPath,
+		sandboxCommand,
+		sandboxDomain,
+		sandboxOff,
+		sandboxGap,
 
 		// settings-ls.jsonc.
 		invalidConfig,

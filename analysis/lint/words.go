@@ -49,11 +49,24 @@ func closest(word string, candidates []string) string {
 		if max(len(word)-len(candidate), len(candidate)-len(word)) > limit {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance <= limit {
+		if distance := typoDistance(word, strings.ToLower(candidate)); distance <= limit {
 			best, limit = candidate, distance-1
 		}
 	}
 	return best
+}
+
+// typoDistance is the edit distance, except that two swapped neighbors are one slip.
+func typoDistance(a, b string) int {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+				return 1
+			}
+			break
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
 }
 
 // didYouMean returns "; did you mean `x`?" for the closest candidate, or "".

@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+)
+
+var personalPath = &Check{
+	ID:       "personal-path",
+	Severity: Warning,
+	Summary:  "The shared project file has a path inside one person's home folder.",
+	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
+		"`settings.local.json`. In an allow rule it is only an info, as nothing breaks for the others.",
+	Bad:  hookExample("Stop", "", "/Users/ana/code/shop/scripts/notify"),
+	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
+	Run:  checkPersonalPaths,
+}
+
+// findHome returns the bounds of the first /home/NAME or /Users/NAME in text; end is 0 if there is none.
+func findHome(text string) (start, end int) {
+	for _, root := range []string{"/Users/", "/home/", `:\Users\`} {
+		before, after, found := strings.Cut(text, root)
+		if !found {
+			continue
+		}
+		name := after[:strings.IndexAny(after+"/", `/\ "'):`)]
+		// Containers and CI give everyone the same account.
+		shared := []string{"", "Shared", "Public", "linuxbrew", "node", "vscode", "codespace", "runner", "ubuntu", "user", "app", "claude"}
+		startsPath := root[0] == ':' || before == "" || strings.ContainsAny(before[len(before)-1:], ` "'(/=:`) || strings.HasSuffix(before, "/c")
+		if startsPath && !slices.Contains(shared, name) && !strings.ContainsAny(name, "*$%<{") {
+			return len(before), len(before) + len(root) + len(name)
+		}
+	}
+	return 0, 0
+}
+
+func checkPersonalPaths(p *Pass) {
+	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") {
+		return
+	}
+	allow := p.Root.Get("permissions", "allow")
+	for n := range p.Root.Walk() {
+		start, end := findHome(n.Str())
+		if end == 0 {
+			continue
+		}
+		d := Diagnostic{Span: n.SubSpan(start, end), Message: "this path exists only on one person's machine, but everyone shares this file; start from the project or `~`, or move it to settings.local.json"}
+		if n.Parent == allow {
+			d.Severity = Info
+		}
+		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Parent.Name() == "additionalDirectories" || n.Path()[0] == "sandbox") {
+			d.Fixes = UnsafeFix("Start from ~", rewrite(n, start, end, "~"))
+		}
+		for c, script := range scriptsOf(p) {
+			if c.NodeOf(script) == n && script.Start <= start && end <= script.End && script.Variable == "" {
+				// The same span as missing-script, whose cause this is.
+				d.Span = c.SpanOf(script)
+				if path := p.Snapshot.ScriptPath(c, script); path != "" && shortPath(p, path) != path {
+					d.Fixes = anchorFix(p, c, script, path)
+				}
+			}
+		}
+		p.Report(d)
+	}
+}

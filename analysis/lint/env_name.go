@@ -1,0 +1,266 @@
+package lint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+var settingInEnv = &Check{
+	ID:       "setting-in-env",
+	Severity: Warning,
+	Summary:  "A settings key, such as `effortLevel`, is inside `env`.",
+	Why: "There it is only an environment variable that nothing reads. Move it to the top level. `effortLevel` needs more care: the top-level " +
+		"key does not take `max`, and in the user file the newest models ignore it. In those cases the fix renames it to " +
+		"`CLAUDE_CODE_EFFORT_LEVEL`, which also overrides `/effort`; `modelSettings` sets a level for one model and does not.",
+	Bad:  Example{Project: `{ "env": { "effortLevel": "high" } }`},
+	Good: Example{Project: `{ "effortLevel": "high" }`},
+	Run:  checkSettingsInEnv,
+}
+
+var unknownVariable = &Check{
+	ID:       "unknown-variable",
+	Severity: Warning,
+	Summary:  "A name in `env` looks like one of Claude Code's variables, but is not.",
+	Why: "Claude Code passes any name on without a word, so a slip in spelling or prefix does nothing. A `CLAUDE_CODE_` name that resembles no " +
+		"known one is only an info, as it may be new or undocumented. Other programs' variables are left alone.",
+	Bad:  Example{Project: `{ "env": { "CLAUDE_CODE_MAX_OUTPUT_TOKEN": "32000" } }`},
+	Good: Example{Project: `{ "env": { "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "32000" } }`},
+	Run:  checkVariableNames,
+}
+
+var variableIgnored = &Check{
+	ID:       "variable-ignored",
+	Severity: Warning,
+	Summary:  "Claude Code does not take this variable from this file.",
+	Why: "A repository may not redirect telemetry, or move the home, temporary, configuration or plugin folders, so the project and local files " +
+		"cannot set those variables: use the user file or your shell. Some variables Claude Code sets itself, and some no longer do anything.",
+	Bad:  Example{Project: `{ "env": { "CLAUDE_CODE_TMPDIR": "/scratch" } }`},
+	Good: Example{User: `{ "env": { "CLAUDE_CODE_TMPDIR": "/scratch" } }`},
+	Run:  checkIgnoredVariables,
+}
+
+var colorVariable = &Check{
+	ID:       "color-variable",
+	Severity: Hint,
+	Summary:  "`NO_COLOR` or `FORCE_COLOR` in `env` does not change Claude Code's own colors.",
+	Why:      "It reaches only the commands that Claude Code starts. To change the interface, export it in the shell before you start Claude Code.",
+	Bad:      Example{User: `{ "env": { "NO_COLOR": "1" } }`},
+	Good:     Example{User: `{ "theme": "dark-ansi" }`},
+	Run: func(p *Pass) {
+		for _, n := range variablesOf(p) {
+			if n.Name() == "NO_COLOR" || n.Name() == "FORCE_COLOR" {
+				p.Report(Diagnostic{Span: n.Key.Span, Message: "this reaches only the commands that Claude Code starts; for its own interface, export it in your shell"})
+			}
+		}
+	},
+}
+
+func variablesOf(p *Pass) []*jsonc.Node { return p.Root.Get("env").Members() }
+
+func renaming(n *jsonc.Node, name string) func() []source.Edit {
+	return func() []source.Edit { return jsonc.Rename(n, name) }
+}
+
+// moving takes a variable out of env and sets a key to value instead.
+func moving(p *Pass, n *jsonc.Node, value string, path ...string) func() []source.Edit {
+	return func() []source.Edit {
+		if env := n.Parent; len(env.Children) == 1 && len(path) == 1 && !strings.Contains(env.Span.Text(), "/") {
+			return append(jsonc.Rename(env, path[0]), jsonc.Replace(env, value)...) // leave no empty env behind
+		}
+		if set := jsonc.Set(p.Root, path, value); set != nil {
+			return append(set, jsonc.Remove(n)...)
+		}
+		return nil
+	}
+}
+
+// settingNamed returns the key that a name in env stands for, or nil.
+func settingNamed(name string) *schema.Key {
+	if name == "" || name[0] < 'a' || name[0] > 'z' {
+		return nil
+	}
+	if key := schema.Lookup(name); key != nil || name == strings.ToLower(name) {
+		return key
+	}
+	return schema.Lookup("permissions", name)
+}
+
+func checkSettingsInEnv(p *Pass) {
+	for _, n := range variablesOf(p) {
+		key := settingNamed(n.Name())
+		if key == nil {
+			continue
+		}
+		d := Diagnostic{Span: n.Key.Span, Message: Code(n.Name()) + " does nothing inside `env`; "}
+		path := strings.Split(key.Path, ".")
+		switch {
+		case key.Path == "effortLevel":
+			remedy, fixes := effortRemedy(p, n)
+			d.Message, d.Fixes = d.Message+remedy, fixes
+		case !key.WorksIn(p.Document.Layer):
+			d.Message += "it is a setting, and one that " + p.Document.Layer.String() + " settings cannot hold"
+		default:
+			place := "to the top level"
+			if len(path) > 1 {
+				place = "into " + Code(path[0])
+			}
+			d.Message += "it is a setting, so move it " + place
+			if value, ok := asSetting(n, key); ok && p.Root.Get(path...) == nil {
+				d.Fixes = UnsafeFix("Move out of env", moving(p, n, value, path...))
+			}
+		}
+		p.Report(d)
+	}
+}
+
+// asSetting converts a variable's value to JSON that the key accepts: a wrong type could cost the file.
+func asSetting(n *jsonc.Node, key *schema.Key) (string, bool) {
+	values := []any{n.Value()}
+	if number, err := strconv.Atoi(n.Text); err == nil {
+		values = append(values, float64(number))
+	} else if n.Text == "true" || n.Text == "false" {
+		values = append(values, n.Text == "true")
+	}
+	i := slices.IndexFunc(values, func(value any) bool { return key.Validate(value) == schema.Valid })
+	if i < 0 || n.Kind < jsonc.Bool || n.Kind > jsonc.String {
+		return "", false
+	}
+	return jsonc.Marshal(values[i]), true
+}
+
+// effortRemedy chooses a place for the level in which it takes effect.
+func effortRemedy(p *Pass, n *jsonc.Node) (string, []Fix) {
+	level := strings.ToLower(n.Str())
+	saved := slices.Contains(schema.Lookup("effortLevel").Enum, level)
+	rename := SafeFix("Rename to "+settings.EffortVariable, renaming(n, settings.EffortVariable))
+	other := p.Snapshot.Lookup("env", settings.EffortVariable)
+	switch existing := p.Root.Get("effortLevel"); {
+	case !slices.Contains(schema.LookupVariable(settings.EffortVariable).Values, level):
+		return "set the top-level `effortLevel` to low, medium, high or xhigh", nil
+	case n.Parent.Get(settings.EffortVariable) != nil:
+		return Code(settings.EffortVariable) + " beside it already sets the level, so remove it", UnsafeFix("Remove effortLevel", removal(n))
+	case !saved:
+		return "rename it to " + Code(settings.EffortVariable) + ", as only that takes " + Code(level), rename
+	case p.Document.Layer == settings.User:
+		if model := p.Snapshot.Effort.Model; model != nil && slices.Contains(model.Efforts, level) && other == nil {
+			rename = append(rename, UnsafeFix("Set it for "+model.ID+" in modelSettings", moving(p, n, jsonc.Quote(level), "modelSettings", model.ID, "effortLevel"))...)
+		}
+		return "rename it to " + Code(settings.EffortVariable) + " or use `modelSettings`, as the newest models ignore the user file's top-level key", rename
+	case other != nil && other.Document.Layer < p.Document.Layer:
+		rename[0].Safe = false
+		return "rename it to " + Code(settings.EffortVariable) + ", as that variable in " + other.Document.Layer.String() + " settings beats the top-level key", rename
+	case existing.Str() == level:
+		return "the top level already has it, so remove this one", SafeFix("Remove effortLevel", removal(n))
+	case existing != nil:
+		return "put the level in the top-level `effortLevel`", UnsafeFix("Replace the top-level effortLevel", func() []source.Edit {
+			return append(jsonc.Replace(existing, jsonc.Quote(level)), jsonc.Remove(n)...)
+		})
+	}
+	return "move it to the top level", SafeFix("Move to the top level", moving(p, n, jsonc.Quote(level), "effortLevel"))
+}
+
+func checkVariableNames(p *Pass) {
+	for _, n := range variablesOf(p) {
+		name := n.Name()
+		upper := strings.ToUpper(strings.TrimSpace(name))
+		// A name that a command in this file reads is the author's own.
+		if schema.LookupVariable(name) != nil || !looksLikeOurs(upper) || strings.Contains(p.File.Text, "$"+name) || strings.Contains(p.File.Text, "${"+name) {
+			continue
+		}
+		d := Diagnostic{Span: n.Key.Span, Message: "Claude Code does not read " + Code(name)}
+		meant, sure := variableMeant(upper)
+		switch {
+		case meant != "" && n.Parent.Get(meant) == nil:
+			d.Message += "; did you mean " + Code(meant) + "?"
+			d.Fixes = UnsafeFix("Rename to "+meant, renaming(n, meant))
+		case strings.HasPrefix(name, "CLAUDE_CODE_"):
+			d.Message, sure = Code(name)+" is not a documented variable of Claude Code "+schema.ClaudeCodeVersion+", so it may do nothing", false
+		default:
+			continue
+		}
+		if !sure {
+			d.Severity = Info
+		}
+		p.Report(d)
+	}
+}
+
+func looksLikeOurs(name string) bool {
+	for _, prefix := range []string{"CLAUD", "CALUDE", "ANT", "DISABLE_", "ENABLE_", "BASH_", "MCP_", "MAX_", "EFFORT", "USE_", "API_TIME"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// variableMeant returns the variable that an unknown name resembles. It is
+// sure unless the name could well belong to another program.
+func variableMeant(name string) (meant string, sure bool) {
+	branded := strings.HasPrefix(name, "CLAUDE_CODE_") || strings.HasPrefix(name, "ANTHROPIC_")
+	if schema.LookupVariable(name) != nil {
+		return name, true
+	}
+	stem := name
+	for _, prefix := range []string{"CLAUDE_CODE_", "CLAUDE_", "ANTHROPIC_"} {
+		stem = strings.TrimPrefix(stem, prefix)
+	}
+	for _, other := range []string{"CLAUDE_CODE_" + stem, "ANTHROPIC_" + stem, "CLAUDE_" + stem, stem, name + "_MS"} {
+		if v := schema.LookupVariable(other); v != nil && !v.Removed && !v.Provided && name != "MAX_RETRIES" && name != "ENABLE_TELEMETRY" {
+			return other, branded || stem == "EFFORT_LEVEL"
+		}
+	}
+	// Names that differ in a digit are for different models or sizes.
+	if strings.ContainsAny(name, "0123456789") || len(name) < 12 {
+		return "", false
+	}
+	best := 3
+	for _, other := range schema.VariableNames() {
+		if max(len(other)-len(name), len(name)-len(other)) < best {
+			if distance := typoDistance(name, other); distance < best {
+				meant, best = other, distance
+			}
+		}
+	}
+	return meant, true
+}
+
+func checkIgnoredVariables(p *Pass) {
+	for _, n := range variablesOf(p) {
+		v := schema.LookupVariable(n.Name())
+		if v == nil {
+			continue
+		}
+		d := Diagnostic{Span: n.Key.Span, Unnecessary: true}
+		refused := p.Snapshot.StatusOf(n).Reason == settings.WrongLayer
+		switch {
+		case v.Name == "CLAUDE_EFFORT":
+			d.Message = "Claude Code sets this variable itself and does not read it; use " + Code(settings.EffortVariable)
+		case v.Reach == schema.FromNoFile:
+			d.Message, d.Fixes = "Claude Code takes this variable from no settings file; remove it", UnsafeFix("Remove the variable", removal(n))
+		case refused && v.ProjectMinimum > 0:
+			d.Span, d.Message = n.Span, "project and local settings cannot set this below "+jsonc.Marshal(v.ProjectMinimum)+" milliseconds, so it is ignored; raise it, or move it to the user file"
+		case refused:
+			d.Message = "project and local settings cannot set " + Code(v.Name) + ", so it is ignored; move it to the user file or your shell"
+			if v.Kind == schema.SwitchVariable && switchedOff(n.Text) {
+				d.Severity = Info // off is the default anyway
+			}
+		case v.Provided:
+			d.Severity, d.Message = Info, "Claude Code sets this variable itself for the commands that it starts; remove it"
+		case v.Removed:
+			d.Severity, d.Message, d.Fixes = Info, "this variable no longer does anything; remove it", UnsafeFix("Remove the variable", removal(n))
+		case v.Successor != "" && n.Parent.Get(v.Successor) == nil:
+			d = Diagnostic{Span: n.Key.Span, Severity: Info, Deprecated: true, Message: "this variable is deprecated; use " + Code(v.Successor)}
+			d.Fixes = UnsafeFix("Rename to "+v.Successor, renaming(n, v.Successor))
+		default:
+			continue
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,186 @@
+package lint
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+var envNotExpanded = &Check{
+	ID:       "env-not-expanded",
+	Severity: Warning,
+	Summary:  "A value in `env` expects `$VAR`, `$(…)` or `~` to be expanded.",
+	Why: "Values are taken literally, and replace what your shell exported. `\"PATH\": \"/x:$PATH\"` therefore loses the whole old path, and " +
+		"`\"TOKEN\": \"$TOKEN\"` overwrites the real token. Write the value out, or export it from a `SessionStart` hook through `$CLAUDE_ENV_FILE`.",
+	Bad:  Example{User: `{ "env": { "GOPATH": "$HOME/go" } }`},
+	Good: Example{User: `{ "env": { "GOPATH": "/home/dev/go" } }`},
+	Run:  checkEnvExpansion,
+}
+
+var envValue = &Check{
+	ID:       "env-value",
+	Severity: Warning,
+	Summary:  "Claude Code reads a variable's value differently than it looks.",
+	Why: "A switch is on for `1`, `true`, `yes` and `on`, and for nothing else. A few, such as `DISABLE_TELEMETRY`, are on for any value at all, " +
+		"even `0`. Timeouts are milliseconds, and numbers take no unit. A value that is not a string is turned into one, so `null` becomes " +
+		"the text `null` and unsets nothing.",
+	Bad:  Example{User: `{ "env": { "BASH_DEFAULT_TIMEOUT_MS": "300" } }`},
+	Good: Example{User: `{ "env": { "BASH_DEFAULT_TIMEOUT_MS": "300000" } }`},
+	Run:  checkEnvValues,
+}
+
+// references yields the bounds of each ${name} and $NAME in text. A dollar
+// sign within a word, as in a password, is not one.
+func references(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start := 0; start < len(text); start++ {
+			if text[start] != '$' {
+				continue
+			}
+			rest := text[start+1:]
+			length := len(rest) - len(strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"))
+			switch {
+			case strings.HasPrefix(rest, "{"):
+				length = strings.IndexByte(rest[:min(len(rest), 100)], '}') + 1
+			case length == 0, rest[0] <= '9', start > 0 && !strings.ContainsRune(`:/= ;,"`, rune(text[start-1])):
+				continue
+			case length < len(rest) && 'a' <= rest[length] && rest[length] <= 'z':
+				continue
+			}
+			if length > 1 && !yield(start, start+1+length) {
+				return
+			}
+		}
+	}
+}
+
+// firstExpansion returns the first part of a value that only a shell would replace; end is 0 if there is none.
+func firstExpansion(text string) (start, end int) {
+	for start, end := range references(text) {
+		return start, end
+	}
+	if start := strings.Index(text, "$("); start >= 0 && strings.Contains(text[start:], ")") {
+		return start, strings.LastIndex(text, ")") + 1
+	}
+	for _, name := range []string{"%PATH%", "%USERPROFILE%", "%APPDATA%", "%LOCALAPPDATA%"} {
+		if start := strings.Index(text, name); start >= 0 {
+			return start, start + len(name)
+		}
+	}
+	if start := strings.Index(":"+text, ":~/"); start >= 0 {
+		return start, start + 1
+	}
+	return 0, 0
+}
+
+// holdsShellCode reports whether the variable's reader hands it to a shell, which then expands it.
+func holdsShellCode(name string) bool {
+	return slices.Contains([]string{"BASH_ENV", "ENV", "PS1", "PS4", "CLAUDE_CODE_SHELL_PREFIX", "MAKEFLAGS"}, name) ||
+		slices.ContainsFunc([]string{"COMMAND", "_CMD", "EDITOR", "PAGER", "TEMPLATE", "FORMAT"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+func checkEnvExpansion(p *Pass) {
+	for _, n := range variablesOf(p) {
+		reportEscapedPath(p, n)
+		start, end := firstExpansion(n.Str())
+		if end == 0 || holdsShellCode(n.Name()) {
+			continue
+		}
+		d := Diagnostic{Span: n.SubSpan(start, end), Message: "`env` values are not expanded, so programs get this text as it is; write the value out"}
+		switch {
+		case n.Name() == "PATH":
+			d.Message = "`env` values are not expanded, so this replaces the search path and commands are no longer found; extend `PATH` in your shell, or from a SessionStart hook"
+		case strings.Trim(n.Text, "${}") == n.Name():
+			d.Message = "`env` values are not expanded, so this text overwrites the value from your shell; remove the entry and the variable is inherited"
+			d.Fixes = UnsafeFix("Remove the variable", removal(n))
+		case n.Text[start] == '~' && schema.LookupVariable(n.Name()) == nil:
+			d.Severity = Info // some programs expand it themselves
+		}
+		p.Report(d)
+	}
+}
+
+func isAmong(text string, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(strings.TrimSpace(text)))
+}
+
+func switchedOn(text string) bool  { return isAmong(text, "1", "true", "yes", "on") }
+func switchedOff(text string) bool { return isAmong(text, "0", "false", "no", "off") }
+
+func checkEnvValues(p *Pass) {
+	for _, n := range variablesOf(p) {
+		if _, end := firstExpansion(n.Str()); end > 0 || n.Kind == jsonc.Missing || settingNamed(n.Name()) != nil || p.Snapshot.StatusOf(n).Reason == settings.WrongLayer {
+			continue
+		}
+		d := misreadValue(n)
+		if d.Message == "" {
+			d = convertedValue(n)
+		}
+		if d.Message != "" {
+			d.Span = n.Span
+			p.Report(d)
+		}
+	}
+}
+
+func replacing(n *jsonc.Node, text string) func() []source.Edit {
+	return func() []source.Edit { return jsonc.Replace(n, jsonc.Quote(text)) }
+}
+
+// misreadValue judges a scalar by what its variable takes. The message is empty if it is fine.
+func misreadValue(n *jsonc.Node) Diagnostic {
+	v, text := schema.LookupVariable(n.Name()), n.Text
+	if n.Name() == "PATH" && strings.HasPrefix(text, "/") && !slices.ContainsFunc(strings.Split(text, ":"), isSystemFolder) {
+		return Diagnostic{Message: "this replaces the whole search path, so `git` and other usual commands are not found; list the system's folders too"}
+	}
+	if v == nil || text == "" || n.Kind == jsonc.Null {
+		return Diagnostic{}
+	}
+	number, err := strconv.ParseFloat(strings.NewReplacer("_", "", ",", "").Replace(strings.TrimSpace(text)), 64)
+	switch {
+	case v.Kind == schema.PresenceVariable && switchedOff(text):
+		return Diagnostic{Message: "any value switches " + Code(v.Name) + " on, even this one; make it empty, or remove it", Fixes: UnsafeFix("Make it empty", replacing(n, ""))}
+	case v.Kind == schema.SwitchVariable && !switchedOn(text) && !switchedOff(text):
+		return Diagnostic{Message: "Claude Code reads this as neither on nor off, so the default applies; write `1` or `0`"}
+	case v.Values != nil && !isAmong(text, v.Values...):
+		return Diagnostic{Message: "Claude Code skips this value; use " + join(v.Values, "or")}
+	case (v.Kind == schema.NumberVariable || v.Kind == schema.TimeoutVariable) && err != nil:
+		return Diagnostic{Message: Code(v.Name) + " takes a plain number, so this is misread or skipped; write digits only"}
+	case v.Name == "ANTHROPIC_BASE_URL" && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(text, "/"), "/messages"), "/v1"):
+		return Diagnostic{Severity: Info, Message: "Claude Code appends `/v1/messages` itself, so requests go to a path with `/v1` twice; end the address before `/v1`"}
+	case v.Kind == schema.TimeoutVariable && 0 < number && number < 1000:
+		meant := jsonc.Marshal(number * 1000)
+		return Diagnostic{Message: "this is in milliseconds, so it allows less than a second; did you mean " + Code(meant) + "?", Fixes: UnsafeFix("Change to "+meant, replacing(n, meant))}
+	}
+	return Diagnostic{}
+}
+
+func isSystemFolder(dir string) bool {
+	return dir == "/bin" || dir == "/usr/bin" || dir == "/run/current-system/sw/bin"
+}
+
+// convertedValue says what becomes of a value that is not a string.
+func convertedValue(n *jsonc.Node) Diagnostic {
+	switch n.Kind {
+	case jsonc.Null:
+		return Diagnostic{Message: "this sets the variable to the text `null`; use `\"\"` to blank it", Fixes: UnsafeFix("Make it empty", replacing(n, ""))}
+	case jsonc.Object:
+		return Diagnostic{Message: "this sets the variable to the text `[object Object]`; write the value as a string"}
+	case jsonc.Array:
+		return Diagnostic{Message: "this list is joined with commas into one text; write the value as a string"}
+	case jsonc.Bool, jsonc.Number:
+		// Marshal spells a number as JavaScript does: 3.10 arrives as 3.1.
+		text := jsonc.Marshal(n.Value())
+		if text != n.Text {
+			return Diagnostic{Message: "this number is respelt on its way to text; put it in quotes", Fixes: UnsafeFix("Put it in quotes", replacing(n, n.Text))}
+		}
+		return Diagnostic{Severity: Hint, Message: "Claude Code turns this into text, but `env` values should be strings; put it in quotes", Fixes: SafeFix("Put it in quotes", replacing(n, text))}
+	}
+	return Diagnostic{}
+}

@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+var millisecondsForSeconds = &Check{
+	ID:       "milliseconds-for-seconds",
+	Severity: Warning,
+	Summary:  "A hook's `timeout` or the status line's `refreshInterval` looks like milliseconds.",
+	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes.",
+	Bad:      hookExample("Stop", "", "make fmt", `"timeout": 5000`),
+	Good:     hookExample("Stop", "", "make fmt", `"timeout": 5`),
+	Run:      checkSeconds,
+}
+
+var hookTypeUnsupported = &Check{
+	ID:       "hook-type-unsupported",
+	Severity: Warning,
+	Summary:  "A handler's type does not run on its event.",
+	Why: "`prompt` and `agent` handlers run only on events within a turn, such as `PreToolUse` and `Stop`, and `SessionStart` and `Setup` do not " +
+		"take `http` either. A prompt handler asks a model for a verdict; to give Claude text, print it from a command.",
+	Bad:  handlerExample("SessionStart", "", `"type": "prompt", "prompt": "Read NOTES.md first."`),
+	Good: hookExample("SessionStart", "", "echo Read NOTES.md first."),
+	Run:  checkHookTypes,
+}
+
+var hookFieldIgnored = &Check{
+	ID:       "hook-field-ignored",
+	Severity: Warning,
+	Summary:  "A valid field of a handler has no effect where it stands.",
+	Why: "`once` works only in a skill's hooks. `onFailure` does nothing in the background or on the events that end a turn or a task. " +
+		"`shell` is unused when there are `args`.",
+	Bad:  hookExample("UserPromptSubmit", "", "git status --short", `"once": true`),
+	Good: hookExample("SessionStart", "startup", "git status --short"),
+	Run:  checkHookFields,
+}
+
+var httpHookRestricted = &Check{
+	ID:       "http-hook-restricted",
+	Severity: Warning,
+	Summary:  "An HTTP hook's URL or header variable is not allowed.",
+	Why: "A `$VAR` in a header is sent as empty text unless the handler's `allowedEnvVars` lists it, and `httpHookAllowedEnvVars` too where that " +
+		"is set. A URL outside `allowedHttpHookUrls` is never called.",
+	Bad:  handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }`),
+	Good: handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }, "allowedEnvVars": ["CI_TOKEN"]`),
+	Run:  checkHTTPHooks,
+}
+
+func checkSeconds(p *Pass) {
+	for _, h := range p.Document.Hooks {
+		reportMilliseconds(p, h.Handler.Get("timeout"), "a stuck hook is stopped only after ")
+	}
+	reportMilliseconds(p, p.Root.Get("statusLine", "refreshInterval"), "the status line is refreshed every ")
+}
+
+func reportMilliseconds(p *Pass, n *jsonc.Node, consequence string) {
+	// 1800 and 3600 are round numbers of minutes; 1500 and 5000 are round only as milliseconds.
+	value := n.Float()
+	if value < 1000 || math.Mod(value, 500) != 0 {
+		return
+	}
+	wait := Count(int(math.Round(value/60)), "minute")
+	if value >= 2*3600 {
+		wait = strconv.FormatFloat(value/3600, 'f', 0, 64) + " hours"
+	}
+	seconds := strconv.FormatFloat(value/1000, 'f', -1, 64)
+	p.Report(Diagnostic{
+		Span:    n.Span,
+		Message: Code(n.Name()) + " is in seconds, so " + consequence + wait + "; did you mean " + seconds + "?",
+		Fixes:   UnsafeFix("Change to "+seconds, func() []source.Edit { return jsonc.Replace(n, seconds) }),
+	})
+}
+
+func checkHookTypes(p *Pass) {
+	for _, g := range Memo(p, hookGroupsOf) {
+		for _, handler := range g.handlers {
+			if n := handler.Get("type"); !g.event.Runs(n.Text) {
+				p.Report(Diagnostic{Span: n.Span, Message: g.event.Name + " runs no " + Code(n.Text) + " handlers, so this one never runs; use a `command` handler"})
+			}
+		}
+	}
+}
+
+func checkHookFields(p *Pass) {
+	for _, h := range p.Document.Hooks {
+		if n := h.Handler.Get("once"); isOn(n) {
+			p.Report(Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`once` works only in skills, so this hook runs every time; have the command remember that it ran"})
+		}
+		if n := h.Handler.Get("onFailure"); n.Str() == "block" && (inBackground(h.Handler) || ignoresOnFailure(h.Event.Name())) {
+			p.Report(Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`onFailure` is ignored in the background and at the end of a turn or task, so a failure here blocks nothing; remove it"})
+		}
+		if n := h.Handler.Get("shell"); n != nil && h.Handler.Get("args") != nil {
+			p.Report(Diagnostic{
+				Span: n.Entry(), Severity: Info, Unnecessary: true,
+				Message: "with `args` no shell is used; remove `shell`", Fixes: SafeFix("Remove shell", removal(n)),
+			})
+		}
+	}
+}
+
+func checkHTTPHooks(p *Pass) {
+	for _, h := range p.Document.Hooks {
+		if h.Handler.Get("type").Str() != "http" {
+			continue
+		}
+		url := h.Handler.Get("url")
+		if list := httpLimit(p, "allowedHttpHookUrls"); list != nil && !slices.ContainsFunc(list.Strings(), func(pattern string) bool { return mayAllowURL(pattern, url.Text) }) {
+			p.Report(Diagnostic{
+				Span: url.Span, Cause: list.Document, Related: []Related{{list.Node.Span, "the allowed URLs"}},
+				Message: "`allowedHttpHookUrls` does not cover this URL, so the hook never runs; add it there",
+			})
+		}
+		for _, header := range h.Handler.Get("headers").Members() {
+			checkHeader(p, h.Handler, header)
+		}
+	}
+}
+
+// httpLimit returns an allowlist that binds this file's HTTP hooks, or nil.
+func httpLimit(p *Pass, key string) *settings.Value {
+	list := p.Snapshot.Lookup(key)
+	if list == nil || p.Document.Layer == settings.Managed && list.Document.Layer != settings.Managed {
+		return nil
+	}
+	return list
+}
+
+// mayAllowURL is lenient: it asks only that the text around the pattern's stars appears in order.
+func mayAllowURL(pattern, url string) bool {
+	rest := strings.ToLower(url) + "/"
+	for piece := range strings.SplitSeq(strings.ToLower(pattern), "*") {
+		var found bool
+		if _, rest, found = strings.Cut(rest, piece); !found {
+			return false
+		}
+	}
+	return true
+}
+
+func checkHeader(p *Pass, handler, header *jsonc.Node) {
+	for start, end := range references(header.Str()) {
+		name := strings.Trim(header.Text[start:end], "${}")
+		d := Diagnostic{Span: header.SubSpan(start, end)}
+		switch limit := httpLimit(p, "httpHookAllowedEnvVars"); {
+		case !slices.ContainsFunc(handler.Get("allowedEnvVars").Elements(), func(n *jsonc.Node) bool { return n.Text == name }):
+			d.Message = "this variable is sent as empty text; list it in the handler's `allowedEnvVars`"
+			d.Fixes = UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
+		case limit != nil && !slices.Contains(limit.Strings(), name):
+			d.Message, d.Cause = "this variable is sent as empty text; list it in `httpHookAllowedEnvVars` too", limit.Document
+			d.Related = []Related{{limit.Node.Span, "the allowed variables"}}
+		default:
+			continue
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,239 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/hook"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+var deadMatcher = &Check{
+	ID:       "dead-matcher",
+	Severity: Warning,
+	Summary:  "A hook's matcher, or one of its alternatives, never matches.",
+	Why: "A matcher is a list of exact, case-sensitive names joined by `|`, or else a JavaScript regular expression. On tool events it sees the " +
+		"tool's name and nothing else: filter on arguments with the handler's `if`. All of an MCP server's tools are `mcp__server__.*`. Claude Code " +
+		"does not warn about a matcher that cannot match; if that silences a whole `PreToolUse` group, it is an error.",
+	Bad:  hookExample("PreToolUse", "Bash(git commit *)", "make lint"),
+	Good: hookExample("PreToolUse", "Bash", "make lint", `"if": "Bash(git commit *)"`),
+	Run:  checkMatchers,
+}
+
+var ignoredMatcher = &Check{
+	ID:       "ignored-matcher",
+	Severity: Warning,
+	Summary:  "A hook has a matcher on an event that takes none.",
+	Why:      "`Stop`, `UserPromptSubmit` and several other events run every group, whatever its matcher says. Filter inside the command instead.",
+	Bad:      hookExample("Stop", "Edit|Write", "make fmt"),
+	Good:     hookExample("PostToolUse", "Edit|Write", "make fmt"),
+	Run:      checkIgnoredMatchers,
+}
+
+// A hookGroup is a group that has at least one well-formed handler.
+type hookGroup struct {
+	node, matcherNode *jsonc.Node // matcherNode may be nil
+	event             *schema.Event
+	matcher           *hook.Matcher
+	handlers          []*jsonc.Node
+}
+
+func hookGroupsOf(p *Pass) (groups []hookGroup) {
+	for _, h := range p.Document.Hooks {
+		if len(groups) == 0 || groups[len(groups)-1].node != h.Group {
+			event, matcher := schema.LookupEvent(h.Event.Name()), h.Group.Get("matcher")
+			groups = append(groups, hookGroup{node: h.Group, matcherNode: matcher, event: event, matcher: hook.ParseMatcher(matcher.Str(), event)})
+		}
+		last := &groups[len(groups)-1]
+		last.handlers = append(last.handlers, h.Handler)
+	}
+	return groups
+}
+
+// silenced says what it means that a hook never runs, and how grave that is.
+func (g hookGroup) silenced() (string, Severity) {
+	if g.event.Guard && g.event.Blocks != "" {
+		return "this hook never runs and calls go ahead unchecked", Error
+	}
+	return "this hook never runs", Warning
+}
+
+func removal(n *jsonc.Node) func() []source.Edit {
+	return func() []source.Edit { return jsonc.Remove(n) }
+}
+
+func checkIgnoredMatchers(p *Pass) {
+	for _, g := range Memo(p, hookGroupsOf) {
+		if g.event.Matches == "" && !hook.IsWildcard(g.matcherNode.Str()) {
+			p.Report(Diagnostic{
+				Span: g.matcherNode.Entry(), Unnecessary: true,
+				Message: g.event.Name + " ignores matchers, so this hook runs every time; remove the matcher, or filter in the command",
+				Fixes:   UnsafeFix("Remove the matcher", removal(g.matcherNode)),
+			})
+		}
+	}
+}
+
+func checkMatchers(p *Pass) {
+	for _, g := range Memo(p, hookGroupsOf) {
+		if g.matcher.All {
+			continue
+		}
+		consequence, severity := g.silenced()
+		d := Diagnostic{Span: g.matcherNode.Span, Severity: severity}
+		switch text := g.matcherNode.Text; {
+		case g.matcher.Invalid != nil && g.isRule(text):
+			d.Message = "a matcher sees only the tool's name, so " + consequence + "; " + useIf
+			d.Fixes = g.moveRuleFix()
+		case g.matcher.Invalid != nil:
+			d.Message = "this is not a valid JavaScript regular expression (" + g.matcher.Invalid.Error() + "), so " + consequence + "; " + g.invalidRemedy(text)
+		case len(g.matcher.Branches) == 0:
+			d.Message = "this matcher names nothing, so " + consequence + "; remove it to match everything"
+		default:
+			g.checkBranches(p)
+			continue
+		}
+		p.Report(d)
+	}
+}
+
+const useIf = "match the tool, and put a rule such as `Bash(git *)` or `Edit(*.ts)` in the handler's `if`"
+
+func (g hookGroup) isRule(text string) bool {
+	name, _, found := strings.Cut(text, "(")
+	return found && g.event.AboutTool() && schema.LookupTool(name) != nil && strings.HasSuffix(text, ")")
+}
+
+func (g hookGroup) invalidRemedy(text string) string {
+	switch {
+	case g.event.Name == "FileChanged":
+		return "list whole file names, joined by `|`"
+	case g.event.AboutTool() && strings.Contains(text, "*."):
+		return useIf
+	case strings.Contains(text, "(?i)"):
+		return "write the names in their exact case"
+	}
+	return "list names joined by `|`, and write `.*` for any text"
+}
+
+// moveRuleFix turns the matcher Bash(git *) into the matcher Bash and an "if" on each handler.
+func (g hookGroup) moveRuleFix() []Fix {
+	rule := g.matcherNode.Text
+	if !g.isRule(rule) || hook.ParseCondition(rule).Flaw != hook.NoFlaw || slices.ContainsFunc(g.handlers, func(h *jsonc.Node) bool { return h.Get("if") != nil }) {
+		return nil
+	}
+	return UnsafeFix("Move the rule into if", func() []source.Edit {
+		edits := jsonc.ReplaceText(g.matcherNode, strings.Index(rule, "("), len(rule), "")
+		for _, handler := range g.handlers {
+			edits = append(edits, jsonc.Set(handler, []string{"if"}, jsonc.Quote(rule))...)
+		}
+		return edits
+	})
+}
+
+// A flawedBranch is an alternative that never matches.
+type flawedBranch struct {
+	hook.Branch
+	flaw  hook.Flaw
+	meant string
+}
+
+// checkBranches gives one finding for a matcher, about its first dead alternative.
+func (g hookGroup) checkBranches(p *Pass) {
+	var dead []flawedBranch
+	for _, b := range g.matcher.Branches {
+		if flaw, meant := g.matcher.Flaw(b); flaw != hook.NoFlaw {
+			dead = append(dead, flawedBranch{b, flaw, meant})
+		}
+	}
+	allDead := len(dead) == len(g.matcher.Branches)
+	// Edit|MultiEdit costs nothing, and serves older versions.
+	dead = slices.DeleteFunc(dead, func(b flawedBranch) bool {
+		covered, _ := g.matcher.Matches(b.meant)
+		return covered && (b.flaw == hook.RetiredTool || b.flaw == hook.WrongCase)
+	})
+	if len(dead) == 0 {
+		return
+	}
+	first := &dead[0]
+	consequence, severity := g.silenced()
+	if slices.ContainsFunc(g.matcher.Branches, func(b hook.Branch) bool { return b.Text == "" }) {
+		consequence, severity = "this part never matches, while the `||` beside it matches everything", Warning
+	} else if !allDead {
+		consequence, severity = "this part never matches", Warning
+	}
+	if first.flaw == hook.UnknownName {
+		first.meant = g.guess(first.Text)
+	}
+	cause, remedy := g.explain(*first)
+	if first.flaw == hook.UnknownName && first.meant == "" && (g.event.AboutTool() || !allDead) || first.flaw == hook.PatternForFile || first.flaw == hook.RetiredTool && !allDead {
+		severity = Info // a newer Claude Code may have the name, or a hook may add files to watch
+	}
+	d := Diagnostic{Span: g.matcherNode.SubSpan(first.Start, first.End), Severity: severity, Message: cause + ", so " + consequence + "; " + remedy, Fixes: g.moveRuleFix()}
+	if first.meant != "" {
+		d.Fixes = UnsafeFix("Change to "+first.meant, func() (edits []source.Edit) {
+			for _, b := range dead {
+				if b.meant != "" {
+					edits = append(edits, jsonc.ReplaceText(g.matcherNode, b.Start, b.End, b.meant)...)
+				}
+			}
+			return edits
+		})
+	}
+	p.Report(d)
+}
+
+// guess returns the name that was probably meant by an unknown one, or "".
+func (g hookGroup) guess(name string) string {
+	switch name = strings.ToLower(name); {
+	case name == "all" || name == "any" || name == "always":
+		return ".*"
+	case name == "start" && g.event.Name == "SessionStart":
+		return "startup"
+	case !g.event.AboutTool():
+	case name == "update" || name == "editfile" || name == "edit_file": // Update is how the terminal labels Edit
+		return "Edit"
+	case name == "create" || name == "writefile" || name == "write_file":
+		return "Write"
+	case name == "shell" || name == "terminal":
+		return "Bash"
+	case name == "mcp" || name == "mcp__":
+		return "mcp__.*"
+	}
+	return closest(name, hook.Candidates(g.event))
+}
+
+func (g hookGroup) explain(b flawedBranch) (cause, remedy string) {
+	remedy = "write " + Code(b.meant)
+	switch b.flaw {
+	case hook.WrongCase:
+		return "matchers are case-sensitive", remedy
+	case hook.RetiredTool:
+		return "Claude Code no longer has " + Code(b.Text), remedy
+	case hook.SpacedNames:
+		return "the spaces or commas here are taken as part of a name", remedy
+	case hook.ServerOnly:
+		return "this names a server, not a tool", remedy
+	case hook.GlobForRegexp:
+		return "in a regular expression `*` only repeats the `_` before it", remedy
+	case hook.RuleSyntax, hook.BeyondName:
+		return "a matcher sees only the tool's name", useIf
+	case hook.PatternForFile:
+		return "FileChanged watches the files that it names literally", "list whole file names, joined by `|`"
+	}
+	cause = g.event.Name + " matches on the " + g.event.Matches + ", which is never " + Code(b.Text)
+	if g.event.AboutTool() && g.event.Values == nil {
+		cause = "Claude Code " + schema.ClaudeCodeVersion + " has no tool " + Code(b.Text)
+	}
+	switch {
+	case b.meant != "":
+		return cause, "did you mean " + Code(b.meant) + "?"
+	case g.event.Values != nil && g.event.Open:
+		return cause, "use one such as " + Code(g.event.Values[0])
+	case g.event.Values != nil:
+		return cause, "use " + join(g.event.Values, "or")
+	}
+	return cause, "use a tool's name, such as `Bash` or `mcp__server__tool`"
+}
