@@ -120,14 +120,14 @@ func (k *Key) link(parent *Key, name, path string) {
 		k.Shape = referenced(k.Ref).Shape
 	}
 	k.Parent, k.Name, k.Path = parent, name, path
-	if k.Layers == nil {
-		k.Layers = []Layer{User, Project, Local, Flag, Managed}
-		if parent != nil {
-			k.Layers, k.Reported = parent.Layers, parent.Reported
-		}
+	layers, reported := []Layer{User, Project, Local, Flag, Managed}, []Layer{User, Project, Local, Flag, Managed}
+	if k.Layers != nil {
+		layers, reported = k.Layers, k.Layers
+	} else if parent != nil {
+		layers, reported = parent.Layers, parent.Reported
 	}
-	if k.Reported == nil {
-		k.Reported = k.Layers
+	if k.Layers = layers; k.Reported == nil {
+		k.Reported = reported
 	}
 	if k.Docs == "" && parent != nil {
 		k.Docs = parent.Docs

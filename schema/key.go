@@ -48,6 +48,8 @@ type Key struct {
 	Deprecated bool `json:"deprecated"`
 	// Replacement is the dotted path of the key to use instead of a deprecated one.
 	Replacement string `json:"x-replacement"`
+	// Inert marks a deprecated key that no longer does anything.
+	Inert bool `json:"x-inert"`
 	// Since is the first release that reads the key, where that is known.
 	Since string `json:"x-since"`
 	// EnvVar is the environment variable that controls the same thing.

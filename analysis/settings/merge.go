@@ -9,28 +9,24 @@ import (
 
 // A merger lays values over each other.
 type merger struct {
-	// lost hears of each value that another beats.
+	// lost, if set, hears of each value that another beats.
 	lost func(loser *Value, reason Reason, winner *Value)
 	// reported asks for the result that Claude Code lists, not the one that it enforces.
 	reported bool
 }
 
-// documents merges files, lowest first. The files of a layer merge before the
+// files merges the settings of files, lowest first. The files of a layer merge before the
 // layers do, and without the exceptions that depend on layers (merge/dropin-special-arrays).
-func (m merger) documents(documents []*Document) *Value {
+func (m merger) files(files []*Value) *Value {
 	merged := &Value{Kind: jsonc.Object}
 	var layer *Value
-	for i, d := range documents {
-		own := d.settings
-		if m.reported {
-			own = d.reported
-		}
+	for i, own := range files {
 		if layer == nil {
 			layer = own
 		} else {
 			layer = m.objects(layer, own, nil)
 		}
-		if i+1 == len(documents) || documents[i+1].Layer != d.Layer {
+		if i+1 == len(files) || files[i+1].Document.Layer != own.Document.Layer {
 			merged, layer = m.objects(merged, layer, nil), nil
 		}
 	}
@@ -92,7 +88,9 @@ func isStricter(low, high *Value, strictness *schema.Strictness) bool {
 func (m merger) override(loser *Value, reason Reason, winner *Value) *Value {
 	result := *winner
 	result.Overrode = slices.Concat([]*Value{loser}, winner.Overrode, loser.Overrode)
-	m.lost(loser, reason, winner)
+	if m.lost != nil {
+		m.lost(loser, reason, winner)
+	}
 	return &result
 }
 

@@ -105,7 +105,7 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Path == "env"):
 			kept, listed = v.forLayer(member, child)
 			if child.Handling(v.Layer).DropsEmpty && len(listed.Children) == 0 {
-				continue
+				listed = nil
 			}
 		}
 		if kept != nil {
@@ -113,7 +113,7 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 		} else if member.Node != object.Node { // not made up by Claude Code
 			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
 		}
-		if child == nil || slices.Contains(child.Reported, v.Layer) {
+		if child == nil || listed != nil && slices.Contains(child.Reported, v.Layer) {
 			reported.Children = append(reported.Children, listed)
 		}
 	}

@@ -54,13 +54,11 @@ func foldFileLists(filesystem *Value) {
 	filesystem.put(ask.with(questions))
 }
 
-// foldNetworkLists keeps what holds on every system: the denial of whole
+// foldNetworkLists adds to deniedDomains what holds on every system: the denial of whole
 // domains. A denial that names no domain denies them all.
 func (v *validator) foldNetworkLists(network *Value, first int) {
-	network.remove("allow")
-	network.remove("ask")
 	var denied []*Value
-	for _, entry := range network.remove("deny").Elements() {
+	for _, entry := range network.Get("deny").Elements() {
 		if isWhole(entry) && cmp.Or(entry.Get("access"), entry.Get("path"), entry.Get("when"), entry.Get("unless")) != nil {
 			continue
 		}

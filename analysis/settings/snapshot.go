@@ -14,8 +14,8 @@ type Snapshot struct {
 	Env
 	// Documents are the files that exist, lowest first, whether they load or not.
 	Documents []*Document
-	// Merged is the cascade of the valid values that their layers may set. A
-	// value in it can still be without effect: StatusOf tells.
+	// Merged is the cascade of the valid values that their layers may set and
+	// no lock rules out. A value in it can still be without effect: StatusOf tells.
 	Merged *Value
 	// Mode is the permission mode at start, and ModeFrom the value that sets it, if one does.
 	Mode     string
@@ -40,8 +40,7 @@ func newSnapshot(env Env, candidates []Candidate, documents []*Document, assumed
 			s.loaded = append(s.loaded, d)
 		}
 	}
-	s.Merged = merger{lost: s.ignore}.documents(s.loaded)
-	s.applyLocks()
+	s.Merged = merger{lost: s.ignore}.files(s.unlockedSettings())
 	s.resolveEffort()
 	s.resolveMode()
 	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart)
@@ -89,7 +88,11 @@ func (s *Snapshot) Lookup(path ...string) *Value { return s.Merged.Get(path...) 
 // Reported returns the merged settings as Claude Code itself lists them. They
 // differ from Merged in the few keys that it lists one way and enforces another.
 func (s *Snapshot) Reported() *Value {
-	return merger{lost: func(*Value, Reason, *Value) {}, reported: true}.documents(s.loaded)
+	files := make([]*Value, len(s.loaded))
+	for i, d := range s.loaded {
+		files[i] = d.reported
+	}
+	return merger{reported: true}.files(files)
 }
 
 // StopsStart reports whether Claude Code refuses to start because of d: for a
@@ -107,33 +110,4 @@ func (s *Snapshot) CostOf(d *Document, fault *Fault) schema.Cost {
 		return schema.CostStart
 	}
 	return fault.Cost
-}
-
-// locks are the switches that leave only managed settings to supply some keys.
-var locks = [...]struct{ lock, key []string }{
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "allow"}},
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "ask"}},
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "deny"}},
-	{[]string{"allowManagedHooksOnly"}, []string{"hooks"}},
-	{[]string{"disableAllHooks"}, []string{"hooks"}},
-	{[]string{"allowManagedMcpServersOnly"}, []string{"allowedMcpServers"}},
-	{[]string{"sandbox", "allowManagedExcludedCommandsOnly"}, []string{"sandbox", "excludedCommands"}},
-	{[]string{"sandbox", "network", "allowManagedDomainsOnly"}, []string{"sandbox", "network", "allowedDomains"}},
-	{[]string{"sandbox", "filesystem", "allowManagedReadPathsOnly"}, []string{"sandbox", "filesystem", "allowRead"}},
-}
-
-func (s *Snapshot) applyLocks() {
-	for _, entry := range locks {
-		lock := s.Lookup(entry.lock...)
-		if !lock.IsTrue() {
-			continue
-		}
-		// Only a managed disableAllHooks reaches managed hooks (lock/disableAllHooks-project).
-		reachesManaged := lock.Name == "disableAllHooks" && lock.Document.Layer == Managed
-		for _, d := range s.loaded {
-			if d.Layer != Managed || reachesManaged {
-				s.ignore(d.Lookup(entry.key...), Locked, lock)
-			}
-		}
-	}
 }

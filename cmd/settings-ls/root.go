@@ -62,6 +62,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(
 		a.checkCommand(),
+		a.effectiveCommand(),
 		a.explainCommand(),
 	)
 	completeChoices(root)

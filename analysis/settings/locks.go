@@ -1,0 +1,66 @@
+package settings
+
+import (
+	"slices"
+
+	"settings-ls/schema"
+)
+
+// locks are the switches that leave only managed settings to supply some keys.
+var locks = [...]struct{ lock, key []string }{
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "allow"}},
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "ask"}},
+	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "deny"}},
+	{[]string{"allowManagedHooksOnly"}, []string{"hooks"}},
+	{[]string{"disableAllHooks"}, []string{"hooks"}},
+	{[]string{"allowManagedMcpServersOnly"}, []string{"allowedMcpServers"}},
+	{[]string{"sandbox", "allowManagedExcludedCommandsOnly"}, []string{"sandbox", "excludedCommands"}},
+	{[]string{"sandbox", "network", "allowManagedDomainsOnly"}, []string{"sandbox", "network", "allowedDomains"}},
+	{[]string{"sandbox", "filesystem", "allowManagedReadPathsOnly"}, []string{"sandbox", "filesystem", "allowRead"}},
+}
+
+// unlockedSettings returns the settings of each loaded file, without what a lock switches off.
+func (s *Snapshot) unlockedSettings() []*Value {
+	files := make([]*Value, len(s.loaded))
+	for i, d := range s.loaded {
+		files[i] = d.settings
+	}
+	for _, entry := range locks {
+		lock := s.lookupScalar(entry.lock)
+		if !lock.IsTrue() {
+			continue
+		}
+		// Only a managed disableAllHooks reaches managed hooks (lock/disableAllHooks-project).
+		reachesManaged := lock.Name == "disableAllHooks" && lock.Document.Layer == Managed
+		for i, d := range s.loaded {
+			if locked := files[i].Get(entry.key...); locked != nil && (d.Layer != Managed || reachesManaged) {
+				s.ignore(locked, Locked, lock)
+				files[i] = without(files[i], entry.key)
+			}
+		}
+	}
+	return files
+}
+
+// lookupScalar merges one scalar ahead of the rest.
+func (s *Snapshot) lookupScalar(path []string) *Value {
+	var winner *Value
+	for _, d := range s.loaded {
+		if value := d.Lookup(path...); winner == nil {
+			winner = value
+		} else if value != nil {
+			winner = merger{}.values(winner, value, schema.Lookup(path...))
+		}
+	}
+	return winner
+}
+
+// without returns an object less the member at path, which must exist.
+func without(object *Value, path []string) *Value {
+	i, members := object.index(path[0]), slices.Clone(object.Children)
+	if len(path) == 1 {
+		return object.with(slices.Delete(members, i, i+1))
+	}
+	members[i] = without(members[i], path[1:])
+	return object.with(members)
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"settings-ls/analysis"
+	"settings-ls/schema"
+)
+
+func (a *app) effectiveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "effective [KEY]",
+		Short: "Show what is in force, where it comes from and what is ignored",
+		Long: "Shows which settings files load, each value in force with its file and line, what it\n" +
+			"overrides, and what is ignored and why. KEY is a dotted path that narrows the report.",
+		Example: "  settings-ls effective\n  settings-ls effective permissions.deny",
+		Args:    cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return schema.Names(), cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+	format := formatFlag(cmd, "text", "json")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if a.as != "" {
+			return errors.New("--as needs files to name; give effective one with --settings or --managed-dir")
+		}
+		workspace, err := a.workspace()
+		if err != nil {
+			return err
+		}
+		options := analysis.EffectiveOptions{ShowSecrets: a.showSecrets}
+		if len(args) > 0 {
+			options.Key = args[0]
+		}
+		report, err := analysis.NewEffective(workspace.Snapshot(), options)
+		if err != nil {
+			return err
+		}
+		if *format == "json" {
+			return a.printJSON(report)
+		}
+		a.printf("%s", report.Text())
+		return nil
+	}
+	return cmd
+}
