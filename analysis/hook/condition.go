@@ -30,10 +30,14 @@ func ParseCondition(text string) Condition {
 	c := Condition{Tool: rule.Tool}
 	tool := schema.LookupTool(rule.Name)
 	server, mcpTool := rule.MCP()
-	switch right := inRightCase(rule.Name, Candidates(schema.LookupEvent("PreToolUse"))); {
-	case right != "" && right != rule.Name:
+	right := ""
+	if tool == nil {
+		right = inRightCase(rule.Name, Candidates(schema.LookupEvent("PreToolUse")))
+	}
+	switch {
+	case right != "":
 		c.Flaw, c.Meant = WrongCase, right+text[len(rule.Name):]
-	case !isName(strings.NewReplacer("*", "", ".", "").Replace(rule.Name)), rule.Problem == permission.Unclosed,
+	case strings.Trim(rule.Name, nameCharacters+"*.") != "", rule.Problem == permission.Unclosed,
 		rule.Problem == permission.TextAfterClose, joinsRules(rule.Specifier):
 		c.Flaw = NotOneRule
 	case !isName(rule.Name), server != "" && mcpTool == "":

@@ -41,27 +41,31 @@ func checkPersonalPaths(p *Pass) {
 	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") {
 		return
 	}
+	const message = "this path exists only on one person's machine, but everyone shares this file; start from the project or `~`, or move it to settings.local.json"
+	// A script is reported on the same span as missing-script, whose cause this is.
+	reported := map[*jsonc.Node]bool{}
+	for c, script := range scriptsOf(p) {
+		if _, end := findHome(script.Text); end > 0 && script.Variable == "" {
+			d := Diagnostic{Span: c.SpanOf(script), Message: message}
+			if path := p.Snapshot.ScriptPath(c, script); path != "" && shortPath(p, path) != path {
+				d.Fixes = anchorFix(p, c, script, path)
+			}
+			p.Report(d)
+			reported[c.NodeOf(script)] = true
+		}
+	}
 	allow := p.Root.Get("permissions", "allow")
 	for n := range p.Root.Walk() {
 		start, end := findHome(n.Str())
-		if end == 0 {
+		if end == 0 || reported[n] {
 			continue
 		}
-		d := Diagnostic{Span: n.SubSpan(start, end), Message: "this path exists only on one person's machine, but everyone shares this file; start from the project or `~`, or move it to settings.local.json"}
+		d := Diagnostic{Span: n.SubSpan(start, end), Message: message}
 		if n.Parent == allow {
 			d.Severity = Info
 		}
 		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Parent.Name() == "additionalDirectories" || n.Path()[0] == "sandbox") {
 			d.Fixes = UnsafeFix("Start from ~", rewrite(n, start, end, "~"))
-		}
-		for c, script := range scriptsOf(p) {
-			if c.NodeOf(script) == n && script.Start <= start && end <= script.End && script.Variable == "" {
-				// The same span as missing-script, whose cause this is.
-				d.Span = c.SpanOf(script)
-				if path := p.Snapshot.ScriptPath(c, script); path != "" && shortPath(p, path) != path {
-					d.Fixes = anchorFix(p, c, script, path)
-				}
-			}
 		}
 		p.Report(d)
 	}

@@ -169,8 +169,7 @@ func checkVariableNames(p *Pass) {
 	for _, n := range variablesOf(p) {
 		name := n.Name()
 		upper := strings.ToUpper(strings.TrimSpace(name))
-		// A name that a command in this file reads is the author's own.
-		if schema.LookupVariable(name) != nil || !looksLikeOurs(upper) || strings.Contains(p.File.Text, "$"+name) || strings.Contains(p.File.Text, "${"+name) {
+		if !looksLikeOurs(upper) || schema.LookupVariable(name) != nil || Memo(p, ownVariablesOf)[name] {
 			continue
 		}
 		d := Diagnostic{Span: n.Key.Span, Message: "Claude Code does not read " + Code(name)}
@@ -189,6 +188,19 @@ func checkVariableNames(p *Pass) {
 		}
 		p.Report(d)
 	}
+}
+
+// ownVariables are the names that the file's commands read, which makes them the author's own.
+type ownVariables map[string]bool
+
+func ownVariablesOf(p *Pass) ownVariables {
+	names := ownVariables{}
+	for _, c := range Memo(p, commandsOf) {
+		for _, use := range c.Variables {
+			names[use.Text] = true
+		}
+	}
+	return names
 }
 
 func looksLikeOurs(name string) bool {

@@ -142,7 +142,7 @@ func misreadValue(n *jsonc.Node) Diagnostic {
 	if v == nil || text == "" || n.Kind == jsonc.Null {
 		return Diagnostic{}
 	}
-	number, err := strconv.ParseFloat(strings.NewReplacer("_", "", ",", "").Replace(strings.TrimSpace(text)), 64)
+	number, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), ",", ""), 64)
 	switch {
 	case v.Kind == schema.PresenceVariable && switchedOff(text):
 		return Diagnostic{Message: "any value switches " + Code(v.Name) + " on, even this one; make it empty, or remove it", Fixes: UnsafeFix("Make it empty", replacing(n, ""))}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -88,13 +89,19 @@ type outliner struct {
 	underSh  bool          // the code being walked is run by /bin/sh
 	parents  []syntax.Node // of the node being visited, outermost first
 	assigned []string
-	moved    bool // a cd came before
-	tested   bool // a test for a file or program came before
+	moved    bool    // a cd came before
+	folder   Operand // where that went, if it starts with a variable
+	tested   bool    // a test for a file or program came before
 }
+
+// parsers saves a parser's buffers, which cost more than parsing a short command.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // parse outlines text[start:end].
 func (o *outliner) parse(start, end int, byBash bool) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(o.text[start:end]), "")
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(o.text[start:end]), "")
+	parsers.Put(parser)
 	if err != nil {
 		o.Invalid = &Excerpt{start, end, "syntax that no POSIX shell accepts"}
 		if failure, ok := errors.AsType[syntax.ParseError](err); ok {
@@ -175,7 +182,10 @@ func (o *outliner) call(node *syntax.CallExpr) {
 	}
 	switch program, args := words[0].constant(), words[1:]; program[strings.LastIndex(program, "/")+1:] {
 	case "cd", "pushd":
-		o.moved = true
+		o.moved, o.folder = true, Operand{}
+		if len(args) == 1 && args[0].Exact && !args[0].Defaulted {
+			o.folder = args[0]
+		}
 	case "test", "[", "which", "type":
 		o.tested = true
 	case "command":
@@ -194,14 +204,25 @@ func (o *outliner) call(node *syntax.CallExpr) {
 		o.filter(args)
 	}
 	script, inline, found := findScript(words)
+	if script.Interpreter != "" && strings.Contains(words[0].Text, "/") && !strings.HasPrefix(words[0].constant(), "/") {
+		o.record(Script{Operand: words[0]}) // .venv/bin/python is a file of the project too
+	}
 	switch {
 	case found && inline:
 		o.nested(script)
 	case found:
-		script.Moved = script.Moved || o.moved
-		script.Optional, script.Last = o.tested || o.hasFallback(0), o.isLast()
-		o.Scripts = append(o.Scripts, script)
+		o.record(script)
 	}
+}
+
+func (o *outliner) record(script Script) {
+	if text := script.constant(); !script.Moved && o.folder.Variable != "" && text != "" && !strings.ContainsAny(text[:1], "/~$%") {
+		script.Variable, script.Text = o.folder.Variable, o.folder.Text+"/"+text
+	} else {
+		script.Moved = script.Moved || o.moved
+	}
+	script.Optional, script.Last = o.tested || o.hasFallback(0), o.isLast()
+	o.Scripts = append(o.Scripts, script)
 }
 
 // nested outlines the argument of sh -c, if the inner shell sees it as it is written.

@@ -12,7 +12,8 @@ type Script struct {
 	// Interpreter is the program that is given the file, without a version: "python",
 	// "node", or "uv" for a runner. It is empty if the file is executed itself.
 	Interpreter string
-	// Moved is set if the command changes folder first.
+	// Moved is set if the command changes folder first. After cd "$DIR", though,
+	// a relative path is given as one that starts with DIR.
 	Moved bool
 	// Optional is set if the command tests for something first, or has a fallback.
 	Optional bool

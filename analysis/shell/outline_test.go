@@ -46,6 +46,7 @@ func TestOutlineScripts(t *testing.T) {
 		`npx -y tsx a.ts`:                           `a.ts = |a.ts|tsx last`,
 		`bun run lint/all`:                          ``,
 		`pwsh -ExecutionPolicy Bypass -File a.ps1`:  `a.ps1 = |a.ps1|pwsh last`,
+		`cd "$DIR/x" && .venv/bin/python a.py`:      `.venv/bin/python = DIR|/x/.venv/bin/python| last; a.py = DIR|/x/a.py|python last`,
 		`cd x && ./a.sh`:                            `./a.sh = |./a.sh| moved last`,
 		`[ -x ./a.sh ] && ./a.sh`:                   `./a.sh = |./a.sh| optional last`,
 		`./a.sh || true`:                            `./a.sh = |./a.sh| optional`,
