@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
 const (
@@ -59,7 +57,7 @@ func (e *Effective) fileRows() [][]string {
 		if file.Reason != "" {
 			state = strings.ToUpper(state) + ": " + file.Reason
 		}
-		rows = append(rows, []string{file.Layer.String(), e.shortPath(file.Path), state})
+		rows = append(rows, []string{file.Layer.String(), shortPath(e.env, file.Path), state})
 	}
 	return rows
 }
@@ -153,17 +151,7 @@ func (e *Effective) place(origin *Origin) string {
 	if origin == nil {
 		return "(no file in force sets it)"
 	}
-	return e.shortPath(origin.File) + ":" + strconv.Itoa(origin.Line)
-}
-
-func (e *Effective) shortPath(path string) string {
-	for _, base := range [...]struct{ dir, short string }{{e.env.Dir, ""}, {e.env.Home, "~"}} {
-		if base.dir != "" && vfs.Within(path, base.dir) {
-			relative, _ := filepath.Rel(base.dir, path) // cannot fail within base
-			return filepath.Join(base.short, relative)
-		}
-	}
-	return path
+	return shortPath(e.env, origin.File) + ":" + strconv.Itoa(origin.Line)
 }
 
 // writeColumns aligns rows. Unlike text/tabwriter, it does not let one long command widen every row.

@@ -13,6 +13,16 @@ func (p *Pattern) MCP() (server, tool string) {
 	return server, tool
 }
 
+// ServerName returns the name of an MCP server as it is spelt in the names of its tools.
+func ServerName(configured string) string {
+	return strings.Map(func(c rune) rune {
+		if isNameChar(c) {
+			return c
+		}
+		return '_'
+	}, configured)
+}
+
 // compileOtherTool handles names that are not built in: MCP tools, wildcards and mistakes.
 func (p *Pattern) compileOtherTool(whole bool, list List) Problem {
 	wild := strings.Contains(p.Name, "*")

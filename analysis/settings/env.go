@@ -151,6 +151,9 @@ func (e Env) indexOfSameFile(candidates []Candidate, path string) int {
 	return slices.IndexFunc(candidates, func(c Candidate) bool { return vfs.RealPath(e.FS, c.Path) == target })
 }
 
+// AnchorOf returns the folder that a leading "/" means in the path rules of a document.
+func (e Env) AnchorOf(d *Document) string { return e.anchor(Candidate{d.Layer, d.Path}) }
+
 // anchor returns the folder that a leading "/" means in the path rules of a file.
 func (e Env) anchor(file Candidate) string {
 	switch file.Layer {

@@ -1,0 +1,130 @@
+package analysis
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+// maxFindingsWithActions keeps the menu usable when much of a file is selected.
+const maxFindingsWithActions = 50
+
+// An Action is a change that an editor can offer.
+type Action struct {
+	Title string
+	Kind  ActionKind
+	// Finding is what a QuickFix resolves. Preferred marks its first fix, if that is safe.
+	Finding   *lint.Diagnostic
+	Preferred bool
+	// Edits may reach into other files, and into files that do not exist yet.
+	// No edits means that the change turned out impossible.
+	Edits func() []source.Edit
+}
+
+// An ActionKind groups actions.
+type ActionKind uint8
+
+// The kinds of action.
+const (
+	QuickFix ActionKind = iota
+	Move
+	FixAll
+	RemoveDeadRules
+)
+
+// OnWholeFile reports whether there is at most one such action, wherever the cursor is.
+func (k ActionKind) OnWholeFile() bool { return k == FixAll || k == RemoveDeadRules }
+
+// Actions returns the changes on offer for a selection. Found are the view's diagnostics.
+func (w *Workspace) Actions(view *View, found []lint.Diagnostic, selection source.Span) []Action {
+	var fixes, ignores []Action
+	touched := 0
+	for i := range found {
+		d := &found[i]
+		if d.Span.Start > selection.End || d.Span.End < selection.Start {
+			continue
+		}
+		if touched++; touched > maxFindingsWithActions {
+			break
+		}
+		for rank, fix := range d.Fixes {
+			fixes = append(fixes, Action{Title: fix.Title, Finding: d, Preferred: rank == 0 && fix.Safe, Edits: fix.Edits})
+		}
+		if view.Document != nil && !w.NoConfig && !d.IsSyntax() {
+			ignores = append(ignores, view.ignoreAction(d))
+		}
+	}
+	return slices.Concat(fixes, ignores, view.moveActions(selection.Start),
+		w.fixingAction(view, found, Action{Title: "Apply all safe fixes", Kind: FixAll}, SafeFixes),
+		w.fixingAction(view, found, Action{Title: "Remove all dead rules", Kind: RemoveDeadRules}, view.deadRuleRemovals()))
+}
+
+// ignoreAction records an exception beside the file: a project's configuration has no say over other files.
+func (v *View) ignoreAction(d *lint.Diagnostic) Action {
+	path, existing := filepath.Join(v.Snapshot.UserDir(), lint.ConfigName), v.Config.User
+	if project := v.Config.Project; project != nil && vfs.Within(v.Path(), project.Root) {
+		path, existing = project.Path(), project
+	} else if v.Document.Layer.InRepository() {
+		path, existing = filepath.Join(v.Snapshot.Dir, settings.FolderName, lint.ConfigName), nil
+	}
+	title := "Ignore this " + d.Check.ID + " finding in " + quotable(shortPath(v.Snapshot.Env, path))
+	return Action{Title: title, Finding: d, Edits: func() []source.Edit {
+		switch {
+		case existing != nil:
+			return lint.IgnoreEdits(existing.Tree, v.Document, *d)
+		case v.Snapshot.Isolated && !v.Document.Layer.InRepository():
+			return nil // the user's configuration is not read
+		}
+		return lint.IgnoreEdits(jsonc.Parse(source.NewFile(path, "")), v.Document, *d)
+	}}
+}
+
+// fixingAction completes an action that applies every wanted fix, unless there is none.
+func (w *Workspace) fixingAction(view *View, found []lint.Diagnostic, action Action, wanted FixFilter) []Action {
+	if !slices.ContainsFunc(found, func(d lint.Diagnostic) bool {
+		return slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return wanted(d, fix) })
+	}) {
+		return nil
+	}
+	action.Edits = func() []source.Edit {
+		fixed, _ := w.Fix(view, wanted)
+		var edits []source.Edit
+		for _, edit := range udiff.Lines(view.File().Text, fixed.File().Text) {
+			edits = append(edits, source.Edit{Span: view.File().Span(edit.Start, edit.End), Text: edit.New})
+		}
+		return edits
+	}
+	return []Action{action}
+}
+
+// deadRuleRemovals is the filter for fixes that only delete one of the file's rules,
+// which does nothing. A protection that does not hold is an error: it wants repair.
+func (v *View) deadRuleRemovals() FixFilter {
+	rules := map[string]bool{}
+	if v.Document != nil && len(v.Tree().Faults) == 0 {
+		for _, rule := range v.Document.Rules {
+			rules[rule.Span.Text()] = true // by text: the fixer also asks about later states of the file
+		}
+	}
+	return func(d lint.Diagnostic, fix lint.Fix) bool {
+		if !d.Unnecessary || d.Severity == lint.Error {
+			return false
+		}
+		deleted := ""
+		for _, edit := range fix.Edits() {
+			if edit.Text != "" {
+				return false
+			}
+			deleted += edit.Span.Text()
+		}
+		return rules[strings.Trim(deleted, ", \t\r\n")]
+	}
+}
