@@ -61,6 +61,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.Var(newChoice(&a.as, "", "user", "project", "local", "flag", "managed"), "as", "treat the named files as this layer")
 
 	root.AddCommand(
+		a.serveCommand(),
 		a.checkCommand(),
 		a.effectiveCommand(),
 		a.explainCommand(),

@@ -1,0 +1,97 @@
+package lsp
+
+import (
+	"io/fs"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"settings-ls/analysis"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+const byteOrderMark = "\ufeff"
+
+// A buffer is a file that is open in the editor. It need not be a settings file.
+type buffer struct {
+	uri     uri.URI
+	version int32
+	file    *source.File
+	// saved is nil until the file on disk has been looked at.
+	saved *savedForm
+	// analysed is nil until it is needed, and again after any change to any file.
+	analysed *analysed
+
+	// delivered are the diagnostics that the client has, or has been told to pull.
+	// They are nil if it has had none.
+	delivered []protocol.Diagnostic
+	// edited is set from a change of this buffer until its diagnostics are delivered.
+	edited bool
+	// hinted is set while the client may be showing inlay hints for this text.
+	hinted bool
+}
+
+// A savedForm is what the text of a buffer does not tell about its file.
+type savedForm struct {
+	realPath string
+	mode     fs.FileMode
+	// encoding is UTF8 unless the file's own keeps Claude Code from reading it.
+	encoding source.Encoding
+}
+
+// analysed holds the analysis of a buffer. Its view is nil if that is not a settings file.
+type analysed struct {
+	view  *analysis.View
+	found func() []lint.Diagnostic
+}
+
+func (b *buffer) edit(version int32, changes []protocol.TextDocumentContentChangeEvent) {
+	for _, change := range changes {
+		var text string
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			text = change.Text
+		case *protocol.TextDocumentContentChangePartial:
+			span := spanOf(b.file, change.Range, 0)
+			text = b.file.Text[:span.Start] + change.Text + b.file.Text[span.End:]
+		}
+		b.file = source.NewFile(b.file.Path, text)
+	}
+	b.version, b.edited, b.hinted = version, true, false
+}
+
+func readSavedForm(disk vfs.FS, path string) *savedForm {
+	form := &savedForm{realPath: vfs.RealPath(disk, path), mode: 0o644}
+	if info, err := vfs.Stat(disk, path); err == nil {
+		form.mode = info.Mode().Perm()
+	}
+	data, _ := disk.ReadFile(path) // a file that cannot be read has no encoding to keep
+	if text, encoding := source.Decode(data); !encoding.Readable() || strings.HasPrefix(text, byteOrderMark) {
+		form.encoding = encoding
+	}
+	return form
+}
+
+// content returns the file as saving the buffer would leave it.
+func (b *buffer) content() []byte {
+	if b.saved.encoding != source.UTF8 {
+		data := b.saved.encoding.Encode(b.file.Text)
+		// An encoding without a mark is recognised only while the text starts with a brace.
+		if _, encoding := source.Decode(data); encoding == b.saved.encoding {
+			return data
+		}
+	}
+	return []byte(b.file.Text)
+}
+
+// margin is the number of columns by which the client's first line is ahead of
+// the analysed one: some clients leave the byte order mark in the text.
+func (b *buffer) margin() int {
+	if b != nil && b.saved.encoding == source.UTF8 && strings.HasPrefix(b.file.Text, byteOrderMark) {
+		return 1
+	}
+	return 0
+}
