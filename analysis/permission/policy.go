@@ -67,6 +67,9 @@ type Policy struct {
 
 	buildIndex sync.Once
 	index      *index
+
+	findFolders sync.Once
+	folders     folders
 }
 
 // With returns a policy like p, but with these rules and this mode.

@@ -11,14 +11,19 @@ import (
 // A reading is a parsed command line, with the spellings that rules are matched against.
 type reading struct {
 	*shell.Line
-	// whole is the line as one text; parts has an entry for each of its Commands.
-	whole spellings
+	// whole is the line as one text, and joined the same without redirections.
+	whole, joined spellings
+	// parts has an entry for each of the line's Commands.
 	parts []spellings
 }
 
 // spellings are the texts that stand for one command. Ask and deny rules see
 // through more disguises than allow rules do.
-type spellings struct{ allow, restrict []glob }
+type spellings struct {
+	allow, restrict []glob
+	// exactOnly is set where wildcards do not apply.
+	exactOnly bool
+}
 
 func (s spellings) of(list List) []glob {
 	if list == Allow {
@@ -39,22 +44,29 @@ func read(text string) *reading {
 	for _, command := range r.Commands {
 		r.parts = append(r.parts, spell(command))
 	}
-	for _, text := range []string{r.Text, r.Joined} {
-		r.whole.allow = addSpelling(r.whole.allow, text)
-		r.whole.restrict = addSpelling(r.whole.restrict, text)
-		if len(r.Commands) == 0 {
-			continue
-		}
-		if rest, ok := strings.CutPrefix(text, r.Commands[0].Text(0)); ok {
-			for _, first := range r.parts[0].allow {
-				r.whole.allow = addSpelling(r.whole.allow, first.fill("")+rest)
-			}
-			for _, first := range r.parts[0].restrict {
-				r.whole.restrict = addSpelling(r.whole.restrict, first.fill("")+rest)
-			}
-		}
+	r.joined = r.spellWhole(spellings{}, r.Joined)
+	r.whole = r.spellWhole(spellings{exactOnly: true}, r.Text)
+	if r.Obstacle == "" {
+		r.whole = r.spellWhole(r.whole, r.Joined)
 	}
 	return r
+}
+
+// spellWhole adds the text of the whole line, with its first command spelled in each way.
+func (r *reading) spellWhole(s spellings, text string) spellings {
+	s.allow, s.restrict = addSpelling(s.allow, text), addSpelling(s.restrict, text)
+	if len(r.Commands) == 0 {
+		return s
+	}
+	if rest, ok := strings.CutPrefix(text, r.Commands[0].Text(0)); ok {
+		for _, first := range r.parts[0].allow {
+			s.allow = addSpelling(s.allow, first.fill("")+rest)
+		}
+		for _, first := range r.parts[0].restrict {
+			s.restrict = addSpelling(s.restrict, first.fill("")+rest)
+		}
+	}
+	return s
 }
 
 // obstacle names what keeps wildcard rules from approving the line, if anything does.
@@ -72,7 +84,7 @@ func (r *reading) obstacle() string {
 
 // single reports whether the line is one command, which wildcard rules can approve.
 func (r *reading) single() bool {
-	return len(r.Commands) == 1 && !r.Scripted && !r.Grouped && !r.Background && r.obstacle() == ""
+	return len(r.Commands) == 1 && !r.Grouped && !r.Background && r.obstacle() == ""
 }
 
 // maxLaunchers bounds the spellings of one command.
@@ -83,8 +95,8 @@ func spell(command *shell.Command) spellings {
 	if !command.RedirectsFirst {
 		for _, start := range []int{0, allowStart(command)} {
 			if start < len(command.Words) {
-				s.allow = addSpelling(s.allow, allowText(command, start, true))
-				s.allow = addSpelling(s.allow, allowText(command, start, false))
+				s.allow = addSpelling(s.allow, allowText(command, start, true)+command.HereString)
+				s.allow = addSpelling(s.allow, allowText(command, start, false)+command.HereString)
 			}
 		}
 	}

@@ -21,9 +21,9 @@ type Line struct {
 	Joined string
 	// Obstacle names the first construct that Claude Code declines to analyse, if there is one.
 	Obstacle string
-	// Scripted is set if the line is more than commands joined by operators:
-	// it has a loop, a condition, a comment, "!", "time" or an assignment on its own.
-	Scripted bool
+	// Elaborate is set if the line is more than plain words, operators and simple
+	// redirections: it has a loop, comment, variable, here-document or the like.
+	Elaborate bool
 	// Broken is set if the line does not parse. Commands is then a rough split.
 	Broken bool
 	// Grouped is set for ( ) and { }, and Background for a trailing &.
@@ -39,32 +39,35 @@ type Command struct {
 	Redirects   []Redirect
 	// Nested is set inside an obstacle.
 	Nested bool
-	// HasInput is set for a here-document or here-string.
-	HasInput bool
 	// RedirectsFirst is set if a redirection comes before the program.
 	RedirectsFirst bool
+	// HereString is the text of a <<< redirection, which Claude Code counts as part of the command.
+	HereString string
 
-	source string
+	source      string
+	interrupted bool // by a redirection between two words
 }
 
 // A Redirect connects a command to a file.
 type Redirect struct {
 	Target Word
 	Writes bool
-	// Plain is set for >, >> and <, with or without a descriptor.
-	Plain bool
 }
 
-// Text returns the command as written from the given word on, without redirections at its ends.
+// Text returns the command as written from the given word on, without redirections.
 func (c *Command) Text(from int) string {
 	if from >= len(c.Words) {
 		return ""
 	}
+	if c.interrupted {
+		var raw []string
+		for _, word := range c.Words[from:] {
+			raw = append(raw, word.Raw)
+		}
+		return strings.Join(raw, " ")
+	}
 	return c.source[c.Words[from].start:c.Words[len(c.Words)-1].end]
 }
-
-// Rest returns the whole line from the given word on.
-func (c *Command) Rest(from int) string { return c.source[c.Words[from].start:] }
 
 // maxLength is the size above which Claude Code does not parse a command.
 const maxLength = 10_000
@@ -81,9 +84,9 @@ func Parse(text string) *Line {
 		line.splitRoughly("a syntax error")
 		return line
 	}
-	r := reader{Line: line}
+	r := reader{Line: line, variables: map[string]string{}}
 	r.statements(file.Stmts)
-	line.Scripted = line.Scripted || len(file.Last) > 0
+	line.Elaborate = line.Elaborate || len(file.Last) > 0 || strings.Contains(line.Text, "\\\n")
 	line.Joined = strings.Join(r.joined, " ")
 	if r.stageStart > 0 {
 		line.Stages = append(line.Stages, strings.TrimSpace(line.Text[r.stageStart:]))

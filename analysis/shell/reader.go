@@ -12,7 +12,8 @@ type reader struct {
 	*Line
 	joined     []string
 	stageStart int
-	depth      int // of obstacles
+	variables  map[string]string // set earlier in the line to a plain word
+	depth      int               // of obstacles
 }
 
 func (r *reader) obstacle(what string) {
@@ -38,7 +39,7 @@ func (r *reader) statements(statements []*syntax.Stmt) {
 
 func (r *reader) statement(statement *syntax.Stmt) {
 	r.Background = r.Background || statement.Background
-	r.Scripted = r.Scripted || statement.Negated || len(statement.Comments) > 0
+	r.Elaborate = r.Elaborate || statement.Negated || len(statement.Comments) > 0
 	first := len(r.Commands)
 	switch node := statement.Cmd.(type) {
 	case nil:
@@ -56,7 +57,7 @@ func (r *reader) statement(statement *syntax.Stmt) {
 		r.Grouped = true
 		r.walk(node)
 	case *syntax.IfClause, *syntax.WhileClause:
-		r.Scripted = true
+		r.Elaborate = true
 		r.join("if")
 		r.walk(node)
 	case *syntax.TestClause:
@@ -73,6 +74,9 @@ func (r *reader) statement(statement *syntax.Stmt) {
 			r.add()
 		}
 		r.redirect(r.Commands[first], redirect)
+		if redirect.Op == syntax.WordHdoc || r.Commands[first].RedirectsFirst {
+			r.join(r.plainWord(offsets(redirect)).Raw)
+		}
 	}
 }
 
@@ -122,7 +126,7 @@ func (r *reader) loop(node *syntax.ForClause) {
 		r.opaque(node, "this kind of loop")
 		return
 	}
-	r.Scripted = true
+	r.Elaborate = true
 	for _, item := range items.Items {
 		r.word(item)
 	}
@@ -136,7 +140,7 @@ func (r *reader) timed(node *syntax.TimeClause) {
 		r.opaque(node, "time without a command")
 		return
 	}
-	r.Scripted = true
+	r.Elaborate = true
 	first, joined := len(r.Commands), len(r.joined)
 	r.statement(node.Stmt)
 	if first == len(r.Commands) || r.Commands[first].Text(0) == "" {
@@ -160,14 +164,18 @@ func (r *reader) call(command *Command, node *syntax.CallExpr) {
 		command.Words = append(command.Words, r.assignment(assignment))
 	}
 	command.Assignments = len(node.Assigns)
-	if len(node.Args) == 0 {
-		r.Scripted = true
-		if len(node.Assigns) != 1 || steersShell(node.Assigns[0].Name.Value) {
-			r.obstacle("an assignment that can change what later commands do")
+	if len(node.Args) == 0 && (len(node.Assigns) != 1 || steersShell(node.Assigns[0].Name.Value)) {
+		r.obstacle("an assignment that can change what later commands do")
+	}
+	if len(node.Args) == 0 && len(node.Assigns) == 1 {
+		if word := command.Words[0]; !word.Expands && !strings.ContainsAny(word.Value, " \t\n") {
+			name, value, _ := strings.Cut(word.Value, "=")
+			r.variables[name] = value
 		}
 	}
 	for i, arg := range node.Args {
 		if message, ok := r.quotedMessage(arg, i > 1 && strings.HasPrefix(node.Args[i-1].Lit(), "-")); ok {
+			r.Elaborate = true
 			command.Words = append(command.Words, message)
 			continue
 		}
@@ -182,6 +190,7 @@ func steersShell(variable string) bool {
 
 // test reads [[ … ]] as a command of one word.
 func (r *reader) test(command *Command, node *syntax.TestClause) {
+	r.Elaborate = true
 	command.Words = []Word{r.plainWord(offsets(node))}
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		word, ok := inner.(*syntax.Word)
@@ -202,6 +211,7 @@ func (r *reader) declaration(command *Command, node *syntax.DeclClause) {
 }
 
 func (r *reader) assignment(node *syntax.Assign) Word {
+	r.Elaborate = true
 	word := r.plainWord(offsets(node))
 	switch {
 	case node.Array != nil || node.Index != nil:
@@ -227,11 +237,12 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 		command.RedirectsFirst = true
 	} else if n > 0 && at < command.Words[n-1].start {
 		r.obstacle("a redirection before the last argument")
+		command.interrupted = true
 	}
 	target := r.word(node.Word)
 	switch node.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		command.HasInput = true
+		r.Elaborate = true
 		if rest, _, _ := strings.Cut(r.Text[target.end:], "\n"); strings.TrimSpace(rest) != "" {
 			r.obstacle("text after a here-document's delimiter")
 		}
@@ -243,7 +254,8 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 		}
 		return
 	case syntax.WordHdoc:
-		command.HasInput = true
+		command.HereString = " <<< " + target.Raw
+		r.Elaborate = true
 		return
 	case syntax.RdrInOut:
 		r.obstacle("a read-write redirection")
@@ -255,8 +267,8 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 			return
 		}
 	}
-	plain := node.Op == syntax.RdrIn || node.Op == syntax.RdrOut || node.Op == syntax.AppOut
-	command.Redirects = append(command.Redirects, Redirect{Target: target, Writes: node.Op != syntax.RdrIn, Plain: plain})
+	r.Elaborate = r.Elaborate || node.Op != syntax.RdrIn && node.Op != syntax.RdrOut && node.Op != syntax.AppOut
+	command.Redirects = append(command.Redirects, Redirect{Target: target, Writes: node.Op != syntax.RdrIn})
 }
 
 func offsets(node syntax.Node) (start, end int) {

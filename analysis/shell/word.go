@@ -3,13 +3,15 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // A Word is one word of a command.
 type Word struct {
-	// Raw is the word as written. Value is the same without quotes and escapes; expansions stay as written.
+	// Raw is the word as written. Value is the same without quotes and escapes; expansions stay as
+	// written, unless the line itself sets the variable.
 	Raw, Value string
 	// Glob is set for an unquoted *, ? or [.
 	Glob bool
@@ -96,6 +98,7 @@ func (r *reader) unquoted(node *syntax.Lit, word *Word, value, bare *strings.Bui
 			r.obstacle("a stray $")
 		default:
 			word.Glob = word.Glob || c == '*' || c == '?' || c == '[' && strings.Contains(text[i:], "]")
+			r.Elaborate = r.Elaborate || c >= utf8.RuneSelf || strings.IndexByte("!{}[]", c) >= 0
 			bare.WriteByte(c)
 		}
 		value.WriteByte(c)
@@ -118,11 +121,14 @@ func (r *reader) doubleQuoted(node *syntax.DblQuoted, word *Word, value *strings
 // expansion returns the text of a part whose value is known only when it runs.
 func (r *reader) expansion(node syntax.WordPart, word *Word, besideText bool) string {
 	text := r.plainWord(offsets(node)).Raw
-	word.Expands = true
+	word.Expands, r.Elaborate = true, true
 	switch node := node.(type) {
 	case *syntax.ParamExp:
 		if text != "$HOME" && (!besideText || !slices.Contains(quotableVariables, text[1:])) {
 			r.opaque(node, "the variable "+text)
+		}
+		if value, ok := r.variables[text[1:]]; ok {
+			return value
 		}
 	case *syntax.ArithmExp:
 		if strings.Trim(text[1:], "0123456789+-*/%() ") != "" {

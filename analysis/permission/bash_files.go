@@ -1,0 +1,223 @@
+package permission
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/shell"
+	"settings-ls/analysis/vfs"
+)
+
+// redirections checks the files that a command's input and output are connected to.
+func (s *shellJudge) redirections(command *shell.Command) verdict {
+	var v verdict
+	for _, redirect := range command.Redirects {
+		if redirect.Target.Value == "/dev/null" {
+			continue
+		}
+		target := s.checkPath(redirect.Target.Value, redirect.Writes, !redirect.Writes || s.acceptsEdits())
+		v = worse(v, s.afterMove(target, "a redirection"))
+	}
+	return v
+}
+
+// afterMove returns v, or an objection if the line changes folder and so obscures the path.
+func (s *shellJudge) afterMove(v verdict, what string) verdict {
+	if s.moves && v.grade != refused {
+		return because(objected, what+" after a change of folder asks")
+	}
+	return v
+}
+
+// arguments checks the files that a known program is given.
+func (s *shellJudge) arguments(command *shell.Command) verdict {
+	args := values(operative(command))
+	if len(args) > 1 && args[0] == "git" {
+		args = append([]string{"git " + args[1]}, args[2:]...)
+	}
+	if len(args) == 0 {
+		return verdict{}
+	}
+	name := args[0]
+	program, known := programs().Files[name]
+	if !known {
+		return s.removal(command)
+	}
+	files := program.operands(name, args[1:])
+	writes := program.Access == "write" && (name != "sed" || !sedReadsOnly(args[1:]))
+	var v verdict
+	for i, file := range files {
+		isSource := (name == "cp" || name == "mv") && i < len(files)-1
+		if isSource || name == "sed" && writes {
+			if reading := s.checkPath(file, false, true); reading.grade == refused || name == "cp" {
+				v = worse(v, reading)
+			}
+		}
+		if isSource {
+			v = worse(v, s.checkPath(path.Join(files[len(files)-1], path.Base(file)), true, true))
+		}
+		if checked := s.checkPath(file, writes, true); name != "cp" || !isSource || checked.grade == guarded {
+			v = worse(v, checked)
+		}
+	}
+	switch {
+	case v.grade == refused:
+		return v
+	case (name == "cp" || name == "mv") && len(files) < len(args)-1:
+		return because(objected, name+" with options asks, since they can change which files it touches")
+	case name == "cd" && len(files) > 1:
+		return because(objected, "cd with two folders asks")
+	case writes:
+		v = s.afterMove(v, "a command that writes files")
+	}
+	return worse(v, s.removal(command))
+}
+
+// operands returns the arguments that are paths.
+func (p fileProgram) operands(name string, args []string) []string {
+	if name == "find" {
+		return findOperands(args)
+	}
+	var files []string
+	needsScript := p.Script != ""
+	for i := 0; i < len(args); i++ {
+		flag, _, attached := strings.Cut(args[i], "=")
+		switch {
+		case args[i] == "--":
+			files = append(files, args[i+1:]...)
+			i = len(args)
+		case !strings.HasPrefix(flag, "-"):
+			files = append(files, args[i])
+		default:
+			needsScript = needsScript && !p.Script.has(flag)
+			if p.Values.has(flag) && !attached {
+				i++
+			}
+		}
+	}
+	switch {
+	case needsScript && len(files) > 0:
+		return files[1:]
+	case name == "cd" && len(args) == 0:
+		return []string{"~"}
+	case name == "tee":
+		return slices.DeleteFunc(files, func(file string) bool { return file == "/dev/null" })
+	}
+	return files
+}
+
+func findOperands(args []string) []string {
+	const pathTests flagSet = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
+	var files []string
+	leading := true
+	for i, arg := range args {
+		switch {
+		case arg == "-H" || arg == "-L" || arg == "-P":
+		case strings.HasPrefix(arg, "-") || arg == "(" || arg == "!":
+			leading = false
+		case leading || pathTests.has(args[i-1]):
+			files = append(files, arg)
+		}
+	}
+	return files
+}
+
+// expandHome replaces the one variable that Claude Code resolves.
+func (p *Policy) expandHome(word string) string {
+	if word == "$HOME" || strings.HasPrefix(word, "$HOME/") {
+		return p.Home + word[len("$HOME"):]
+	}
+	return word
+}
+
+// checkPath checks one path that a shell command reads or writes. Ask rules play no part here.
+// local says whether being in a working directory is enough.
+func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
+	tool, verb := "Read", "reads"
+	if writes {
+		tool, verb = "Edit", "writes"
+	}
+	name := s.expandHome(written)
+	wildcard := strings.IndexAny(name, "*?[")
+	if wildcard >= 0 && writes {
+		return because(objected, "it writes to a glob, "+written)
+	} else if wildcard >= 0 {
+		name = name[:strings.LastIndexByte(name[:wildcard], '/')+1]
+	}
+	for _, dir := range s.dirs {
+		if deny := s.pathRules(tool, s.absolute(dir, name))[Deny]; deny != nil {
+			return verdict{refused, "it " + verb + " " + written + ", which a deny rule matches", deny}
+		}
+	}
+	file := s.absolute(s.Dir, name)
+	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !vfs.Within(file, s.Home) || climbsBack(written) {
+		return because(objected, "where "+written+" leads cannot be told from the text")
+	}
+	if protection := s.protection(file); writes && protection != "" {
+		return protectedVerdict(protection)
+	}
+	if allow := s.pathRules(tool, file)[Allow]; local && s.inWorkingDir(file) {
+		return verdict{}
+	} else if allow != nil {
+		return verdict{approved, "a rule allows " + written, allow}
+	}
+	if s.inWorkingDir(file) {
+		return because(objected, "it writes "+written+", which no Edit rule allows")
+	}
+	return because(objected, "it "+verb+" "+written+", which is outside the working directories and which no "+tool+" rule allows")
+}
+
+// climbsBack reports whether ".." follows a name, which could be a link.
+func climbsBack(written string) bool {
+	named := false
+	for name := range strings.SplitSeq(written, "/") {
+		if name == ".." && named {
+			return true
+		}
+		named = named || name != ".." && name != "." && name != ""
+	}
+	return false
+}
+
+// removal objects to rm and rmdir on a critical path: the root or a child of it,
+// the home folder, the start folder or a parent of it, or everything in one of them.
+func (s *shellJudge) removal(command *shell.Command) verdict {
+	words := operative(command)
+	if len(words) == 0 || path.Base(words[0].Value) != "rm" && path.Base(words[0].Value) != "rmdir" {
+		return verdict{}
+	}
+	for _, word := range words[1:] {
+		if strings.HasPrefix(word.Value, "-") || word.Value == "" {
+			continue
+		}
+		name := s.expandHome(word.Value)
+		folder, everything := name, name == "*" || strings.HasSuffix(name, "/*")
+		if everything {
+			folder = strings.TrimSuffix(name, "*")
+		}
+		target := s.absolute(s.Dir, folder)
+		isCritical := filepath.Dir(filepath.Dir(target)) == filepath.Dir(target) || target == s.Home || vfs.Within(s.Dir, target) ||
+			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return vfs.Within(dir, target) })
+		if strings.HasPrefix(name, "$") {
+			isCritical = strings.Count(folder, "/") == 1 && strings.HasSuffix(folder, "/") // the root, if the variable is empty
+		}
+		if isCritical {
+			return because(critical, "removing "+word.Value+" asks whatever the allow rules say")
+		}
+	}
+	return verdict{}
+}
+
+// isEditCommand reports whether acceptEdits mode approves the command once its paths have passed.
+func isEditCommand(command *shell.Command) bool {
+	switch command.Words[0].Raw {
+	case "mkdir", "touch", "cp", "rm", "rmdir":
+		return true
+	case "sed":
+		flags, script, _ := splitSed(values(command.Words[1:]))
+		return isSubstitution(script) && onlyFlags(flags, "-i --in-place -E -r --regexp-extended --posix")
+	}
+	return false
+}

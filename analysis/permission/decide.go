@@ -1,0 +1,185 @@
+package permission
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/schema"
+)
+
+// Decide says what Claude Code does with a call, and why.
+func (p *Policy) Decide(call Call) Result {
+	strict := &judge{Policy: p, call: call}
+	result := strict.decide()
+	if strict.doubt == "" {
+		return result
+	}
+	// Something that the files do not show had a say. The answer stands if it holds either way.
+	lenient := &judge{Policy: p, call: call, lenient: true}
+	other := lenient.decide()
+	for i := range min(len(result.Parts), len(other.Parts)) {
+		if part := &result.Parts[i]; part.Decision != other.Parts[i].Decision {
+			part.Decision, part.Reason, part.Rule = Undecided, strict.doubt, nil
+		}
+	}
+	if other.Decision != result.Decision {
+		result.Decision, result.Reason, result.Rule = Undecided, strict.doubt, nil
+	}
+	return result
+}
+
+// A judge decides one call.
+type judge struct {
+	*Policy
+	call    Call
+	lenient bool
+	doubt   string
+	matched []int32 // positions of the rules that matched
+	parts   []Part
+}
+
+// perhaps stands for a fact that cannot be known and that would favour the call.
+func (j *judge) perhaps(doubt string) bool {
+	if j.doubt == "" {
+		j.doubt = doubt
+	}
+	return j.lenient
+}
+
+// ruleSet holds the first rule of each list that matches.
+type ruleSet [Deny + 1]*Rule
+
+// strongest returns the verdict of the strongest rule in the set, or else otherwise.
+func (s ruleSet) strongest(otherwise verdict) verdict {
+	for _, rule := range slices.Backward(s[:]) {
+		if rule != nil {
+			return by(rule)
+		}
+	}
+	return otherwise
+}
+
+// find looks up the rules that match. Their literal words must all be in text.
+func (j *judge) find(text string, matches func(*Rule) bool) ruleSet {
+	var found ruleSet
+	var first [Deny + 1]int32
+	for position := range j.indexed().candidates(termsOf(text), terms{}) {
+		rule := j.Rules[position]
+		if !matches(rule) {
+			continue
+		}
+		j.matched = append(j.matched, position)
+		if rule.List == Allow && j.classifies() && rule.mayBeSuspended() && !j.perhaps("auto mode may set aside "+rule.Text+", and then its classifier decides") {
+			continue
+		}
+		if found[rule.List] == nil || position < first[rule.List] {
+			found[rule.List], first[rule.List] = rule, position
+		}
+	}
+	return found
+}
+
+// classifies reports whether auto mode's classifier may answer in place of the user.
+func (p *Policy) classifies() bool {
+	return p.Mode == ModeAuto || p.Mode == ModePlan && !p.PlanWithoutAuto
+}
+
+func (j *judge) decide() Result {
+	v := j.overrule(j.consultTool(), j.wholeToolRules(j.call.Tool))
+	result := Result{Decision: v.grade.decision(), Reason: v.reason, Rule: v.rule}
+	if len(j.parts) > 1 {
+		result.Parts = j.parts
+	}
+	if result.Decision == Asked {
+		j.answerPrompt(v, &result)
+	}
+	slices.Sort(j.matched)
+	for _, position := range slices.Compact(j.matched) {
+		rule := j.Rules[position]
+		decidedPart := slices.ContainsFunc(result.Parts, func(part Part) bool { return part.Rule == rule })
+		if rule != result.Rule && !decidedPart && rule.List.Decision() != result.Decision {
+			result.Lost = append(result.Lost, rule)
+		}
+	}
+	return result
+}
+
+// wholeToolRules finds the rules that match the call by a tool's name or by a parameter.
+func (j *judge) wholeToolRules(tool string) ruleSet {
+	return j.find(tool, func(rule *Rule) bool {
+		if rule.Param != "" && rule.Tool == j.call.Tool && tool == j.call.Tool {
+			value, ok := j.call.parameter(rule.Param)
+			return ok && rule.value.contains(literal(value))
+		}
+		return rule.names(tool) && (rule.List != Allow || !rule.staysInWorkingDirs() || j.inWorkingDir(j.absolute(j.Dir, j.call.Subject())))
+	})
+}
+
+// overrule applies the rules for the whole tool, and bypassPermissions, to the tool's own verdict.
+func (j *judge) overrule(v verdict, whole ruleSet) verdict {
+	switch {
+	case whole[Deny] != nil:
+		return by(whole[Deny])
+	case v.grade >= askedFor:
+		return v
+	case whole[Ask] != nil:
+		return by(whole[Ask])
+	case v.grade == approved || v.grade == critical:
+		return v
+	case j.Mode == ModeBypass:
+		return because(approved, "bypassPermissions mode allows what no rule stops")
+	case whole[Allow] != nil && v.grade < guarded:
+		return by(whole[Allow])
+	}
+	return v
+}
+
+// answerPrompt accounts for what can answer in place of the user.
+func (j *judge) answerPrompt(v verdict, result *Result) {
+	byContent := v.grade == askedFor && v.rule.Kind != WholeTool
+	sandboxed := j.SandboxApproves && j.call.Tool == "Bash" && j.Mode != ModePlan && j.call.Input["dangerouslyDisableSandbox"] != true
+	switch {
+	case sandboxed && !byContent && v.grade != critical:
+		result.Decision, result.Rule = Undecided, nil
+		result.Reason = "it runs unprompted if the sandbox is available and the command is not excluded from it; otherwise " + v.reason
+	case j.Mode == ModeDontAsk:
+		result.Decision, result.Reason = Denied, v.reason+", and dontAsk mode turns the prompt into a denial"
+	case !j.classifies() || v.grade == askedFor || v.reason == planBlocksEdits:
+	case j.Mode == ModePlan:
+		result.Decision, result.Reason = Undecided, v.reason+"; plan mode leaves that to auto mode's classifier where it is available"
+	default:
+		result.Decision, result.Reason = Undecided, v.reason+", so auto mode's classifier decides"
+	}
+}
+
+var noRule = because(unmatched, "no rule allows it")
+
+func (j *judge) consultTool() verdict {
+	subject := j.call.Subject()
+	switch j.call.Tool {
+	case "Bash":
+		return j.bash(subject)
+	case "Monitor":
+		return j.monitor(subject)
+	case "PowerShell":
+		return j.powerShell(subject)
+	case "Read", "Glob", "Grep":
+		return j.readFile(j.absolute(j.Dir, subject))
+	case "Edit", "Write", "NotebookEdit":
+		return j.editFile(j.absolute(j.Dir, subject))
+	case "WebFetch":
+		return j.fetch(hostOf(subject))
+	case "Agent":
+		return j.agent(subject)
+	case "Skill":
+		return j.skill(strings.TrimPrefix(subject, "/"))
+	}
+	tool := schema.LookupTool(j.call.Tool)
+	switch {
+	case tool == nil || tool.Name == "WebSearch":
+		return noRule
+	case !tool.Prompts && tool.Specifier == "" && tool.PathRule == "", j.perhaps("whether " + tool.Name + " prompts depends on its input, which is not modelled"):
+		return because(approved, tool.Name+" needs no approval")
+	}
+	return noRule
+}

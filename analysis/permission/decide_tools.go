@@ -1,0 +1,141 @@
+package permission
+
+import (
+	"cmp"
+	"net/netip"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// hostOf returns the host of a URL as rules see it; "" if it has none.
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if host := parsed.Hostname(); strings.Contains(host, ":") {
+		return "[" + strings.ToLower(host) + "]"
+	}
+	return canonicalHost(parsed.Hostname())
+}
+
+func (p *Pattern) matchesHost(host string) bool {
+	return p.Kind == Domain && containsSegments(p.segments, appendLiterals(nil, host, "."))
+}
+
+func (j *judge) fetch(host string) verdict {
+	rules := j.find(strings.ReplaceAll(host, ".", "/"), func(rule *Rule) bool { return rule.matchesHost(host) })
+	if rules == (ruleSet{}) && isPublic(host) && j.perhaps("no rule matches, so it asks unless the host is on Claude Code's unpublished list of documentation sites") {
+		return because(approved, "the host is preapproved")
+	}
+	return rules.strongest(noRule)
+}
+
+// isPublic reports whether the host could be a documentation site.
+func isPublic(host string) bool {
+	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil || !strings.Contains(host, ".") {
+		return false
+	}
+	reserved := []string{".test", ".example", ".invalid", ".localhost", ".local", ".internal", ".example.com", ".example.net", ".example.org"}
+	return !slices.ContainsFunc(reserved, func(suffix string) bool { return strings.HasSuffix("."+host, suffix) })
+}
+
+func (j *judge) namedRules(name string) ruleSet {
+	return j.find(name, func(rule *Rule) bool {
+		return rule.Kind == Named && rule.Tool == j.call.Tool && rule.glob.contains(literal(name))
+	})
+}
+
+func (j *judge) agent(name string) verdict {
+	otherwise := because(approved, "subagents need no approval")
+	if j.classifies() {
+		otherwise = noRule
+	}
+	return j.namedRules(cmp.Or(name, "general-purpose")).strongest(otherwise)
+}
+
+func (j *judge) skill(name string) verdict {
+	if rules := j.namedRules(name); rules != (ruleSet{}) {
+		return rules.strongest(noRule)
+	}
+	text, found := j.skillText(name)
+	grants, known := skillGrants(text)
+	if !grants && (found && known || j.perhaps("the skill asks if it grants tools, and its definition is not among the files that were read, or is unusual")) {
+		return because(approved, "the skill grants no tools, so it needs no approval")
+	}
+	return because(unmatched, "the skill grants tools, and no rule allows it")
+}
+
+// skillText returns the file that defines a personal or project skill.
+func (j *judge) skillText(name string) (string, bool) {
+	if j.FS == nil || !filepath.IsLocal(name) {
+		return "", false
+	}
+	for _, folder := range []string{j.ConfigDir, filepath.Join(j.Dir, ".claude")} {
+		for _, file := range []string{filepath.Join("skills", name, "SKILL.md"), filepath.Join("commands", name+".md")} {
+			if data, err := j.FS.ReadFile(filepath.Join(folder, file)); folder != "" && err == nil {
+				return string(data), true
+			}
+		}
+	}
+	return "", false
+}
+
+// skillGrants reports whether a skill's front matter grants tools, and whether all its other keys are known not to.
+func skillGrants(text string) (grants, known bool) {
+	front, ok := strings.CutPrefix(text, "---")
+	if !ok {
+		return false, true
+	}
+	front, _, _ = strings.Cut(front, "\n---")
+	known = true
+	for line := range strings.Lines(front) {
+		switch key, value, ok := strings.Cut(line, ":"); {
+		case !ok || strings.ContainsAny(key, " \t#"):
+		case key == "allowed-tools" && strings.Trim(value, " []\r\n") != "":
+			grants = true
+		case key != "name" && key != "description" && key != "argument-hint":
+			known = false
+		}
+	}
+	return grants, known
+}
+
+// monitor applies the rules for Bash, except a bare allow, to Monitor's command.
+func (j *judge) monitor(command string) verdict {
+	if command == "" {
+		return noRule
+	}
+	whole := j.wholeToolRules("Bash")
+	whole[Allow] = nil
+	return worse(j.bash(command), whole.strongest(verdict{}))
+}
+
+// powerShell matches plain patterns. Aliases, syntax and the cmdlets that need no approval are not modelled.
+func (j *judge) powerShell(command string) verdict {
+	text := literal(strings.ToLower(strings.TrimSpace(command)))
+	rules := j.find(string(text), func(rule *Rule) bool {
+		return rule.Kind == Command && rule.Tool == "PowerShell" && rule.containsCommand(text)
+	})
+	const doubt = "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled"
+	program, _, _ := strings.Cut(string(text), " ")
+	plain := !strings.ContainsAny(command, powerShellSyntax)
+	// A rule for a cmdlet also matches its aliases, and the other way round.
+	mayRestrict := func(rule *Rule) bool {
+		other, _, _ := strings.Cut(string(rule.glob), " ")
+		return rule.Tool == "PowerShell" && rule.List != Allow && rule.Kind == Command && (!plain || strings.Contains(other, "-") != strings.Contains(program, "-"))
+	}
+	switch {
+	case rules[Deny] != nil:
+		return by(rules[Deny])
+	case slices.ContainsFunc(j.Rules, mayRestrict) && !j.perhaps(doubt):
+		return because(refused, doubt)
+	case rules[Ask] != nil, rules[Allow] != nil && plain:
+		return rules.strongest(noRule)
+	case j.perhaps(doubt):
+		return because(approved, doubt)
+	}
+	return noRule
+}

@@ -1,0 +1,72 @@
+package permission
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// protectedTable lists the names that no allow rule opens to writing.
+type protectedTable struct{ Folders, Files, DeviceSuffixes []string }
+
+//go:embed protected.json
+var protectedJSON []byte
+
+var protectedNames = sync.OnceValue(func() *protectedTable { return mustDecode[protectedTable](protectedJSON) })
+
+func protectedVerdict(name string) verdict {
+	return because(guarded, name+" is protected, so writing there asks whatever the allow rules say")
+}
+
+// protection returns the name that makes a file protected at either end of a link; "" if it is not.
+func (p *Policy) protection(path string) string {
+	for _, spelling := range p.spellingsOfPath(path) {
+		names := strings.Split(foldPath(spelling), "/")
+		if name := protectedName(names); name != "" {
+			return name
+		}
+		if at := slices.IndexFunc(names, isAmbiguousOnWindows); at >= 0 {
+			return "the name " + names[at] + ", which Windows reads differently,"
+		}
+	}
+	return ""
+}
+
+func protectedName(names []string) string {
+	table := protectedNames()
+	for i, name := range names {
+		next := ""
+		if i+1 < len(names) {
+			next = names[i+1]
+		}
+		switch {
+		case name == ".claude" && next == "worktrees":
+		case slices.Contains(table.Folders, name), next == "" && slices.Contains(table.Files, name):
+			return name
+		case name == ".config" && next == "git":
+			return ".config/git"
+		}
+	}
+	return ""
+}
+
+// isAmbiguousOnWindows recognises a short name, a device or a trailing dot, which are guarded on every system.
+func isAmbiguousOnWindows(name string) bool {
+	_, afterTilde, _ := strings.Cut(name, "~")
+	return strings.HasSuffix(name, ".") || afterTilde != "" && onlyOf(afterTilde[:1], digits) ||
+		slices.ContainsFunc(protectedNames().DeviceSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// Protected returns the protected folder or file, such as ".git", that holds
+// everything a path pattern matches; "" if some of it can be written unprompted.
+func (p *Pattern) Protected() string {
+	if p.Kind != Path || p.Dead() || !slices.ContainsFunc(p.segments, func(s segment) bool { return s.glob.isLiteral() }) {
+		return ""
+	}
+	names := make([]string, len(p.segments))
+	for i, s := range p.segments {
+		names[i] = string(s.glob)
+	}
+	return protectedName(names)
+}
