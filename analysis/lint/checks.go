@@ -18,6 +18,22 @@ func init() {
 		// Values and keys.
 
 		// Permission rules.
+		skippedRule,
+		unknownTool,
+		ignoredSpecifier,
+		deadCommand,
+		deadPath,
+		deadName,
+		misanchoredPath,
+		idleException,
+		undercutDeny,
+		shadowedRule,
+		redundantRule,
+		bareBash,
+		arbitraryCode,
+		broadWildcard,
+		deadDirectory,
+		unsandboxedBypass,
 
 		// Hooks and commands.
 		ifOnGroup,

@@ -1,0 +1,89 @@
+package lint
+
+import (
+	"path/filepath"
+	"strings"
+
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+var deadDirectory = &Check{
+	ID:       "dead-directory",
+	Severity: Warning,
+	Summary:  "An entry of `permissions.additionalDirectories` names no folder.",
+	Why: "Claude Code ignores it without a word. Entries are plain paths, absolute or starting with `~/` or `../`: globs and variables are not expanded, " +
+		"and the `//` of path rules does not work here. A folder of a user or local file that is merely missing gets an info.",
+	Bad:  Example{User: `{ "permissions": { "additionalDirectories": ["~/notes/**"] } }`, Files: []ExampleFile{{"/home/dev/notes/todo.md", "# To do"}}},
+	Good: Example{User: `{ "permissions": { "additionalDirectories": ["~/notes"] } }`, Files: []ExampleFile{{"/home/dev/notes/todo.md", "# To do"}}},
+	Run:  checkDirectories,
+}
+
+func checkDirectories(p *Pass) {
+	for _, entry := range p.Document.Lookup("permissions", "additionalDirectories").Elements() {
+		text := strings.TrimSpace(entry.Text)
+		folder, known := directoryPath(p, text)
+		if text == "" || !p.Snapshot.StatusOf(entry.Node).InForce() || vfs.IsDir(p.Snapshot.FS, folder) && !strings.HasPrefix(text, "//") {
+			continue
+		}
+		d := Diagnostic{Span: entry.Node.Span}
+		cause, meant := directoryFlaw(text, p.Snapshot.OS)
+		switch _, err := vfs.Stat(p.Snapshot.FS, folder); {
+		case meant != "":
+			for range maxRepairs {
+				if _, further := directoryFlaw(meant, p.Snapshot.OS); further != "" {
+					meant = further
+				}
+			}
+			d.Message, d.Fixes = cause+"; write "+Code(meant), []Fix{changeTo(entry.Node, []string{meant}, false)}
+		case cause != "":
+			d.Message = cause + "; write out each folder's path"
+		case !known, err != nil && !isPersonal(p.Document.Layer):
+			continue
+		case err == nil:
+			d.Message = "it is a file; name its folder, or allow the file with a `Read` rule"
+		default:
+			d.Severity, d.Message = Info, "there is no such folder on this machine; create it before the session starts, or remove the entry"
+		}
+		d.Message = "Claude Code ignores this entry: " + d.Message
+		p.Report(d)
+	}
+}
+
+// directoryPath resolves an entry. It is not known if it depends on which project a user or managed file serves, or names another system's drive.
+func directoryPath(p *Pass, text string) (path string, known bool) {
+	switch env := p.Snapshot.Env; {
+	case text == "~" || strings.HasPrefix(text, "~/"):
+		return filepath.Join(env.Home, text[1:]), env.Home != ""
+	case filepath.IsAbs(text):
+		return filepath.Clean(text), true
+	default:
+		return filepath.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
+	}
+}
+
+// directoryFlaw finds syntax that an entry does not have (mistake/directory-forms).
+func directoryFlaw(text, os string) (cause, meant string) {
+	variable, rest := cutVariable(text)
+	switch folder := strings.TrimRight(strings.TrimSuffix(text, "*.*"), "*/"); {
+	case len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[len(text)-1] == text[0]:
+		return "the quotes count as part of the name", text[1 : len(text)-1]
+	case strings.HasPrefix(text, "//") && os != "windows": // mistake/directory-double-slash
+		return "unlike in a rule, an absolute path starts with one slash here", "/" + strings.TrimLeft(text, "/")
+	case isOneOf(variable, homeVariables):
+		return "variables are not expanded", "~/" + rest
+	case isOneOf(variable, projectVariables):
+		return "variables are not expanded", "./" + rest
+	case variable != "" || strings.Contains(text, "${") || strings.Contains(text, "/$"):
+		return "variables are not expanded", ""
+	case strings.ContainsAny(folder, "*?") || expandAlternatives(text) != nil || folder == "" && strings.Contains(text, "*"):
+		return "globs are not expanded", ""
+	case strings.Contains(text, "/*") && strings.HasPrefix(text[len(folder):], "/"):
+		return "globs are not expanded, and a folder includes what is below it", folder
+	case strings.Contains(text, "*"):
+		return "globs are not expanded", ""
+	case len(text) > 1 && text[0] == '~' && text[1] != '/' && text[1] != '\\':
+		return "`~` works only as `~/`", ""
+	}
+	return "", ""
+}

@@ -1,0 +1,185 @@
+package lint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+var bareBash = &Check{
+	ID:       "bare-bash",
+	Severity: Warning,
+	Summary:  "A `Bash` or `Bash(*)` rule matches every command.",
+	Why: "In `allow`, any command runs unasked, and a script or `sh -c` takes it past your deny rules. In `deny`, the tool disappears altogether, " +
+		"whatever `allow` says. In `ask`, which gets an info, even read-only commands prompt. The same goes for `PowerShell`.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(make test *)", "Bash(git commit *)"] } }`},
+	Run:  checkBareShell,
+}
+
+func isBareShell(rule *permission.Rule) bool {
+	return rule.Kind == permission.WholeTool && (rule.Tool == "Bash" || rule.Tool == "PowerShell") ||
+		rule.Kind == permission.Command && rule.List == permission.Allow && rule.Specifier[0] == '*' && strings.Trim(rule.Specifier, "* ") == ""
+}
+
+func checkBareShell(p *Pass) {
+	rules := Memo(p, rulesOf)
+	for _, list := range [][]*settings.Rule{rules.allows, rules.restrictions} {
+		for _, rule := range list {
+			if !isBareShell(&rule.Rule) {
+				continue
+			}
+			d := Diagnostic{Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, false)}}
+			switch rule.List {
+			case permission.Allow:
+				d.Message = "every command runs unasked; allow the commands that you use instead, as in " + Code(rule.Tool+"(make test *)")
+			case permission.Ask:
+				d.Severity, d.Message = Info, "every command prompts, even read-only and allowed ones; to be asked about the others only, remove this rule"
+			case permission.Deny:
+				d.Message = "Claude loses the " + rule.Tool + " tool altogether, and no allow rule brings it back; deny single commands instead, as in " + Code(rule.Tool+"(git push *)")
+			}
+			p.Report(d)
+		}
+	}
+}
+
+var arbitraryCode = &Check{
+	ID:       "arbitrary-code",
+	Severity: Info,
+	Summary:  "An allow rule approves a program that runs whatever it is given.",
+	Why: "`Bash(python *)`, `Bash(npx *)` or `Bash(sudo *)` is as broad as a bare `Bash`, and deny rules do not see inside an interpreter. " +
+		"If that is not what you want, name the script or command. Nothing is reported while the sandbox is on.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(npx *)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(npx eslint *)"] } }`},
+	Run:  checkArbitraryCode,
+}
+
+// codeRunner reports whether a program runs what it is given, directly or after one of some arguments.
+func codeRunner(program string) (directly bool, after string) {
+	switch program {
+	case "bash", "sh", "zsh", "dash", "fish":
+		return true, "-c -lc"
+	case "python", "python2", "python3", "py":
+		return true, "-c -m -"
+	case "node", "ruby", "perl", "php", "lua", "Rscript", "osascript", "tsx", "ts-node":
+		return true, "-e -E -p -r --eval"
+	case "pwsh", "powershell", "powershell.exe", "cmd", "cmd.exe":
+		return true, "-c -Command /c"
+	case "npx", "bunx", "uvx":
+		return true, "-y --yes"
+	case "sudo", "doas", "env", "xargs", "timeout", "gtimeout", "nohup", "nice", "time", "command", "ssh": // mistake/runners
+		return true, ""
+	case "bun", "deno":
+		return true, "run x eval -e"
+	case "npm", "pnpm", "yarn", "bundle", "mise", "direnv":
+		return true, "exec dlx x"
+	case "uv", "poetry", "pipenv", "pipx", "conda", "devbox", "docker", "podman":
+		return true, "run exec"
+	}
+	return false, ""
+}
+
+// openPrefix returns the text before a rule's only wildcard, if that is at its end.
+func openPrefix(rule *permission.Rule) (prefix string, ok bool) {
+	if rule.Kind != permission.Command || rule.Form == permission.Exact {
+		return "", false
+	}
+	prefix, ok = strings.CutSuffix(rule.Specifier, "*")
+	return strings.TrimRight(prefix, `: '"`), ok && !strings.Contains(prefix, "*")
+}
+
+func checkArbitraryCode(p *Pass) {
+	if hasSandbox(p) {
+		return
+	}
+	for _, rule := range Memo(p, rulesOf).allows {
+		prefix, ok := openPrefix(&rule.Rule)
+		if !ok {
+			continue
+		}
+		program, argument, _ := strings.Cut(prefix, " ")
+		if runs, after := codeRunner(path.Base(program)); runs && (argument == "" || isOneOf(argument, after)) {
+			p.Report(Diagnostic{Span: rule.Span, Message: "this approves any code that " + Code(prefix) + " can run; name the script or command that you need"})
+		}
+	}
+}
+
+func hasSandbox(p *Pass) bool { return p.Snapshot.Lookup("sandbox", "enabled").IsTrue() }
+
+var broadWildcard = &Check{
+	ID:       "broad-wildcard",
+	Severity: Info,
+	Summary:  "A wildcard in an allow rule stands for more than it seems to.",
+	Why: "In a command, `*` spans any number of words, so before the subcommand it also stands for another subcommand, or for options that run code. " +
+		"After `NAME=` it stands for a whole command, which is a warning if nothing follows. In a domain, `*example.com` takes in other owners' hosts.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(git * main)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(git switch main)", "Bash(git merge main)"] } }`},
+	Run:  checkBroadWildcards,
+}
+
+func checkBroadWildcards(p *Pass) {
+	for _, rule := range Memo(p, rulesOf).allows {
+		d := Diagnostic{Span: rule.Span}
+		switch {
+		case rule.Kind == permission.Domain:
+			host := strings.TrimPrefix(rule.Specifier, "domain:")
+			if host == "*" || !strings.HasSuffix(host, "*") && (host[0] != '*' || host[1] == '.' || strings.Count(host, ".") != 1) || isDigit(host[0]) {
+				continue
+			}
+			d.Message = "this approves hosts that anyone can register, such as " + Code(strings.ReplaceAll(host, "*", "evil")) + "; name the domain, and `*.` before it for its subdomains"
+		case rule.Form != permission.Wildcard:
+			continue
+		case rule.Problem == permission.WildcardBeforeSubcommand:
+			d.Message = "this approves other subcommands and any options too: a `*` before the subcommand spans any number of words; put the subcommand first"
+		case rule.Problem == permission.WildcardInVariable:
+			d.Message = "this approves other programs too: the `*` in the variable spans any number of words; write the value out"
+		case isOpenAssignment(rule.Specifier): // mistake/variable-wildcard
+			d.Severity, d.Message = Warning, "this approves any command that follows the variable: `*` spans any number of words; write the value and the command out"
+		case rule.Specifier[0] == '*':
+			d.Message = "this approves any program, if the rest of the text is among its arguments; start with the program's name"
+		default:
+			continue
+		}
+		p.Report(d)
+	}
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isOpenAssignment recognises "NAME=*", "NAME=* *" and "NAME=value *".
+func isOpenAssignment(pattern string) bool {
+	first, rest, _ := strings.Cut(pattern, " ")
+	name, value, assigns := strings.Cut(first, "=")
+	return assigns && !isSpelledOut(name) && (rest == "*" || rest == "" && strings.HasSuffix(value, "*"))
+}
+
+var unsandboxedBypass = &Check{
+	ID:       "unsandboxed-bypass",
+	Severity: Hint,
+	Summary:  "Sessions start in `bypassPermissions` mode with the sandbox off.",
+	Why: "Any command then runs unasked, with all your files and the network in reach. The sandbox also runs commands unasked, but confines them, and " +
+		"`acceptEdits` does the same for edits. Inside a container or virtual machine, switch this check off.",
+	Bad:  Example{User: `{ "permissions": { "defaultMode": "bypassPermissions" } }`},
+	Good: Example{User: `{ "permissions": { "defaultMode": "acceptEdits" }, "sandbox": { "enabled": true } }`},
+	Run:  checkBypass,
+}
+
+func checkBypass(p *Pass) {
+	mode := p.Snapshot.ModeFrom
+	// There is no sandbox on Windows.
+	if p.Snapshot.Mode != permission.ModeBypass || mode.Document != p.Document || hasSandbox(p) || p.Snapshot.OS == "windows" {
+		return
+	}
+	p.Report(Diagnostic{
+		Span:    mode.Node.Span,
+		Message: "every command runs unasked and unconfined; outside a container, `acceptEdits` with `sandbox.enabled` spares you most prompts too",
+		Fixes: UnsafeFix("Use acceptEdits and the sandbox", func() []source.Edit {
+			return slices.Concat(jsonc.Replace(mode.Node, jsonc.Quote(permission.ModeAcceptEdits)), jsonc.Set(p.Root, []string{"sandbox", "enabled"}, "true"))
+		}),
+	})
+}

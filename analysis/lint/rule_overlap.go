@@ -1,0 +1,244 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+var shadowedRule = &Check{
+	ID:       "shadowed-rule",
+	Severity: Warning,
+	Summary:  "A deny or ask rule, in any layer, matches everything that this weaker rule does.",
+	Why: "Claude Code tries deny, then ask, then allow, whichever rule is more specific and whichever file it is in. So an allow rule cannot make an " +
+		"exception: narrow the stronger rule, or follow a path rule with a `!` rule. An ask rule under a deny rule, and a rule that loses only part of " +
+		"its effect, get an info. A user or managed rule is not reported because of one project's files.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(git push origin *)"], "deny": ["Bash(git push *)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(git *)"], "deny": ["Bash(git push *)"] } }`},
+	Run:  checkShadowed,
+}
+
+var redundantRule = &Check{
+	ID:       "redundant-rule",
+	Severity: Info,
+	Summary:  "Another rule of the same list repeats or covers this one.",
+	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, which changes no decision. " +
+		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. Deny and ask rules are compared within their file only.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(make *)", "Bash(make docs)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(make *)"] } }`},
+	Run:  checkRedundant,
+}
+
+// An overlap is a rule that loses some or all of its effect to another.
+type overlap struct {
+	rule *settings.Rule
+	by   *permission.Rule
+	in   *settings.Document
+	permission.Coverage
+}
+
+// compareRules takes the overlapped rules out of a file's. It goes from last to
+// first, and no rule counts once it is found redundant itself. So of equal rules
+// the first stays, and all the removals are sound together.
+func compareRules(p *Pass, rules []*settings.Rule) (rest []*settings.Rule, overlaps []overlap) {
+	policy := p.Snapshot.Policy()
+	redundant := map[*permission.Rule]bool{}
+	for i, rule := range slices.Backward(rules) {
+		var best overlap
+		bestWeight := 0
+		for by, coverage := range policy.Coverers(&rule.Rule) {
+			o := overlap{rule, by, documentOf(p, by), coverage}
+			if weight := o.weight(p); weight > bestWeight && !(by.List == rule.List && redundant[by]) {
+				best, bestWeight = o, weight
+			}
+		}
+		if bestWeight == 0 {
+			continue
+		}
+		overlaps = append(overlaps, best)
+		if best.by.List == rule.List {
+			redundant[&rule.Rule] = true
+		}
+		if best.Answer == permission.Yes {
+			rules[i] = nil
+		}
+	}
+	return slices.DeleteFunc(rules, func(rule *settings.Rule) bool { return rule == nil }), overlaps
+}
+
+// weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.
+func (o overlap) weight(p *Pass) int {
+	const (
+		partlyShadowed = 4 * (iota + 1)
+		coveredElsewhere
+		covered
+		shadowed
+		repeated
+	)
+	own, nearby := p.Document.Layer, 0
+	switch {
+	case o.in == p.Document:
+		nearby = 2
+	case !isPersonal(o.in.Layer):
+		nearby = 1
+	}
+	if o.by.List != o.rule.List {
+		servesEveryProject := func(layer settings.Layer) bool { return layer == settings.User || layer == settings.Managed }
+		switch {
+		case servesEveryProject(own) && (o.AssumesStart || !servesEveryProject(o.in.Layer)):
+			return 0
+		case o.Answer == permission.Partly:
+			return partlyShadowed + nearby
+		case o.in != p.Document && own != settings.Local && isPersonal(o.in.Layer):
+			return partlyShadowed + 3 // one person's file must not hide what holds for everyone
+		}
+		return shadowed + nearby + int(o.by.List-permission.Ask)
+	}
+	switch {
+	case o.in != p.Document && (o.rule.List != permission.Allow || !standsIn(p, o.in)):
+		return 0
+	case o.in != p.Document:
+		return coveredElsewhere
+	case o.by.Text == o.rule.Text:
+		return repeated
+	case o.restsOnBareShell():
+		return coveredElsewhere + 1
+	}
+	return covered
+}
+
+// restsOnBareShell reports whether only a bare Bash covers an allow rule. That is a finding
+// itself, and auto mode sets it aside, so the narrower rule may well be needed again.
+func (o overlap) restsOnBareShell() bool {
+	return o.by.List == permission.Allow && isBareShell(o.by) && !isBareShell(&o.rule.Rule)
+}
+
+func checkRedundant(p *Pass) {
+	for _, o := range Memo(p, rulesOf).overlapped {
+		if o.by.List != o.rule.List {
+			continue
+		}
+		own := o.in == p.Document
+		d := Diagnostic{
+			Span: o.rule.Span, Unnecessary: true, Related: []Related{{o.by.Span, "this rule does the job"}},
+			Fixes: []Fix{removeRule(o.rule.Node, own && !o.restsOnBareShell())},
+		}
+		switch {
+		case o.by.Text == o.rule.Text && own:
+			d.Message = "this rule adds nothing: the list already has it; remove it"
+		case o.by.Text == o.rule.Text:
+			d.Message = "this rule adds nothing: " + o.in.Layer.String() + " settings already have it; remove it"
+		case o.restsOnBareShell():
+			d.Message = "this rule adds nothing outside auto mode: " + nameRule(p, o.by) + " approves every command; remove one of the two"
+		default:
+			d.Message = "this rule adds nothing: " + nameRule(p, o.by) + " already covers it; remove it"
+		}
+		if !own {
+			d.Cause = o.in
+		}
+		p.Report(d)
+	}
+}
+
+func checkShadowed(p *Pass) {
+	for _, o := range Memo(p, rulesOf).overlapped {
+		if o.by.List == o.rule.List || p.Snapshot.Policy().Undercut(&o.rule.Rule) != nil {
+			continue
+		}
+		own := o.in == p.Document
+		d := Diagnostic{Span: o.rule.Span, Related: []Related{{o.by.Span, "this " + o.by.List.String() + " rule wins"}}}
+		if !own {
+			d.Cause = o.in
+		}
+		// A personal or passing file never justifies deleting a shared rule.
+		passing := !own && (o.in.Layer == settings.Flag || isPersonal(o.in.Layer) && p.Document.Layer != settings.Local)
+		if o.Answer != permission.Yes || o.rule.List == permission.Ask || passing {
+			d.Severity = Info
+		}
+		d.Message = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " comes first; "
+		d.Unnecessary = o.Answer == permission.Yes
+		if d.Unnecessary && !passing && (own || o.rule.List == permission.Allow) {
+			// The two rules disagree, and only their author knows which is right.
+			d.Fixes = []Fix{removeRule(o.rule.Node, false)}
+		}
+		switch exception := o.exception(p); {
+		case exception != "":
+			d.Message += "to make an exception, put " + Code(exception) + " after that rule"
+			d.Fixes = append(d.Fixes, UnsafeFix("Add "+Code(exception)+" to "+o.by.List.String(), func() []source.Edit {
+				return jsonc.InsertAfter(p.Root.At(o.by.Span.Start), jsonc.Quote(exception))
+			})...)
+		case d.Fixes != nil:
+			d.Message += "remove this rule, or narrow that one"
+		default:
+			d.Message += "narrow that rule if this one should apply"
+		}
+		p.Report(d)
+	}
+}
+
+// loss says what a shadowed rule no longer does.
+func (o overlap) loss() string {
+	loss := "this rule never " + [...]string{"approves anything", "asks"}[o.rule.List]
+	switch {
+	case o.Answer == permission.Yes:
+	case o.rule.Kind != permission.Path:
+		loss = "this rule applies only to the bare command"
+	case o.by.Kind == permission.WholeTool && o.by.Tool == o.rule.Tool && !(o.by.Tool == "Read" && o.by.List == permission.Deny):
+		loss = "this rule does not apply to the " + o.rule.Tool + " tool"
+	default:
+		loss = "this rule does not apply to the file tools"
+	}
+	if o.AssumesStart {
+		loss += " in a session that starts in this folder"
+	}
+	return loss
+}
+
+// exception returns the "!" rule that would free a shadowed path from a rule of the same file, or "".
+func (o overlap) exception(p *Pass) string {
+	if o.in != p.Document || o.by.Kind != permission.Path || o.rule.Kind != permission.Path || o.rule.Root != permission.WorkingRoot {
+		return ""
+	}
+	policy := p.Snapshot.Policy()
+	exception := supposed(o.by.Tool+"(!"+strings.TrimPrefix(written(&o.rule.Rule), "./")+")", o.by)
+	undoesAll := policy.Covers(supposed(o.by.Tool+"("+written(&o.rule.Rule)+")", o.by), o.by).Answer != permission.No
+	if exception.Dead() || undoesAll || len(policy.With([]*permission.Rule{o.by, exception}, policy.Mode).Exceptions(o.by)) == 0 {
+		return ""
+	}
+	return exception.Text
+}
+
+var undercutDeny = &Check{
+	ID:       "undercut-deny",
+	Severity: Warning,
+	Summary:  "An ask rule that spells out a command beats a deny rule that needs a wildcard to match it.",
+	Why: "Claude Code looks for an exact match in every list before it tries wildcards, so this one command prompts instead of being denied. " +
+		"A prefix rule such as `Bash(git push:*)` spells out `git push`.",
+	Bad:  Example{Project: `{ "permissions": { "ask": ["Bash(make deploy prod)"], "deny": ["Bash(make deploy *)"] } }`},
+	Good: Example{Project: `{ "permissions": { "deny": ["Bash(make deploy *)"] } }`},
+	Run:  checkUndercut,
+}
+
+func checkUndercut(p *Pass) {
+	for _, rule := range Memo(p, rulesOf).restrictions {
+		deny := p.Snapshot.Policy().Undercut(&rule.Rule)
+		if deny == nil {
+			continue
+		}
+		d := Diagnostic{
+			Span: rule.Span, Cause: documentOf(p, deny), Related: []Related{{deny.Span, "this deny rule yields"}},
+			Message: Code(strings.TrimSuffix(rule.Specifier, ":*")) + " prompts instead of being denied: an exact match beats the deny rule " +
+				nameRule(p, deny) + "; remove this rule unless you want that exception",
+		}
+		if d.Cause == p.Document {
+			d.Cause, d.Fixes = nil, []Fix{removeRule(rule.Node, false)}
+		} else if p.Document.Layer == settings.User || p.Document.Layer == settings.Managed {
+			d.Severity = Info
+		}
+		p.Report(d)
+	}
+}
