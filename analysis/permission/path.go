@@ -30,7 +30,7 @@ func cutRoot(specifier string) (Root, string) {
 }
 
 // compilePath handles the specifier of Read, Edit and Cd.
-func (p *Pattern) compilePath(list List) Problem {
+func (p *Pattern) compilePath(list List, fold func(string) string) Problem {
 	p.Kind = Path
 	var text string
 	p.Root, text = cutRoot(p.Specifier)
@@ -46,7 +46,7 @@ func (p *Pattern) compilePath(list List) Problem {
 	if !strings.HasSuffix(text, `\ `) {
 		text = strings.TrimRight(text, " ")
 	}
-	if problem := p.compileSegments(strings.ToLower(text), list); problem != NoProblem {
+	if problem := p.compileSegments(fold(text), list); problem != NoProblem {
 		return problem
 	}
 	return pathDoubt(p.Specifier)

@@ -235,7 +235,7 @@ func (p *Pattern) compileSpecifier(tool *schema.Tool, list List, isParameter boo
 	case isParameter && list != Allow:
 		return SpecifierIgnored
 	case tool.Specifier == "path":
-		return p.compilePath(list)
+		return p.compilePath(list, strings.ToLower)
 	case tool.Specifier == "domain":
 		return p.compileDomain()
 	case tool.Specifier == "name":
