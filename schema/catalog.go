@@ -132,7 +132,7 @@ func (k *Key) link(parent *Key, name, path string) {
 	if k.Docs == "" && parent != nil {
 		k.Docs = parent.Docs
 	}
-	k.constraints = k.Shape.compile()
+	k.constraints = k.compile()
 	for name, child := range k.Properties {
 		child.link(k, name, path+"."+name)
 	}

@@ -69,6 +69,8 @@ type Shape struct {
 	Types Types    `json:"type"`
 	Enum  []string `json:"enum"`
 	Const string   `json:"const"`
+	// Synonyms maps what people write to the value of Enum that they mean.
+	Synonyms map[string]string `json:"x-synonyms"`
 	// Examples are values to suggest where Enum would be too strict.
 	Examples []string `json:"examples"`
 

@@ -51,12 +51,12 @@ func (k *Key) Validate(value any) Violation {
 		return OutOfRange
 	case keyword == "type":
 		return WrongType
-	case keyword == "enum":
-		return NotInEnum
+	case keyword == "minLength", keyword == "minItems":
+		return Empty
 	case keyword == "pattern":
 		return Malformed
 	}
-	return Empty
+	return NotInEnum
 }
 
 // maxSafeInteger is the largest number that JavaScript takes for an integer.

@@ -16,6 +16,19 @@ func init() {
 		misplacedFile,
 
 		// Values and keys.
+		effortIgnored,
+		invalidValue,
+		invalidHook,
+		skippedValue,
+		replacedValue,
+		duplicateKey,
+		misspeltKey,
+		misplacedKey,
+		foreignKey,
+		unknownKey,
+		ignoredInLayer,
+		modeIgnored,
+		lockedOut,
 
 		// Permission rules.
 		skippedRule,
@@ -73,6 +86,10 @@ func init() {
 		sandboxDomain,
 		sandboxOff,
 		sandboxGap,
+
+		// Values that are sound, but lose or are on their way out.
+		overriddenValue,
+		deprecatedKey,
 
 		// settings-ls.jsonc.
 		invalidConfig,

@@ -77,7 +77,7 @@ func (s *Snapshot) effortRequests() []*Value {
 	for _, d := range s.loaded {
 		general := d.Lookup("effortLevel")
 		if model := s.Effort.Model; d.Layer == User && model != nil && model.IgnoresUserEffort {
-			s.ignore(general, EffortIgnored, s.Effort.ModelFrom) // effort/user-low-with-sonnet
+			s.overrule(general, EffortIgnored, s.Effort.ModelFrom) // effort/user-low-with-sonnet
 			general = nil
 		}
 		requests = append(requests, general, s.forModel(d.settings, "effortLevel"))

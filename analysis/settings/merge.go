@@ -62,7 +62,7 @@ func (m merger) values(low, high *Value, key *schema.Key) *Value {
 	case key == nil:
 	case key.Merge == schema.Replace, from != over && (key.Merge == schema.HighestLayer || key.Merge == schema.ManagedReplaces && over == Managed):
 		return m.override(low, Overridden, high)
-	case key.Strictest != nil && from != over && !(m.reported && key.Strictest.Unreported) && isStricter(low, high, key.Strictest):
+	case key.Strictest != nil && from != over && (!m.reported || !key.Strictest.Unreported) && isStricter(low, high, key.Strictest):
 		return m.override(high, Stricter, low)
 	}
 	switch {

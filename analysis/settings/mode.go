@@ -17,7 +17,7 @@ func (s *Snapshot) resolveMode() {
 		case d.Layer == User && mode != nil:
 			user = mode
 		case isUntrustedMode(mode):
-			s.ignored.set(Status{Reason: ModeUntrusted, Node: mode.Node})
+			s.overrule(mode, ModeUntrusted, nil)
 		}
 	}
 	mode := s.Lookup("permissions", "defaultMode")
@@ -28,13 +28,13 @@ func (s *Snapshot) resolveMode() {
 			return
 		}
 		mode = user
-		s.ignored.set(Status{Reason: InForce, Node: user.Node})
+		delete(s.ignored, user.Node)
 	}
 	if mode == nil {
 		return
 	}
 	if block := s.modeBlock(mode.Text); block != nil { // no lower layer steps in (mode/bypass-disabled-no-fall-through)
-		s.ignored.set(Status{Reason: ModeBlocked, Node: mode.Node, By: block.Node, ByLayer: block.Document.Layer})
+		s.overrule(mode, ModeBlocked, block)
 		return
 	}
 	s.Mode, s.ModeFrom = mode.Text, mode

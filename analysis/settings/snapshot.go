@@ -34,7 +34,7 @@ type Snapshot struct {
 }
 
 func newSnapshot(env Env, candidates []Candidate, documents []*Document, assumed *Document) *Snapshot {
-	s := &Snapshot{Env: env, Documents: documents, candidates: candidates, assumed: assumed}
+	s := &Snapshot{Env: env, Documents: documents, candidates: candidates, assumed: assumed, ignored: statuses{}}
 	for _, d := range documents {
 		if d.State == Loaded || d == assumed {
 			s.loaded = append(s.loaded, d)

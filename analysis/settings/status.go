@@ -85,23 +85,11 @@ func (s Status) String() string {
 }
 
 // statuses are the values that have no effect, each with its first reason.
-type statuses struct{ byNode map[*jsonc.Node]Status }
+type statuses map[*jsonc.Node]Status
 
-func (s *statuses) add(status Status) {
-	if _, known := s.byNode[status.Node]; !known {
-		s.set(status)
-	}
-}
-
-// set is add, but replaces an earlier reason.
-func (s *statuses) set(status Status) {
-	switch {
-	case status.InForce():
-		delete(s.byNode, status.Node)
-	case s.byNode == nil:
-		s.byNode = map[*jsonc.Node]Status{status.Node: status}
-	default:
-		s.byNode[status.Node] = status
+func (s statuses) add(status Status) {
+	if _, known := s[status.Node]; !known {
+		s[status.Node] = status
 	}
 }
 
@@ -118,7 +106,7 @@ func (s *Snapshot) StatusOf(node *jsonc.Node) Status {
 	}
 	var status Status
 	for ; d != nil && node != nil; node = node.Parent {
-		status = cmp.Or(d.ignored.byNode[node], s.ignored.byNode[node], status)
+		status = cmp.Or(d.ignored[node], s.ignored[node], status)
 	}
 	return status
 }
@@ -128,7 +116,7 @@ func (s *Snapshot) StatusOf(node *jsonc.Node) Status {
 func (s *Snapshot) Ignored(d *Document) []Status {
 	var ignored []Status
 	for _, set := range []statuses{d.ignored, s.ignored} {
-		for node, status := range set.byNode {
+		for node, status := range set {
 			if node.Span.File == d.File && s.StatusOf(node) == status {
 				ignored = append(ignored, status)
 			}
@@ -138,7 +126,7 @@ func (s *Snapshot) Ignored(d *Document) []Status {
 	return ignored
 }
 
-// ignore notes that value has no effect because of another, which may be nil.
+// ignore notes that value has no effect because of another, unless a reason is known. Both may be nil.
 func (s *Snapshot) ignore(value *Value, reason Reason, by *Value) {
 	if value == nil {
 		return
@@ -148,4 +136,12 @@ func (s *Snapshot) ignore(value *Value, reason Reason, by *Value) {
 		status.By, status.ByLayer = by.Node, by.Document.Layer
 	}
 	s.ignored.add(status)
+}
+
+// overrule is ignore for a reason that comes before losing the merge.
+func (s *Snapshot) overrule(value *Value, reason Reason, by *Value) {
+	if value != nil {
+		delete(s.ignored, value.Node)
+	}
+	s.ignore(value, reason, by)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
 	"settings-ls/schema"
 )
 
@@ -30,6 +31,7 @@ const (
 
 func validate(d *Document, rules ruleParser) {
 	root := d.Root()
+	d.ignored = statuses{}
 	v := &validator{Document: d, rules: rules}
 	all := &Value{Kind: jsonc.Object, Document: d, Node: root}
 	if root != nil && root.Kind != jsonc.Object {
@@ -285,4 +287,11 @@ func (v *validator) checkPresence(object *jsonc.Node, key *schema.Key) damage {
 		return v.fail(NotExactlyOne, object, key, key.ExactlyOne...)
 	}
 	return intact
+}
+
+// Fits reports whether Claude Code would take node, just as it is, for a value of key.
+func Fits(node *jsonc.Node, key *schema.Key) bool {
+	v := &validator{Document: &Document{ignored: statuses{}}, rules: ruleParser{parse: permission.Parse}}
+	v.value(node, key)
+	return node.Kind != jsonc.Missing && len(v.Faults) == 0
 }

@@ -1,0 +1,209 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+var misspeltKey = &Check{
+	ID:       "misspelt-key",
+	Severity: Warning,
+	Summary:  "A key differs from a known one in spelling or letter case.",
+	Why:      "Claude Code passes over keys that it does not know without a word. The finding is an error if the key holds a restriction.",
+	Bad:      Example{Project: `{ "Permissions": { "deny": ["Read(.env)"] } }`},
+	Good:     Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:      reportUnknownKeys,
+}
+
+var misplacedKey = &Check{
+	ID:       "misplaced-key",
+	Severity: Warning,
+	Summary:  "A known key is at the wrong level, or written with dots.",
+	Why:      "Claude Code reads each key in one place only, and does not expand dotted names. The finding is an error if the key holds a restriction.",
+	Bad:      Example{Project: `{ "defaultMode": "plan" }`},
+	Good:     Example{Project: `{ "permissions": { "defaultMode": "plan" } }`},
+	Run:      reportUnknownKeys,
+}
+
+var foreignKey = &Check{
+	ID:       "foreign-key",
+	Severity: Warning,
+	Summary:  "A key belongs to another file, a command-line flag or another product.",
+	Why:      "`mcpServers`, `allowedTools`, `ignorePatterns` and their like do nothing in a settings file. The finding says what does the job.",
+	Bad:      Example{Project: `{ "ignorePatterns": [".env"] }`},
+	Good:     Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:      reportUnknownKeys,
+}
+
+var unknownKey = &Check{
+	ID:       "unknown-key",
+	Severity: Info,
+	Summary:  "A key is not one of Claude Code's, and resembles none.",
+	Why: "It does nothing, unless it is newer than this version of settings-ls or another tool reads it. Keys that are evidently notes, " +
+		"such as `\"//\"`, `\"_comment\"` or `\"description\"`, get no finding.",
+	Bad:  Example{Project: `{ "turboMode": true }`},
+	Good: Example{Project: `{ "//": "Ask before changing this file." }`},
+	Run:  reportUnknownKeys,
+}
+
+// An unknownKeyFinding is the one finding about a key, and the ID of its check.
+type unknownKeyFinding struct {
+	checkID string
+	Diagnostic
+}
+
+func reportUnknownKeys(p *Pass) {
+	for _, finding := range Memo(p, unknownKeysOf) {
+		if finding.checkID == p.check.ID {
+			p.Report(finding.Diagnostic)
+		}
+	}
+}
+
+func unknownKeysOf(p *Pass) []unknownKeyFinding {
+	var findings []unknownKeyFinding
+	for _, status := range ignoredBecause(p, settings.UnknownKey) {
+		n := status.Node
+		if isComment(n.Name()) || isExplainedByFault(p, n) {
+			continue
+		}
+		if finding := explainKey(p, n); finding.checkID != "" {
+			finding.Span = n.Key.Span
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func isComment(name string) bool {
+	lower := strings.ToLower(name)
+	return name == "" || strings.ContainsAny(name[:1], "/_#$") || strings.HasPrefix(lower, "comment") || strings.HasPrefix(lower, "x-") ||
+		slices.Contains([]string{"description", "note", "notes"}, lower)
+}
+
+// isExplainedByFault reports whether a stray hook in n has its finding already.
+func isExplainedByFault(p *Pass, n *jsonc.Node) bool {
+	return slices.ContainsFunc(Memo(p, strayHooksOf), func(stray strayHook) bool { return n.Entry().Overlaps(source.Span(stray)) })
+}
+
+type strayHook source.Span
+
+func strayHooksOf(p *Pass) (strays []strayHook) {
+	for _, fault := range p.Document.Faults {
+		if fault.Problem == settings.StrayHook {
+			strays = append(strays, strayHook(fault.Node.Span))
+		}
+	}
+	return strays
+}
+
+func explainKey(p *Pass, n *jsonc.Node) unknownKeyFinding {
+	parent, name := settings.KeyOf(n.Parent), n.Name()
+	if parent != nil && topLevelName(parent) == "hooks" {
+		if finding, ok := explainHookField(n, parent); ok {
+			return finding
+		}
+	}
+	if path := placeMeant(n, parent); path != nil {
+		remedy := "move it to " + Code(strings.Join(path, "."))
+		if strings.Contains(name, ".") {
+			remedy = "write one nested object for each part of the name"
+		} else if len(path) == 1 {
+			remedy = "move it to the top level"
+		}
+		return movedKey(p, n, "misplaced-key", path, remedy)
+	}
+	if foreign := schema.LookupForeignKey(name); foreign != nil && (parent == nil || parent.Path == "permissions") {
+		return explainForeignKey(p, n, foreign)
+	}
+	siblings := schema.Names
+	if parent != nil {
+		siblings = parent.ChildNames
+	}
+	if meant := nameMeant(name, siblings()); meant != "" && !isOpposite(name, meant) {
+		path := append(n.Parent.Path(), meant)
+		finding := movedKey(p, n, "misspelt-key", path, "did you mean "+Code(meant)+"?")
+		// A value that the similar key would not take may well be for a newer key.
+		if squeeze(name) != squeeze(meant) && !schema.Lookup(path...).Takes(n.Kind.String()) {
+			finding.Severity = Info
+		}
+		return finding
+	}
+	return unknownKeyFinding{"unknown-key", Diagnostic{
+		Message: "Claude Code " + schema.ClaudeCodeVersion + " does not know " + subject(n) + ", so it does nothing unless it is newer; check the name",
+	}}
+}
+
+// isOpposite reports whether two similar names are enableX and disableX.
+func isOpposite(name, other string) bool {
+	return strings.Contains(squeeze(name), "disable") != strings.Contains(squeeze(other), "disable") &&
+		strings.Contains(squeeze(name+other), "enable")
+}
+
+func explainForeignKey(p *Pass, n *jsonc.Node, foreign *schema.ForeignKey) unknownKeyFinding {
+	if foreign.Use != "" {
+		return movedKey(p, n, "foreign-key", strings.Split(foreign.Use, "."), "use "+Code(foreign.Use))
+	}
+	d := Diagnostic{Message: Code(n.Name()) + " does nothing here: " + foreign.Advice}
+	if foreign.Protects && len(n.Children) > 0 {
+		d.Severity = Error
+	} else if n.Kind >= jsonc.Array && len(n.Children) == 0 {
+		d.Severity = Info
+	}
+	var rules []string
+	for _, pattern := range n.Elements() {
+		if rule := "Read(" + pattern.Str() + ")"; foreign.Paths && !permission.Parse(rule, permission.Deny).Dead() {
+			rules = append(rules, jsonc.Quote(rule))
+		}
+	}
+	if len(rules) > 0 && len(rules) == len(n.Children) {
+		if edits := denyingInstead(p, n, rules); edits != nil {
+			d.Fixes = UnsafeFix("Turn into deny rules", func() []source.Edit { return edits })
+		}
+	}
+	return unknownKeyFinding{"foreign-key", d}
+}
+
+// denyingInstead replaces the member n by deny rules.
+func denyingInstead(p *Pass, n *jsonc.Node, rules []string) []source.Edit {
+	list := "[" + strings.Join(rules, ", ") + "]"
+	switch permissions := p.Root.Get("permissions"); {
+	case permissions == nil:
+		return append(jsonc.Rename(n, "permissions"), jsonc.Replace(n, `{"deny": `+list+"}")...)
+	case permissions == n.Parent && permissions.Get("deny") == nil:
+		return append(jsonc.Rename(n, "deny"), jsonc.Replace(n, list)...)
+	}
+	if edits := jsonc.Append(p.Root, []string{"permissions", "deny"}, rules...); edits != nil {
+		return append(edits, jsonc.Remove(n)...)
+	}
+	return nil
+}
+
+// explainHookField recognises a field of the group in a handler, the reverse, and the like.
+func explainHookField(n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, bool) {
+	name, handler := n.Name(), schema.Lookup("hooks", "*", "0", "hooks", "0")
+	found := func(checkID, message string) (unknownKeyFinding, bool) {
+		return unknownKeyFinding{checkID, Diagnostic{Message: message}}, true
+	}
+	switch inGroup := parent.Path == groupPath; {
+	case inGroup && name == "if", name == "name", name == "id": // the first is if-on-group's; the others are labels
+		return unknownKeyFinding{}, true
+	case name == "enabled" && n.Text == "false", name == "disabled" && n.Text == "true":
+		return found("foreign-key", "hooks have no "+Code(name)+" switch, so this one still runs; remove the hook, or set `disableAllHooks`")
+	case inGroup && handler.Child(name) != nil:
+		return found("misplaced-key", Code(name)+" does nothing on a group; move it into the handler")
+	case !inGroup && name == "matcher":
+		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches; move it to the group")
+	case !inGroup && handler.Child(name) != nil:
+		return found("misplaced-key", Code(parent.TagValue)+" handlers have no "+Code(name)+", so it does nothing; remove it")
+	case inGroup && slices.Contains([]string{"match", "tool", "tools", "toolName", "pattern"}, name) && n.Parent.Get("matcher") == nil:
+		return found("foreign-key", Code(name)+" filters nothing, so these hooks run every time; use `matcher`")
+	}
+	return unknownKeyFinding{}, false
+}

@@ -1,0 +1,27 @@
+package schema
+
+import (
+	_ "embed"
+	"sync"
+)
+
+// A ForeignKey is a name that people write in settings files, but that comes
+// from another file, a command-line flag or another product.
+type ForeignKey struct {
+	// Use is the dotted path of the key that does the job. Otherwise Advice says what does.
+	Use, Advice string
+	// Protects is set if the author means to restrict Claude.
+	Protects bool
+	// Paths is set if the value lists files to hide.
+	Paths bool
+}
+
+//go:embed foreign.json
+var foreignJSON string
+
+var foreignTable = sync.OnceValue(func() *lineTable[ForeignKey] { return newLineTable[ForeignKey](foreignJSON) })
+
+// LookupForeignKey returns the foreign key with exactly this name, or nil.
+func LookupForeignKey(name string) *ForeignKey {
+	return foreignTable().lookup(name, func() *ForeignKey { return new(ForeignKey) })
+}
