@@ -88,10 +88,10 @@ func maskedAt(n *jsonc.Node, scalar any) any {
 
 // summary writes a value in a few words: a scalar as masked JSON, a list or object by its size.
 func summary(value *settings.Value) string {
-	switch {
-	case value.Kind == jsonc.Array:
+	switch value.Kind {
+	case jsonc.Array:
 		return "[" + lint.Count(len(value.Children), "item") + "]"
-	case value.Kind == jsonc.Object:
+	case jsonc.Object:
 		return "{" + lint.Count(len(value.Children), "key") + "}"
 	}
 	return jsonc.Marshal(maskedAt(value.Node, value.Plain()))
