@@ -109,6 +109,10 @@ func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path stri
 		return view.Document.Err
 	}
 	list.add(view, true)
+	if view != nil && view.ConfigFile != nil && isInRepository(view) {
+		// A change to the configuration can uncover findings in the shared file beside it.
+		list.add(workspace.Open(filepath.Join(filepath.Dir(path), settings.FileName)), false)
+	}
 	return nil
 }
 
