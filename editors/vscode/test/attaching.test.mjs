@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { after, afterEach, before, describe, it } from "node:test";
+import { Workbench, eventually } from "./workbench.mjs";
+
+describe("an untrusted workspace", () => {
+  const code = new Workbench();
+  const dotfile = "home/dot [files]/claude.json";
+  const layers = {
+    [dotfile]: "user",
+    "demo/web/.claude/settings.local.json": "local",
+    "managed/managed-settings.json": "managed",
+    "demo/.claude/settings.json": "project",
+    "managed/managed-settings.d/10-team.json": "managed",
+  };
+
+  before(async () => {
+    for (const file of Object.keys(layers)) code.write(file, {});
+    mkdirSync(code.path("home/profile"));
+    symlinkSync(code.path(dotfile), code.path("home/profile/settings.json"));
+    code.write("demo/.claude/settings-ls.jsonc", { checks: { "no-such-check": "off" } });
+    code.write("demo/package.json", {});
+    code.write("demo/own-server", `#!/bin/sh\ntouch ${code.path("ran")}\n`, { mode: 0o755 });
+    code.write("demo/.vscode/settings.json", {
+      "settings-ls.path": code.path("demo/own-server"),
+      "settings-ls.arguments": ["--managed-dir", code.path("managed"), "--no-such-flag"],
+      "settings-ls.extraFiles": ["**/*.json"],
+    });
+    await code.start("demo/package.json", { trusted: false, env: { CLAUDE_CONFIG_DIR: code.path("home/profile") } });
+  });
+  afterEach((t) => code.screenshot(t.name.replaceAll(/\W+/g, "-")));
+  after(() => code.stop());
+
+  it("starts no server for other JSON", async () => {
+    await code.sees(code.page.locator(".statusbar"), /Restricted Mode/);
+    await code.open("demo/.vscode/settings.json");
+    await code.command("Developer: Show Running Extensions");
+    await code.sees(code.page.locator(".runtime-extensions-editor .extension", { hasText: "settings-ls" }), /Activation: \d+ms/);
+    assert.deepEqual(code.serverProcesses(), []);
+  });
+
+  it("attaches to every layer with the bundled server", async () => {
+    for (const [file, layer] of Object.entries(layers)) {
+      await code.open(file);
+      await code.sees(code.status, new RegExp(`${layer} settings: loaded`));
+    }
+    assert.equal(existsSync(code.path("ran")), false);
+  });
+
+  it("attaches to the configuration", async () => {
+    await code.open("demo/.claude/settings-ls.jsonc");
+    await code.editor.locator(".squiggly-warning, .squiggly-error").first().waitFor();
+  });
+
+  it("has no status for other JSON", async () => {
+    await code.open("demo/.claude/settings.json");
+    await code.status.waitFor();
+    await code.open("demo/package.json");
+    await code.status.waitFor({ state: "hidden" });
+  });
+
+  it("may choose the binary once it is trusted", async () => {
+    await code.command("Workspaces: Manage Workspace Trust");
+    await code.page.getByRole("button", { name: "Trust", exact: true }).click();
+    await eventually(() => assert.ok(existsSync(code.path("ran"))));
+  });
+});

@@ -1,0 +1,104 @@
+// One sitting with the demo project: each step starts where the one before it ended.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { after, afterEach, before, describe, it } from "node:test";
+import { Workbench, eventually } from "./workbench.mjs";
+
+describe("editing the demo project", () => {
+  const code = new Workbench();
+  const find = (selector) => code.page.locator(selector);
+  const problems = () => find(".markers-panel .monaco-list-row");
+  const effective = () => find('.monaco-editor[data-uri^="settings-ls:"] .view-lines');
+
+  before(async () => {
+    code.write("home/.claude/settings.json", { model: "opus" });
+    await code.start("demo/.claude/settings.json");
+  });
+  afterEach((t) => code.screenshot(t.name.replaceAll(/\W+/g, "-")));
+  after(() => code.stop());
+
+  it("shows the diagnostics, and that the file is not loaded", async () => {
+    await code.editor.locator(".squiggly-error").first().waitFor();
+    await code.sees(code.status, /project settings: not loaded/);
+    await code.command("View: Close Primary Side Bar");
+    await code.command("View: Focus Problems");
+    await code.sees(problems(), /trailing comma.*ignores this whole file/i);
+    await eventually(async () => assert.equal(await problems().filter({ hasText: "settings-ls" }).count(), 5));
+  });
+
+  it("applies a quick fix", async () => {
+    await code.goTo(14, 25);
+    await code.page.keyboard.press("Control+.");
+    await code.sees(find(".action-widget .monaco-list-row.focused"), /comma/i);
+    await code.page.keyboard.press("Enter");
+    await code.sees(code.editor, /"Bash\(git push \*\)"(?!,)/);
+    await code.sees(code.status, /project settings: loaded/);
+    await eventually(async () => assert.equal(await problems().filter({ hasText: "invalid-json" }).count(), 0));
+  });
+
+  it("hovers with the overridden value and its file", async () => {
+    await code.goTo(2, 16);
+    await code.command("Show or Focus Hover");
+    await code.sees(find(".monaco-hover"), /sonnet.*opus/s);
+    await code.sees(find(".monaco-hover a"), /~\/\.claude\/settings\.json:2/);
+  });
+
+  it("follows the hover's link to the value that loses", async () => {
+    await find(".monaco-hover a").filter({ hasText: "~/.claude" }).first().click();
+    await code.sees(code.status, /user settings: loaded/);
+    await code.command("View: Move Editor into Right Group");
+    await code.sees(code.editor, /"opus".*overrid/i); // The inlay hint.
+    await code.goTo(2, 4);
+    await code.command("Show or Focus Hover");
+    await code.sees(find(".monaco-hover a"), /^\.claude\/settings\.json:2/m);
+    await code.screenshot("overridden-value"); // docs/screenshot.png
+    await code.command("View: Close Editor");
+    await code.sees(code.status, /project settings/);
+  });
+
+  it("completes a key", async () => {
+    await code.goTo(1, 2);
+    await code.page.keyboard.type('\n"cleanupPer');
+    await code.sees(find(".suggest-widget .monaco-list-row.focused"), /cleanupPeriodDays/);
+    await code.page.keyboard.press("Enter");
+    await code.page.keyboard.type("45");
+    await code.sees(code.editor, /"cleanupPeriodDays": 45,/);
+  });
+
+  it("shows the effective settings, and keeps them current", async () => {
+    await code.command("Claude Settings: Show Effective Settings");
+    await code.sees(effective(), /cleanupPeriodDays\W+45/);
+    code.write("home/.claude/settings.json", { model: "opus", language: "welsh" });
+    await code.sees(effective(), /language\W+welsh/);
+  });
+
+  it("tests a tool call", async () => {
+    await code.command("Claude Settings: Test a Tool Call");
+    await code.sees(find(".quick-input-title"), /Test a Tool Call/);
+    await find(".quick-input-box input").fill("Bash(git push origin main)");
+    await code.sees(find(".quick-input-message"), /deny.*Bash\(git push \*\)/s);
+    await code.screenshot("tool-call");
+    await code.page.keyboard.press("Escape");
+  });
+
+  it("restarts the server, which still has the unsaved text", async () => {
+    const [first] = code.serverProcesses();
+    await code.command("Claude Settings: Restart Server");
+    await eventually(() => assert.deepEqual(code.serverProcesses().map((pid) => pid === first), [false]));
+    code.write("home/.claude/settings.json", { language: "basque" });
+    await code.sees(effective(), /language\W+basque/);
+    await code.sees(effective(), /cleanupPeriodDays\W+45/);
+  });
+
+  it("opens a layer's file, and creates a missing one on saving", async () => {
+    const localFile = code.path("demo/.claude/settings.local.json");
+    await code.command("Claude Settings: Open a Layer's File");
+    await code.sees(find(".quick-input-title"), /Open a Layer's File/);
+    await code.pick("local", "(new file)");
+    await code.sees(find(".tab.active"), /settings\.local\.json/);
+    assert.equal(existsSync(localFile), false);
+    await code.page.keyboard.type("{}");
+    await code.page.keyboard.press("Control+s");
+    await code.sees(code.status, /local settings: loaded/);
+  });
+});
