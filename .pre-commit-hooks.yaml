@@ -1,0 +1,16 @@
+# --isolated leaves out the committer's user and managed files, so that everyone gets the same answer.
+- id: settings-ls
+  name: Check Claude Code settings
+  description: Reports settings that Claude Code ignores or that do not do what they say.
+  entry: settings-ls check --isolated
+  language: golang
+  files: &files '(^|/)(\.claude/(settings(\.local)?\.json|settings-ls\.jsonc)|managed-settings(\.d/[^./][^/]*)?\.json)$'
+  require_serial: true
+
+- id: settings-ls-fix
+  name: Fix Claude Code settings
+  description: Applies the safe fixes, and reports what is left.
+  entry: settings-ls check --isolated --fix
+  language: golang
+  files: *files
+  require_serial: true
