@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
@@ -69,7 +70,7 @@ func skeleton(key *schema.Key) Template {
 	case key.Takes("array"):
 		return "[" + placeholder("") + "]"
 	case key.Takes("boolean"):
-		return placeholder(jsonc.Marshal(key.Default != true)) // whoever adds a switch wants to flip it
+		return placeholder(strconv.FormatBool(key.Default != true)) // whoever adds a switch wants to flip it
 	case key.Default != nil:
 		return placeholder(jsonc.Marshal(key.Default))
 	case key.Minimum != nil:

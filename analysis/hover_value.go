@@ -181,7 +181,7 @@ func (v *View) describeElement(n *jsonc.Node) []string {
 	if !v.Snapshot.StatusOf(n).InForce() {
 		return nil
 	}
-	paragraphs := []string{"Set to " + markdownCode(summaryOfNode(n)) + " in " + v.Document.Layer.String() + " settings, " + v.linkTo(n)}
+	paragraphs := []string{"Set to " + markdownCode(summaryOfNode(n)) + " in " + v.Document.Layer.String() + " settings, " + v.linkTo(n) + "."}
 	path, _ := settingPath(n)
 	if list := v.Snapshot.Lookup(path...); n.Key == nil && len(path) == len(n.Path())-1 && list != nil && v.isShared(list) {
 		paragraphs = append(paragraphs, "The list is joined from several files. "+v.listChildren(list))

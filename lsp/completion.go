@@ -53,6 +53,7 @@ func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 // snippet writes a template in the protocol's syntax.
 func snippet(template analysis.Template) string {
 	var out strings.Builder
+	out.Grow(len(template) + len("${1:}"))
 	stops := 0
 	for text, isPlaceholder := range template.Parts() {
 		if isPlaceholder {

@@ -135,7 +135,14 @@ func (f *files) workspaceFor(path string) *analysis.Workspace {
 
 func (f *files) analyse(b *buffer) *analysed {
 	if b.analysed == nil {
-		view := f.workspaceFor(b.file.Path).Open(b.file.Path)
+		w := f.workspaceFor(b.file.Path)
+		// A link and its target can both be open, and each must be judged by its own text.
+		if slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.saved.realPath == b.saved.realPath }) {
+			own := vfs.Overlay(w.Env.FS)
+			own.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
+			w = w.With(own)
+		}
+		view := w.Open(b.file.Path)
 		b.analysed = &analysed{view, sync.OnceValue(func() []lint.Diagnostic { return view.Diagnostics().Diagnostics })}
 	}
 	return b.analysed

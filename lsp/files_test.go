@@ -60,6 +60,11 @@ func TestDotfileLink(t *testing.T) {
 		t.Errorf("the rule is said to be in %s", got)
 	}
 	e.wantAll(e.answer(methodStatus, object{"uri": e.uri(dotfile)}), `"layer":"user"`)
+
+	e.open(userFile, `{,}`)
+	if published := e.published(); len(published[e.uri(userFile)]) != 1 || len(published[e.uri(dotfile)]) > 0 {
+		t.Errorf("the link and its target share their text: %v", published)
+	}
 }
 
 func TestChangesOnDisk(t *testing.T) {

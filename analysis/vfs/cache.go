@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"maps"
 	"slices"
@@ -9,8 +10,8 @@ import (
 	"time"
 )
 
-// maxRemembered bounds a Cache: each keystroke in a path asks about a new one.
-const maxRemembered = 4096
+// maxGrowth bounds a Cache: each keystroke in a path asks about a new one.
+const maxGrowth = 4096
 
 // coarsestClock is the longest time in which two writes can get one modification time (FAT).
 const coarsestClock = 2 * time.Second
@@ -23,6 +24,8 @@ type Cache struct {
 
 	mu      sync.Mutex
 	answers map[question]*answer
+	// needed is how many answers there were when Stale first found any: those of one analysis.
+	needed int
 }
 
 type question struct {
@@ -77,12 +80,14 @@ func (c *Cache) ReadFile(path string) ([]byte, error) {
 }
 
 // Stale reports whether the cache should be replaced: an answer that it holds
-// is no longer true, or it holds too many. Other calls do not wait for it.
+// is no longer true, or it has grown too much. Other calls do not wait for it.
 func (c *Cache) Stale() bool {
 	c.mu.Lock()
 	answers := maps.Clone(c.answers)
+	c.needed = cmp.Or(c.needed, len(answers))
+	overgrown := len(answers) > c.needed+maxGrowth
 	c.mu.Unlock()
-	if len(answers) > maxRemembered {
+	if overgrown {
 		return true
 	}
 	for q, old := range answers {

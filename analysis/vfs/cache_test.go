@@ -2,9 +2,9 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
 	"time"
 )
@@ -53,12 +53,14 @@ func TestCacheGoesStale(t *testing.T) {
 	}
 }
 
-func TestCacheIsBounded(t *testing.T) {
+func TestCacheGrowthIsBounded(t *testing.T) {
 	cache := NewCache(NewMemory())
-	for i := range maxRemembered + 1 {
-		_, _ = cache.Lstat("/" + strconv.Itoa(i))
-	}
-	if !cache.Stale() {
-		t.Error("an overfull cache is kept")
+	for round, stale := range []bool{false, true} {
+		for i := range maxGrowth + 1 {
+			_, _ = cache.Lstat(fmt.Sprintf("/%d/%d", round, i))
+		}
+		if cache.Stale() != stale {
+			t.Errorf("after round %d, stale is %t", round, !stale)
+		}
 	}
 }
