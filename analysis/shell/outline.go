@@ -216,7 +216,7 @@ func (o *outliner) call(node *syntax.CallExpr) {
 }
 
 func (o *outliner) record(script Script) {
-	if text := script.constant(); !script.Moved && o.folder.Variable != "" && text != "" && !strings.ContainsAny(text[:1], "/~$%") {
+	if text := script.constant(); !script.Moved && o.folder.Variable != "" && text != "" && !strings.ContainsAny(text[:1], "/~$%") && !strings.Contains(text, ":") {
 		script.Variable, script.Text = o.folder.Variable, o.folder.Text+"/"+text
 	} else {
 		script.Moved = script.Moved || o.moved
