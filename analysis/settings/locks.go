@@ -12,7 +12,14 @@ var locks = [...]struct{ lock, key []string }{
 	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "ask"}},
 	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "deny"}},
 	{[]string{"allowManagedHooksOnly"}, []string{"hooks"}},
+	{[]string{"allowManagedHooksOnly"}, []string{"statusLine"}},
+	{[]string{"allowManagedHooksOnly"}, []string{"subagentStatusLine"}},
+	{[]string{"allowManagedHooksOnly"}, []string{"fileSuggestion"}},
+	{[]string{"strictPluginOnlyCustomization"}, []string{"hooks"}},
 	{[]string{"disableAllHooks"}, []string{"hooks"}},
+	{[]string{"disableAllHooks"}, []string{"statusLine"}},
+	{[]string{"disableAllHooks"}, []string{"subagentStatusLine"}},
+	{[]string{"disableAllHooks"}, []string{"fileSuggestion"}},
 	{[]string{"allowManagedMcpServersOnly"}, []string{"allowedMcpServers"}},
 	{[]string{"sandbox", "allowManagedExcludedCommandsOnly"}, []string{"sandbox", "excludedCommands"}},
 	{[]string{"sandbox", "network", "allowManagedDomainsOnly"}, []string{"sandbox", "network", "allowedDomains"}},
@@ -27,7 +34,7 @@ func (s *Snapshot) unlockedSettings() []*Value {
 	}
 	for _, entry := range locks {
 		lock := s.lookupScalar(entry.lock)
-		if !lock.IsTrue() {
+		if !lock.IsTrue() && !slices.Contains(lock.Strings(), entry.key[0]) { // a list names what it locks (hook/locks)
 			continue
 		}
 		// Only a managed disableAllHooks reaches managed hooks (lock/disableAllHooks-project).
