@@ -13,16 +13,15 @@ type shellJudge struct {
 	*judge
 	// elaborate lines lose the approvals that need no rule: read-only commands, and acceptEdits.
 	elaborate bool
-	// moves is set if the line changes folder; dirs are the folders that relative paths may start from.
-	moves bool
-	dirs  []string
+	// changes counts the line's changes of folder; dirs are the folders that relative paths may start from so far.
+	changes int
+	dirs    []string
 }
 
 func (j *judge) bash(command string) verdict {
 	line := read(command)
 	s := &shellJudge{judge: j, elaborate: line.Elaborate, dirs: []string{j.Dir}}
-	objection := s.followFolders(line)
-	v := s.line(line, objection)
+	v := s.line(line, s.objection(line))
 	if line.Background && v.grade == approved {
 		return because(guarded, "a command that & puts in the background asks even when it is allowed")
 	}
@@ -35,11 +34,10 @@ func (j *judge) commandRules(s spellings) (exact, all ruleSet) {
 	for _, spelling := range slices.Concat(s.allow, s.restrict) {
 		text.WriteString(string(spelling) + " ")
 	}
-	isBash := func(rule *Rule) bool { return rule.Kind == Command && rule.Tool == "Bash" }
 	var equal []*Rule
 	all = j.find(text.String(), func(rule *Rule) bool {
 		switch {
-		case !isBash(rule):
+		case rule.Kind != Command || rule.Tool != "Bash":
 			return false
 		case slices.ContainsFunc(s.of(rule.List), rule.equals):
 			equal = append(equal, rule)
@@ -47,7 +45,7 @@ func (j *judge) commandRules(s spellings) (exact, all ruleSet) {
 		case s.exactOnly:
 			return false
 		case rule.List == Allow:
-			return slices.ContainsFunc(s.allow, rule.approves)
+			return slices.ContainsFunc(s.allow, rule.approves) || s.underXargs != "" && strings.HasSuffix(string(rule.glob), "*") && rule.approves(s.underXargs)
 		}
 		return slices.ContainsFunc(s.restrict, rule.containsCommand)
 	})
@@ -69,16 +67,20 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 		whole[Allow] = nil
 	}
 	switch obstacle := line.obstacle(); {
-	case obstacle != "":
+	case line.Obstacle != "":
 		return s.opaque(line, whole, obstacle)
-	case line.Grouped:
-		v := s.opaque(line, ruleSet{Ask: whole[Ask]}, "a subshell or command group")
-		for _, command := range line.Commands {
-			if files := worse(s.arguments(command), s.redirections(command)); files.grade == refused {
-				return files
-			}
+	case line.Doubt != "" && !s.perhaps(line.Doubt):
+		return s.opaque(line, whole, "this form")
+	case obstacle != "":
+		// The line parses, so its paths are checked; if an exact rule approves it, all else is too.
+		v := worse(s.opaque(line, whole, obstacle), s.restrictions(line.joined))
+		if v.grade != approved {
+			return s.unlessFilesDenied(line, v)
 		}
-		return v
+	}
+	switch {
+	case line.Grouped:
+		return s.unlessFilesDenied(line, s.opaque(line, ruleSet{Ask: whole[Ask]}, "a subshell or command group"))
 	case line.Stages != nil:
 		return s.pipeline(line, objection)
 	}
@@ -105,6 +107,23 @@ func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdi
 	return v
 }
 
+// unlessFilesDenied returns v, unless a deny rule matches a path in the line.
+func (s *shellJudge) unlessFilesDenied(line *reading, v verdict) verdict {
+	for _, command := range line.Commands {
+		if files := worse(s.redirections(command), s.arguments(command)); files.grade == refused && v.grade != refused {
+			return files
+		}
+	}
+	return v
+}
+
+// restrictions returns the verdict of the ask and deny rules alone.
+func (j *judge) restrictions(s spellings) verdict {
+	s.allow, s.underXargs = nil, ""
+	_, rules := j.commandRules(s)
+	return rules.strongest(verdict{})
+}
+
 func (s *shellJudge) pipeline(line *reading, objection verdict) verdict {
 	v, joined := objection, []*reading{line}
 	for _, text := range line.Stages {
@@ -117,35 +136,39 @@ func (s *shellJudge) pipeline(line *reading, objection verdict) verdict {
 		return s.allApproved(v)
 	}
 	for _, r := range joined {
-		_, rules := s.commandRules(r.joined)
-		rules[Allow] = nil
-		v = worse(v, rules.strongest(verdict{}))
+		if v.grade < askedFor {
+			v = worse(v, s.restrictions(r.joined))
+		}
 	}
 	return v
 }
 
 // list decides commands joined by &&, || and ;. exact is an allow rule for all of them together.
 func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict {
-	var commands, redirections verdict
-	pending := 0
+	v, pending := objection, 0
 	for i, command := range line.Commands {
-		own, redirected := s.command(command, line.parts[i]), s.redirections(command)
-		if own.grade != approved {
+		redirected := s.redirections(command)
+		part := s.command(command, line.parts[i])
+		if redirected.grade > part.grade {
+			part = redirected
+		}
+		if part.grade != approved {
 			pending++
 		}
-		if part := worse(own, redirected); len(command.Words) > command.Assignments {
+		if len(command.Words) > command.Assignments {
 			s.parts = append(s.parts, Part{command.Text(0), part.grade.decision(), part.reason, part.rule})
 		}
-		commands, redirections = worse(commands, own), worse(redirections, redirected)
+		v = worse(v, part)
 	}
-	v := worse(worse(commands, redirections), objection)
 	switch {
+	case v.grade == approved && len(s.parts) == 0 && len(line.Commands) > 1:
+		return noRule
 	case v.grade == approved:
 		return s.allApproved(v)
 	case exact == nil || v.grade == refused || v.grade == critical || objection.grade != approved:
 		return v
-	case commands.grade <= unmatched && redirections.grade == approved, commands.grade > unmatched && pending > 1:
-		// The second case lets an exact allow beat an ask on a part (precedence/exact-allow-vs-space-star/ask).
+	case v.grade == unmatched || pending > 1:
+		// With two parts open, an exact allow even beats an ask rule (precedence/exact-allow-vs-space-star/ask).
 		return by(exact)
 	}
 	return v
@@ -168,6 +191,10 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	if command.Text(0) == "cd "+s.Dir {
 		return because(approved, "it changes to the start folder") // no rule is consulted (bash/read-only-with-rule/ask)
 	}
+	blind := s.feedsUnknownFiles(spelled.underXargs)
+	if blind {
+		spelled.underXargs = ""
+	}
 	exact, rules := s.commandRules(spelled)
 	files := s.arguments(command)
 	switch {
@@ -185,7 +212,9 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return by(rules[Allow])
 	case s.acceptsEdits() && !s.elaborate && isEditCommand(command):
 		return because(approved, s.Mode+" mode allows this file command in a working directory")
-	case !s.readsOnly(command):
+	case files.rule == nil && !s.acceptsEdits() && writesFiles(values(operative(command))):
+		return because(objected, noRule.reason)
+	case blind || !s.readsOnly(command):
 		return noRule
 	case s.elaborate:
 		return because(unmatched, "a read-only command needs a rule when the line has a loop, comment, variable or the like")
@@ -193,34 +222,39 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	return because(approved, "it is a read-only command")
 }
 
-// followFolders records where the line's cd commands lead, and returns what Claude Code holds against them.
-func (s *shellJudge) followFolders(line *reading) verdict {
-	changes, leaves, git := 0, false, false
+// objection counts the line's changes of folder, and returns what Claude Code holds against the line as a whole.
+func (s *shellJudge) objection(line *reading) verdict {
+	dir, leaves, git, buildsRepository := s.Dir, false, false, false
 	for _, command := range line.Commands {
 		args := values(operative(command))
+		buildsRepository = buildsRepository || writesFiles(args) && slices.ContainsFunc(args, isRepositoryPart) ||
+			slices.ContainsFunc(command.Redirects, func(r shell.Redirect) bool { return r.Writes && isRepositoryPart(r.Target.Value) })
 		switch {
 		case len(args) == 0 || command.Text(0) == "cd "+s.Dir:
 		case args[0] == "cd" || args[0] == "pushd" || args[0] == "popd":
-			changes++
+			s.changes++
 			target := "~"
 			if len(args) > 1 {
 				target = args[len(args)-1]
 			}
-			dir := s.absolute(s.dirs[len(s.dirs)-1], target)
+			dir = s.absolute(dir, target)
 			leaves = leaves || dir != s.Dir
-			if len(s.dirs) < maxLaunchers {
-				s.dirs = append(s.dirs, dir)
-			}
 		case path.Base(args[0]) == "git", args[0] == "xargs" && slices.Contains(args, "git"):
 			git = true
 		}
 	}
-	s.moves = changes > 0
 	switch {
-	case changes > 1:
+	case git && buildsRepository:
+		return because(objected, "git after writing files that make a folder look like a repository asks")
+	case s.changes > 1:
 		return because(objected, "a command that changes folder more than once asks")
 	case leaves && git:
 		return because(objected, "git after a change of folder asks, since it could run that folder's hooks")
 	}
 	return verdict{}
+}
+
+func isRepositoryPart(file string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(file, "./"), "/")
+	return flagSet("HEAD hooks objects refs").has(first)
 }

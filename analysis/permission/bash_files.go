@@ -25,7 +25,7 @@ func (s *shellJudge) redirections(command *shell.Command) verdict {
 
 // afterMove returns v, or an objection if the line changes folder and so obscures the path.
 func (s *shellJudge) afterMove(v verdict, what string) verdict {
-	if s.moves && v.grade != refused {
+	if s.changes > 0 && v.grade != refused {
 		return because(objected, what+" after a change of folder asks")
 	}
 	return v
@@ -46,7 +46,13 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		return s.removal(command)
 	}
 	files := program.operands(name, args[1:])
-	writes := program.Access == "write" && (name != "sed" || !sedReadsOnly(args[1:]))
+	writes := writesFiles(args)
+	if name == "cd" && len(files) > 0 && len(s.dirs) < maxFolders {
+		defer func(to string) { s.dirs = append(s.dirs, to) }(s.absolute(s.dirs[len(s.dirs)-1], files[0]))
+	}
+	if name == "cd" && s.changes > 1 {
+		return verdict{} // the line asks anyway
+	}
 	var v verdict
 	for i, file := range files {
 		isSource := (name == "cp" || name == "mv") && i < len(files)-1
@@ -73,6 +79,25 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		v = s.afterMove(v, "a command that writes files")
 	}
 	return worse(v, s.removal(command))
+}
+
+// maxFolders bounds the changes of folder that are followed.
+const maxFolders = 16
+
+// writesFiles reports whether these are the words of a known program that changes files.
+func writesFiles(args []string) bool {
+	if len(args) > 0 && args[0] == "sed" {
+		_, _, files := splitSed(args[1:])
+		return !sedReadsOnly(args[1:]) || slices.ContainsFunc(files, func(file string) bool { return strings.ContainsAny(file, "*?[") })
+	}
+	return len(args) > 0 && programs().Files[args[0]].Access == "write"
+}
+
+// feedsUnknownFiles reports whether xargs runs a program whose files would have had to be checked.
+func (p *Policy) feedsUnknownFiles(command glob) bool {
+	name, _, _ := strings.Cut(string(command), " ")
+	access := programs().Files[name].Access
+	return access == "write" || access == "read" && p.indexed().deniesReading
 }
 
 // operands returns the arguments that are paths.
@@ -152,18 +177,22 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		}
 	}
 	file := s.absolute(s.Dir, name)
+	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps("Claude Code does not always follow $PWD in a path") {
+		return verdict{}
+	}
 	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !vfs.Within(file, s.Home) || climbsBack(written) {
 		return because(objected, "where "+written+" leads cannot be told from the text")
 	}
 	if protection := s.protection(file); writes && protection != "" {
 		return protectedVerdict(protection)
 	}
-	if allow := s.pathRules(tool, file)[Allow]; local && s.inWorkingDir(file) {
-		return verdict{}
-	} else if allow != nil {
+	if allow := s.pathRules(tool, file)[Allow]; allow != nil {
 		return verdict{approved, "a rule allows " + written, allow}
 	}
-	if s.inWorkingDir(file) {
+	switch inside := s.inWorkingDir(file); {
+	case inside && local:
+		return verdict{}
+	case inside:
 		return because(objected, "it writes "+written+", which no Edit rule allows")
 	}
 	return because(objected, "it "+verb+" "+written+", which is outside the working directories and which no "+tool+" rule allows")

@@ -21,6 +21,8 @@ type index struct {
 	// exceptions are the "!" rules; position is filled only if there are any.
 	exceptions []*Rule
 	position   map[*Rule]int
+	// deniesReading is set if a deny rule has a path for Read.
+	deniesReading bool
 	// roots are the terms of the folders that path rules start from.
 	roots map[string]terms
 
@@ -55,6 +57,7 @@ func newIndex(p *Policy) *index {
 		if rule.Exception {
 			x.exceptions = append(x.exceptions, rule)
 		}
+		x.deniesReading = x.deniesReading || rule.List == Deny && rule.Tool == "Read"
 		root := p.rootOf(rule)
 		if _, ok := x.roots[root]; !ok {
 			x.roots[root] = termsOf(string(literal(foldPath(root))))

@@ -21,6 +21,8 @@ type reading struct {
 // through more disguises than allow rules do.
 type spellings struct {
 	allow, restrict []glob
+	// underXargs is what a leading xargs runs, which allow rules that end in a wildcard see.
+	underXargs glob
 	// exactOnly is set where wildcards do not apply.
 	exactOnly bool
 }
@@ -84,7 +86,7 @@ func (r *reading) obstacle() string {
 
 // single reports whether the line is one command, which wildcard rules can approve.
 func (r *reading) single() bool {
-	return len(r.Commands) == 1 && !r.Grouped && !r.Background && r.obstacle() == ""
+	return len(r.Commands) == 1 && !r.Grouped && !r.Background && r.Doubt == "" && r.obstacle() == ""
 }
 
 // maxLaunchers bounds the spellings of one command.
@@ -92,18 +94,24 @@ const maxLaunchers = 16
 
 func spell(command *shell.Command) spellings {
 	var s spellings
-	if !command.RedirectsFirst {
-		for _, start := range []int{0, allowStart(command)} {
-			if start < len(command.Words) {
-				s.allow = addSpelling(s.allow, allowText(command, start, true)+command.HereString)
-				s.allow = addSpelling(s.allow, allowText(command, start, false)+command.HereString)
-			}
+	for _, start := range []int{0, allowStart(command)} {
+		if start < len(command.Words) {
+			s.allow = addSpelling(s.allow, command.Before+command.Text(start)+command.After)
+			s.allow = addSpelling(s.allow, command.Before+rebuiltText(command, start)+command.After)
+		}
+	}
+	if n := len(s.allow); n > 0 {
+		if inner, ok := strings.CutPrefix(collapseBlanks(string(s.allow[n-1])), "xargs "); ok {
+			s.underXargs = glob(inner)
 		}
 	}
 	if command.Assignments == len(command.Words) {
 		return s
 	}
 	s.restrict = slices.Clone(s.allow)
+	if before, _, cut := strings.Cut(command.Text(0), "\n#"); cut { // taken for a comment, even in quotes
+		s.restrict = addSpelling(s.restrict, strings.ReplaceAll(before, `"`, ""))
+	}
 	args := values(command.Words)
 	for start, level := 0, 0; start < len(args) && level < maxLaunchers+command.Assignments; level++ {
 		words := command.Words[start:]
@@ -123,13 +131,11 @@ func spell(command *shell.Command) spellings {
 	return s
 }
 
-// allowText returns the command from one word on. Claude Code rebuilds a
-// command that has a line break or a variable from its words, which drops quotes.
-func allowText(command *shell.Command, start int, asWritten bool) string {
+// rebuiltText returns the command from one word on, with its program unquoted. One
+// that has a line break or a variable is put together from its words, which drops more quotes.
+func rebuiltText(command *shell.Command, start int) string {
 	text, words := command.Text(start), command.Words[start:]
 	switch {
-	case asWritten:
-		return text
 	case strings.Contains(text, "\n") || slices.ContainsFunc(words, func(word shell.Word) bool { return word.Expands }):
 		args := values(words)
 		for i, arg := range args {
@@ -146,11 +152,6 @@ func allowText(command *shell.Command, start int, asWritten bool) string {
 
 // approves reports whether an allow pattern matches a spelling of one command.
 func (p *Pattern) approves(command glob) bool {
-	if p.Form != Exact && strings.HasSuffix(string(p.glob), "*") {
-		if inner, ok := strings.CutPrefix(collapseBlanks(string(command)), "xargs "); ok && p.containsCommand(glob(inner)) {
-			return true
-		}
-	}
 	return p.containsCommand(command) && !p.leavesScript(command)
 }
 

@@ -179,6 +179,9 @@ func danger(command *shell.Command) string {
 	if wrapperLength(args) < 0 {
 		return args[0] + " with these options"
 	}
+	if args[0] == "cd" && slices.ContainsFunc(all, func(arg string) bool { return arg == "nice" || arg == "timeout" }) {
+		return "cd behind a wrapper"
+	}
 	if args[0] == "xargs" && len(args) > 1 {
 		words, args = words[1:], args[1:]
 	}

@@ -21,6 +21,8 @@ type Line struct {
 	Joined string
 	// Obstacle names the first construct that Claude Code declines to analyse, if there is one.
 	Obstacle string
+	// Doubt says why Claude Code may or may not analyse the line, if its text does not settle that.
+	Doubt string
 	// Elaborate is set if the line is more than plain words, operators and simple
 	// redirections: it has a loop, comment, variable, here-document or the like.
 	Elaborate bool
@@ -39,10 +41,9 @@ type Command struct {
 	Redirects   []Redirect
 	// Nested is set inside an obstacle.
 	Nested bool
-	// RedirectsFirst is set if a redirection comes before the program.
-	RedirectsFirst bool
-	// HereString is the text of a <<< redirection, which Claude Code counts as part of the command.
-	HereString string
+	// Before is a redirection ahead of the program, and After a here-string,
+	// each with a space. Claude Code counts them as part of the command's text.
+	Before, After string
 
 	source      string
 	interrupted bool // by a redirection between two words
@@ -82,6 +83,10 @@ func Parse(text string) *Line {
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(line.Text), "")
 	if err != nil {
 		line.splitRoughly("a syntax error")
+		// Claude Code's parser forgives some errors, but not an unfinished line.
+		if !syntax.IsIncomplete(err) && !strings.HasSuffix(line.Text, "&&") || strings.HasSuffix(line.Text, "|") {
+			line.Obstacle, line.Doubt = "", "the command has a syntax error, which Claude Code's parser may overlook"
+		}
 		return line
 	}
 	r := reader{Line: line, variables: map[string]string{}}
@@ -102,6 +107,9 @@ func (l *Line) splitRoughly(obstacle string) {
 		command, offset := &Command{source: piece}, 0
 		for raw := range strings.FieldsSeq(piece) {
 			offset += strings.Index(piece[offset:], raw)
+			if raw == "!" && len(command.Words) == 0 {
+				continue
+			}
 			if command.Assignments == len(command.Words) && strings.Contains(raw, "=") {
 				command.Assignments++
 			}

@@ -12,7 +12,7 @@ type reader struct {
 	*Line
 	joined     []string
 	stageStart int
-	variables  map[string]string // set earlier in the line to a plain word
+	variables  map[string]string // set earlier in the line
 	depth      int               // of obstacles
 }
 
@@ -74,7 +74,7 @@ func (r *reader) statement(statement *syntax.Stmt) {
 			r.add()
 		}
 		r.redirect(r.Commands[first], redirect)
-		if redirect.Op == syntax.WordHdoc || r.Commands[first].RedirectsFirst {
+		if redirect.Op == syntax.WordHdoc || r.Commands[first].Before != "" {
 			r.join(r.plainWord(offsets(redirect)).Raw)
 		}
 	}
@@ -126,7 +126,7 @@ func (r *reader) loop(node *syntax.ForClause) {
 		r.opaque(node, "this kind of loop")
 		return
 	}
-	r.Elaborate = true
+	r.Elaborate, r.Doubt = true, firstCommandDoubt
 	for _, item := range items.Items {
 		r.word(item)
 	}
@@ -137,7 +137,7 @@ func (r *reader) loop(node *syntax.ForClause) {
 // timed reads "time" as the wrapper that Claude Code takes it for.
 func (r *reader) timed(node *syntax.TimeClause) {
 	if node.Stmt == nil {
-		r.opaque(node, "time without a command")
+		r.add().Words = []Word{r.plainWord(offsets(node))}
 		return
 	}
 	r.Elaborate = true
@@ -164,14 +164,8 @@ func (r *reader) call(command *Command, node *syntax.CallExpr) {
 		command.Words = append(command.Words, r.assignment(assignment))
 	}
 	command.Assignments = len(node.Assigns)
-	if len(node.Args) == 0 && (len(node.Assigns) != 1 || steersShell(node.Assigns[0].Name.Value)) {
-		r.obstacle("an assignment that can change what later commands do")
-	}
-	if len(node.Args) == 0 && len(node.Assigns) == 1 {
-		if word := command.Words[0]; !word.Expands && !strings.ContainsAny(word.Value, " \t\n") {
-			name, value, _ := strings.Cut(word.Value, "=")
-			r.variables[name] = value
-		}
+	if len(node.Args) == 0 {
+		r.assign(command.Words)
 	}
 	for i, arg := range node.Args {
 		if message, ok := r.quotedMessage(arg, i > 1 && strings.HasPrefix(node.Args[i-1].Lit(), "-")); ok {
@@ -182,6 +176,21 @@ func (r *reader) call(command *Command, node *syntax.CallExpr) {
 		command.Words = append(command.Words, r.word(arg))
 	}
 	r.join(command.Text(0))
+}
+
+// firstCommandDoubt describes what the case shell/first-command shows.
+const firstCommandDoubt = "a loop or a lone assignment asks until the session has run its first shell command; after that the rules decide"
+
+// assign reads assignments that stand without a command.
+func (r *reader) assign(words []Word) {
+	name, value, _ := strings.Cut(words[0].Value, "=")
+	if len(words) > 1 || steersShell(name) {
+		r.obstacle("an assignment that can change what later commands do")
+	}
+	r.Doubt = firstCommandDoubt
+	if !strings.ContainsAny(value, " \t\n") || words[0].Expands {
+		r.variables[name] = value
+	}
 }
 
 func steersShell(variable string) bool {
@@ -234,7 +243,7 @@ func isSubstitution(word *syntax.Word) bool {
 
 func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 	if n, at := len(command.Words), int(node.Pos().Offset()); n > 0 && at < command.Words[0].start {
-		command.RedirectsFirst = true
+		command.Before += r.plainWord(offsets(node)).Raw + " "
 	} else if n > 0 && at < command.Words[n-1].start {
 		r.obstacle("a redirection before the last argument")
 		command.interrupted = true
@@ -254,7 +263,7 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 		}
 		return
 	case syntax.WordHdoc:
-		command.HereString = " <<< " + target.Raw
+		command.After = " <<< " + target.Raw
 		r.Elaborate = true
 		return
 	case syntax.RdrInOut:

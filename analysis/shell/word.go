@@ -25,7 +25,7 @@ type Word struct {
 
 // quotableVariables are those that Claude Code accepts beside other text in double quotes.
 var quotableVariables = []string{
-	"PWD", "OLDPWD", "USER", "LOGNAME", "SHELL", "PATH", "HOSTNAME", "UID", "EUID", "PPID", "RANDOM",
+	"PWD", "OLDPWD", "USER", "LOGNAME", "SHELL", "HOSTNAME", "UID", "EUID", "PPID", "RANDOM",
 	"SECONDS", "LINENO", "TMPDIR", "BASH_VERSION", "SHLVL", "IFS", "?", "$", "#",
 }
 
@@ -44,6 +44,7 @@ func (r *reader) word(node *syntax.Word) Word {
 		case *syntax.SglQuoted:
 			if part.Dollar {
 				r.obstacle("$'…' quoting")
+				value.WriteByte('$')
 			}
 			value.WriteString(part.Value)
 		case *syntax.DblQuoted:
@@ -60,7 +61,9 @@ func (r *reader) word(node *syntax.Word) Word {
 	switch {
 	case closed && (strings.Contains(braced, ",") || strings.Contains(braced, "..")):
 		r.obstacle("brace expansion")
-	case len(word.Raw) > 1 && word.Raw[0] == '=' && word.Raw[1] != '=':
+	case word.Raw == "=" || word.Raw == "==":
+		r.Doubt = "Claude Code declines to analyse some commands with a lone " + word.Raw + ", and asks"
+	case strings.HasPrefix(word.Raw, "="):
 		r.obstacle("a word that starts with =")
 	case hidesComment(word.Value):
 		r.obstacle("a comment sign after a line break in quotes")
@@ -108,6 +111,7 @@ func (r *reader) unquoted(node *syntax.Lit, word *Word, value, bare *strings.Bui
 func (r *reader) doubleQuoted(node *syntax.DblQuoted, word *Word, value *strings.Builder) {
 	if node.Dollar {
 		r.obstacle(`$"…" quoting`)
+		value.WriteByte('$')
 	}
 	for _, part := range node.Parts {
 		if text, ok := part.(*syntax.Lit); ok {
@@ -124,10 +128,16 @@ func (r *reader) expansion(node syntax.WordPart, word *Word, besideText bool) st
 	word.Expands, r.Elaborate = true, true
 	switch node := node.(type) {
 	case *syntax.ParamExp:
-		if text != "$HOME" && (!besideText || !slices.Contains(quotableVariables, text[1:])) {
+		value, isSet := r.variables[text[1:]]
+		computed := strings.ContainsAny(value, "$`")
+		switch {
+		case text == "$HOME":
+		case besideText && (computed || text == "$PATH"):
+			r.Doubt = "Claude Code follows " + text + " in some strings only, and asks otherwise"
+		case !besideText || !slices.Contains(quotableVariables, text[1:]):
 			r.opaque(node, "the variable "+text)
 		}
-		if value, ok := r.variables[text[1:]]; ok {
+		if isSet && !computed {
 			return value
 		}
 	case *syntax.ArithmExp:

@@ -64,6 +64,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(),
 		a.checkCommand(),
 		a.effectiveCommand(),
+		a.canCommand(),
 		a.explainCommand(),
 	)
 	completeChoices(root)
