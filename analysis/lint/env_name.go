@@ -263,7 +263,7 @@ func checkIgnoredVariables(p *Pass) {
 			if v.Kind == schema.SwitchVariable && switchedOff(n.Text) {
 				d.Severity = Info // off is the default anyway
 			}
-		case v.Provided:
+		case v.Provided && v.Name != "CLAUDE_ENV_FILE": // that one is also read
 			d.Severity, d.Message = Info, "Claude Code sets this variable itself for the commands that it starts; remove it"
 		case v.Removed:
 			d.Severity, d.Message, d.Fixes = Info, "this variable no longer does anything; remove it", UnsafeFix("Remove the variable", removal(n))
