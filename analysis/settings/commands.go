@@ -123,16 +123,3 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	}
 	return filepath.Join(s.Dir, path)
 }
-
-// ScriptAt returns the script whose path a cursor at offset in d touches, and
-// where that is written. The path is "" if there is none, or it is not determined.
-func (s *Snapshot) ScriptAt(d *Document, offset int) (path string, span source.Span) {
-	for _, c := range d.Commands() {
-		for _, script := range c.Scripts {
-			if span := c.SpanOf(script); span.Contains(offset) {
-				return s.ScriptPath(c, script), span
-			}
-		}
-	}
-	return "", source.Span{}
-}

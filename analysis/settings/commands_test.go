@@ -2,13 +2,12 @@ package settings
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"settings-ls/analysis/vfs"
 )
 
-func TestScriptAt(t *testing.T) {
+func TestScriptPath(t *testing.T) {
 	for _, test := range []struct{ handler, written, path string }{
 		{`"command": "\"$CLAUDE_PROJECT_DIR\"/a.sh x"`, `\"$CLAUDE_PROJECT_DIR\"/a.sh`, "/repo/a.sh"},
 		{`"command": "date; bash ~/bin/a.sh"`, "~/bin/a.sh", "/home/dev/bin/a.sh"},
@@ -21,8 +20,9 @@ func TestScriptAt(t *testing.T) {
 		files := vfs.NewMemory()
 		files.WriteFile("/repo/.claude/settings.json", []byte(text), 0o644)
 		s := Load(Env{FS: files, OS: "linux", Home: "/home/dev", Dir: "/repo"})
-		path, span := s.ScriptAt(s.Documents[0], strings.Index(text, "a.sh"))
-		if span.File == nil || span.Text() != test.written || filepath.ToSlash(path) != test.path {
+		c := s.Documents[0].Commands()[0]
+		path, span := s.ScriptPath(c, c.Scripts[0]), c.SpanOf(c.Scripts[0])
+		if span.Text() != test.written || filepath.ToSlash(path) != test.path {
 			t.Errorf("%s: %q at %+v, want %q at %s", test.handler, path, span, test.path, test.written)
 		}
 	}
