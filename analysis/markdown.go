@@ -22,9 +22,11 @@ func quotable(text string) string {
 	return source.Printable(source.Shorten(secret.Mask(text), longestQuote))
 }
 
-// markdownCode writes the user's text as a code span, which nothing in it can end.
-func markdownCode(text string) string {
-	text = quotable(text)
+// markdownCode is MarkdownCode for text that has yet to be masked and shortened.
+func markdownCode(text string) string { return MarkdownCode(quotable(text)) }
+
+// MarkdownCode writes one line of the user's text as a code span, which nothing in it can end.
+func MarkdownCode(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -82,6 +82,14 @@ func (w *Workspace) Open(path string) *View {
 	if filepath.Base(path) == lint.ConfigName {
 		return w.openConfig(path)
 	}
+	if env, config, ok := w.locate(path); ok {
+		return w.view(env, config, path)
+	}
+	return nil
+}
+
+// locate returns the Env whose snapshot holds a settings file, and the configuration for it.
+func (w *Workspace) locate(path string) (settings.Env, lint.Config, bool) {
 	env := w.Env
 	config := w.configAt(filepath.Dir(path))
 	layer, mapped := config.LayerOf(path)
@@ -89,13 +97,10 @@ func (w *Workspace) Open(path string) *View {
 		env.As = map[string]settings.Layer{path: layer}
 	}
 	env, _, ok := settings.Locate(env, path)
-	if !ok {
-		return nil
-	}
-	if config.Project == nil {
+	if ok && config.Project == nil {
 		config = w.configAt(env.Dir)
 	}
-	return w.view(env, config, path)
+	return env, config, ok
 }
 
 // OpenStray is Open for a file that someone takes for settings although Claude

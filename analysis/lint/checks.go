@@ -93,6 +93,8 @@ func init() {
 
 		// settings-ls.jsonc.
 		invalidConfig,
+		failedExpectation,
+		loosenedExpectation,
 		unusedIgnore,
 	}
 }

@@ -57,7 +57,7 @@ func (p *Pass) run() []Diagnostic {
 
 // standsAlone reports whether a check's findings never share a cause with another's.
 func standsAlone(c *Check) bool {
-	return c == invalidJSON || c == exposedSecret || c == localFileShared || c == misplacedFile
+	return c == invalidJSON || c == exposedSecret || c == localFileShared || c == misplacedFile || c == loosenedExpectation
 }
 
 func isPersonal(layer settings.Layer) bool { return layer == settings.User || layer == settings.Local }

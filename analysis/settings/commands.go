@@ -29,6 +29,17 @@ type Command struct {
 	Document *Document
 }
 
+// The top-level keys, beside "hooks", that hold a command: in a member, or as their value.
+var (
+	commandObjects = []string{"statusLine", "subagentStatusLine", "fileSuggestion"}
+	helperKeys     = []string{"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "customHeadersHelper", "gcpAuthRefresh", "otelHeadersHelper", "proxyAuthHelper"}
+)
+
+// RunsCommand reports whether a top-level key other than "hooks" holds a command.
+func RunsCommand(key string) bool {
+	return slices.Contains(commandObjects, key) || slices.Contains(helperKeys, key)
+}
+
 // Commands parses the commands of a document.
 func (d *Document) Commands() []*Command {
 	var commands []*Command
@@ -53,15 +64,13 @@ func (d *Document) Commands() []*Command {
 	}
 	for _, member := range d.Root().Members() {
 		node := member
-		switch member.Name() {
-		case "statusLine", "subagentStatusLine", "fileSuggestion":
+		switch {
+		case slices.Contains(commandObjects, member.Name()):
 			node = member.Get("command")
-		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "customHeadersHelper", "gcpAuthRefresh", "otelHeadersHelper", "proxyAuthHelper":
-			if strings.ContainsAny(member.Text, `\%`) {
-				continue // on Windows, helpers do not go through a POSIX shell
-			}
-		default:
+		case !slices.Contains(helperKeys, member.Name()):
 			continue
+		case strings.ContainsAny(member.Text, `\%`):
+			continue // on Windows, helpers do not go through a POSIX shell
 		}
 		if node.Is(jsonc.String) {
 			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: member.Name(), Document: d})

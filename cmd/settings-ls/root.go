@@ -65,6 +65,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.effectiveCommand(),
 		a.canCommand(),
+		a.diffCommand(),
 		a.explainCommand(),
 	)
 	completeChoices(root)

@@ -1,0 +1,129 @@
+package analysis
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/diff"
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// Changes compares every project and policy in a checkout with a revision, by
+// effect. present lists the checkout's settings files now, as a Finder does.
+// This machine's user and managed files and ignored local files are left out,
+// so that every reviewer sees the same.
+func (w *Workspace) Changes(revision *git.Revision, present []string, showSecrets bool) ([]diff.Change, error) {
+	past, err := w.pathsAt(revision)
+	if err != nil {
+		return nil, err
+	}
+	paths := slices.Concat(past, present)
+	if w.Env.FlagFile != "" && vfs.Within(w.Env.FlagFile, revision.Root) {
+		paths = append(paths, w.Env.FlagFile)
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+
+	then, now := vfs.Overlay(w.Env.FS), vfs.Overlay(w.Env.FS)
+	if err := revision.Restore(then, paths); err != nil {
+		return nil, err
+	}
+	for _, path := range present {
+		if filepath.Base(path) == settings.LocalFileName && w.Git(path) == git.Ignored {
+			now.Remove(path)
+		}
+	}
+
+	var pairs [][2]*settings.Snapshot
+	var scripts []string
+	for _, unit := range w.unitsOf(paths) {
+		pair := [2]*settings.Snapshot{w.loadUnit(unit, then, revision.Root), w.loadUnit(unit, now, revision.Root)}
+		pairs = append(pairs, pair)
+		for _, script := range diff.Scripts(pair[0]) {
+			if vfs.Within(script.Path, revision.Root) && w.Git(script.Path) != git.Ignored {
+				scripts = append(scripts, script.Path)
+			}
+		}
+	}
+	if err := revision.Restore(then, scripts); err != nil {
+		return nil, err
+	}
+
+	// A policy's change shows in every project under it.
+	var changes []diff.Change
+	seen := map[[2]string]bool{}
+	for _, pair := range pairs {
+		for _, change := range diff.Compare(pair[0], pair[1], showSecrets) {
+			if id := [2]string{change.Span.File.Path, change.Describe(strings.Clone)}; !seen[id] {
+				seen[id] = true
+				changes = append(changes, change)
+			}
+		}
+	}
+	diff.Sort(changes)
+	return changes, nil
+}
+
+// pathsAt lists where a revision may have settings files.
+func (w *Workspace) pathsAt(revision *git.Revision) ([]string, error) {
+	config := w.configAt(revision.Root)
+	listed, err := revision.Paths(func(name string) bool {
+		if path.Ext(name) != ".json" {
+			return path.Base(name) == settings.FolderName
+		}
+		_, mapped := config.LayerOf(filepath.Join(revision.Root, name))
+		return mapped || isSettingsName(path.Base(path.Dir("/"+name)), path.Base(name))
+	})
+	var paths []string
+	for _, path := range listed {
+		if filepath.Base(path) == settings.FolderName { // a link to a folder
+			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName))
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// A unit is a set of files that are compared together: a project's, or one
+// layer's where the repository keeps a policy or a user file for use elsewhere.
+type unit struct {
+	env       settings.Env
+	isProject bool
+	layer     settings.Layer
+}
+
+func (w *Workspace) unitsOf(paths []string) []unit {
+	isolated := *w
+	isolated.Env.Isolated = true
+	var units []unit
+	seen := map[string]bool{}
+	for _, path := range paths {
+		env, _, ok := isolated.locate(path)
+		u, id := unit{env, true, 0}, env.Dir
+		if layer, named := env.As[path]; named {
+			u, id = unit{env, false, layer}, path
+		} else if env.ManagedDir != w.Env.ManagedDir {
+			u, id = unit{env, false, settings.Managed}, filepath.Join(env.ManagedDir, settings.ManagedFileName)
+		}
+		if ok && !seen[id] {
+			seen[id] = true
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
+func (w *Workspace) loadUnit(u unit, fsys vfs.FS, root string) *settings.Snapshot {
+	u.env.FS = fsys
+	return w.load(u.env).Only(func(d *settings.Document) bool {
+		if !u.isProject {
+			return d.Layer == u.layer
+		}
+		return !d.Layer.InRepository() || vfs.Within(d.Path, root) // a worktree also reads the main checkout's local file
+	})
+}

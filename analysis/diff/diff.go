@@ -1,0 +1,128 @@
+// Package diff compares two snapshots by what Claude Code would do with them.
+// A change that cannot be shown harmless is listed.
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+// A Direction says whether a change lets the agent do more.
+type Direction uint8
+
+// The directions, in the order of a report.
+const (
+	Looser  Direction = iota // it does, or it may
+	Neutral                  // it has an effect, but not on what is permitted
+	Tighter
+)
+
+func (d Direction) String() string { return [...]string{"looser", "changed", "tighter"}[d] }
+
+// A Change is one difference in effect. Its texts are masked unless secrets were asked for.
+type Change struct {
+	Direction Direction
+	// Kind is "file", "mode", "call", "rule", "hook", "script" or "setting".
+	Kind string
+	// Call is the example that the engine has verified, if Kind is "call".
+	Call string
+	// Before and After are the call's decisions, or else the values; "" stands for none.
+	Before, After string
+	// Span is the cause, which is in the old text if Removed is set.
+	Span    source.Span
+	Removed bool
+
+	// words has a %s for each piece of the user's text in quoted.
+	words  string
+	quoted []string
+}
+
+// Describe returns the change as a sentence, with quote applied to the user's text.
+func (c Change) Describe(quote func(string) string) string {
+	args := make([]any, len(c.quoted))
+	for i, text := range c.quoted {
+		args[i] = quote(source.Printable(text))
+	}
+	return fmt.Sprintf(c.words, args...)
+}
+
+type comparison struct {
+	before, after *settings.Snapshot
+	showSecrets   bool
+	changes       []Change
+	// shown holds the calls that are given as examples already.
+	shown map[string]bool
+}
+
+// Compare lists what differs in effect between two snapshots of one project.
+func Compare(before, after *settings.Snapshot, showSecrets bool) []Change {
+	c := &comparison{before: before, after: after, showSecrets: showSecrets, shown: map[string]bool{}}
+	c.files()
+	c.mode()
+	c.rules()
+	c.hooks()
+	c.scripts()
+	c.values(nil, before.Merged, after.Merged)
+	return c.changes
+}
+
+// Sort puts loosening first.
+func Sort(changes []Change) {
+	slices.SortStableFunc(changes, func(a, b Change) int { return int(a.Direction) - int(b.Direction) })
+}
+
+func (c *comparison) add(change Change, words string, quoted ...string) {
+	change.words, change.quoted = words, quoted
+	c.changes = append(c.changes, change)
+}
+
+func (c *comparison) mask(text string) string {
+	if c.showSecrets {
+		return text
+	}
+	return secret.Mask(text)
+}
+
+// show writes a decoded JSON value that stands under a name.
+func (c *comparison) show(name string, value any) string {
+	if !c.showSecrets {
+		value = secret.MaskValue(name, value)
+	}
+	if text, ok := value.(string); ok && text != "" {
+		return text
+	}
+	return jsonc.Marshal(value)
+}
+
+func (c *comparison) files() {
+	for _, d := range c.after.Documents {
+		change := Change{Kind: "file", Span: d.File.Span(0, 0), Before: "absent", After: stateOf(c.after, d)}
+		if old := c.before.Document(d.Path); old != nil {
+			change.Before = stateOf(c.before, old)
+		}
+		switch loaded := settings.Loaded.String(); {
+		case change.Before == change.After, change.Before == "absent" && change.After == loaded:
+		case change.After == refused:
+			c.add(change, "Claude Code now refuses to start; `settings-ls check` says why")
+		case change.After != loaded:
+			c.add(change, "the file stops loading: Claude Code ignores all of it; `settings-ls check` says why")
+		default:
+			change.Direction = Neutral
+			c.add(change, "the file starts loading")
+		}
+	}
+}
+
+const refused = "refused"
+
+func stateOf(s *settings.Snapshot, d *settings.Document) string {
+	if s.StopsStart(d) {
+		return refused
+	}
+	return d.State.String()
+}
