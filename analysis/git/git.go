@@ -17,59 +17,11 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
-// A State is how git treats a file.
-type State uint8
+// timeLimit is there because a FIFO in the place of .gitignore would keep git waiting for ever.
+const timeLimit = 10 * time.Second
 
-// The states of a file.
-const (
-	Unknown State = iota // outside a repository, or git is not installed
-	Ignored
-	Untracked // "git add ." would add it
-	Tracked
-)
-
-// A Tracker tells how git treats the file at an absolute path.
-type Tracker func(path string) State
-
-// StateOf is the Tracker that runs git.
-func StateOf(path string) State {
-	// Asked from the project's folder, so that a .claude that is a link is seen as git sees it.
-	folder := filepath.Dir(path)
-	out, err := run(quick, filepath.Dir(folder), "", "ls-files", "-t", "--cached", "--others", "--exclude-standard", "--",
-		":(literal)"+filepath.Base(folder)+"/"+filepath.Base(path))
-	switch {
-	case err != nil:
-		return Unknown
-	case len(out) == 0:
-		return Ignored
-	case out[0] == '?':
-		return Untracked
-	}
-	return Tracked
-}
-
-// IgnoredFolders lists the folders under dir that git ignores. A .claude folder
-// is never one of them, as it is ignored to keep it personal, not unchecked.
-func IgnoredFolders(dir string) ([]string, error) {
-	out, err := run(slow, dir, "", "ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard",
-		"--exclude=!.claude", "--exclude=!**/.claude/settings*")
-	var folders []string
-	for path := range strings.SplitSeq(string(out), "\x00") {
-		if strings.HasSuffix(path, "/") {
-			folders = append(folders, filepath.Join(dir, path))
-		}
-	}
-	return folders, err
-}
-
-// A FIFO in the place of .gitignore would keep git waiting for ever.
-const (
-	quick = 2 * time.Second
-	slow  = 30 * time.Second
-)
-
-func run(limit time.Duration, dir, input string, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
+func run(dir, input string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit",

@@ -18,10 +18,10 @@ type Revision struct {
 
 // Resolve finds a revision of the repository that dir is in.
 func Resolve(fsys vfs.FS, dir, name string) (*Revision, error) {
-	if _, err := run(quick, dir, "", "rev-parse", "--show-toplevel"); err != nil {
+	if _, err := run(dir, "", "rev-parse", "--show-toplevel"); err != nil {
 		return nil, fmt.Errorf("no git repository at %s (%w)", dir, err)
 	}
-	out, err := run(slow, dir, "", "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
+	out, err := run(dir, "", "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
 	if err != nil && name != "HEAD" {
 		return nil, fmt.Errorf("unknown revision %q", name)
 	}
@@ -33,7 +33,7 @@ func (r *Revision) Paths(keep func(slashed string) bool) ([]string, error) {
 	if r.tree == "" {
 		return nil, nil
 	}
-	out, err := run(slow, r.Root, "", "ls-tree", "-r", "-z", "--name-only", r.tree)
+	out, err := run(r.Root, "", "ls-tree", "-r", "-z", "--name-only", r.tree)
 	var paths []string
 	for path := range strings.SplitSeq(string(out), "\x00") {
 		if path != "" && keep(path) {
@@ -57,7 +57,7 @@ func (r *Revision) Restore(memory *vfs.Memory, paths []string) error {
 	if r.tree == "" || len(paths) == 0 {
 		return nil
 	}
-	out, err := run(slow, r.Root, request.String(), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
+	out, err := run(r.Root, request.String(), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
 	if err != nil {
 		return err
 	}

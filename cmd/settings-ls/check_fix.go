@@ -102,7 +102,7 @@ func (a *app) mayFollow(view *analysis.View, target string) bool {
 	isOtherLayer := slices.ContainsFunc(view.Snapshot.Candidates(), func(c settings.Candidate) bool {
 		return !c.Layer.InRepository() && vfs.RealPath(a.fs, c.Path) == target
 	})
-	cameWithClone := a.git(path) == git.Tracked || a.git(filepath.Dir(path)) == git.Tracked
+	cameWithClone := git.StateOf(path) == git.Tracked || git.StateOf(filepath.Dir(path)) == git.Tracked
 	return strings.Contains(name, "settings") && !isOtherLayer && !cameWithClone && target != filepath.Join(view.Snapshot.UserDir(), settings.FileName)
 }
 

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"settings-ls/analysis"
-	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
@@ -118,10 +117,7 @@ func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path stri
 
 // find lists the settings files under dir, and shows progress on a terminal once that takes a second.
 func (a *app) find(workspace *analysis.Workspace, dir string) ([]string, error) {
-	finder := analysis.Finder{Workspace: workspace, Skip: func(dir string) []string {
-		folders, _ := git.IgnoredFolders(dir) // outside git, nothing is ignored
-		return folders
-	}}
+	finder := analysis.Finder{Workspace: workspace, Skip: a.git.Add}
 	if a.progress {
 		next, folders, shown := time.Now().Add(time.Second), 0, false
 		finder.Progress = func() {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"settings-ls/analysis/git"
 	"settings-ls/analysis/vfs"
 )
 
@@ -99,7 +98,7 @@ func (m *machine) run(status int, args ...string) (stdout, stderr string) {
 	var out, errs strings.Builder
 	a := &app{
 		stdin: strings.NewReader(""), stdout: &out, stderr: &errs,
-		getenv: func(string) string { return "" }, home: m.path("../home"), fs: m.fs, git: git.StateOf,
+		getenv: func(string) string { return "" }, home: m.path("../home"), fs: m.fs,
 	}
 	if got := a.run(append([]string{"-C", m.repo, "--managed-dir", m.path("../policy")}, args...)); got != status {
 		m.t.Fatalf("%s: status %d, want %d\n%s%s", args, got, status, &out, &errs)

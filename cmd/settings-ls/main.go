@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/term"
 
-	"settings-ls/analysis/git"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -28,7 +27,7 @@ var errFindings = errors.New("findings")
 func main() {
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-		getenv: os.Getenv, fs: vfs.Disk{}, git: git.StateOf,
+		getenv: os.Getenv, fs: vfs.Disk{},
 		colour:   term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 		progress: term.IsTerminal(int(os.Stderr.Fd())),
 	}

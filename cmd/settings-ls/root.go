@@ -28,7 +28,7 @@ type app struct {
 	getenv           func(string) string
 	home             string
 	fs               vfs.FS
-	git              git.Tracker
+	git              git.Survey
 	colour, progress bool
 
 	dir, flagFile, managedDir, as   string
@@ -96,7 +96,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, cause(err))
 		}
 	}
-	return &analysis.Workspace{Env: env, Git: a.git, NoConfig: a.noConfig}, nil
+	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig}, nil
 }
 
 // abs resolves a path from the command line against the start folder.
