@@ -29,7 +29,7 @@ func checkDuplicates(p *Pass) {
 	for i := len(duplicates) - 1; i >= 0; i-- {
 		earlier, last := duplicates[i].Node, duplicates[i].By
 		later := cmp.Or(next[last], last)
-		if next[last] = earlier; !isComment(earlier.Name()) {
+		if next[last] = earlier; !settings.IsComment(earlier.Name()) {
 			p.Report(duplicateFinding(earlier, later, last))
 		}
 	}

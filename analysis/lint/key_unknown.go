@@ -70,7 +70,7 @@ func unknownKeysOf(p *Pass) []unknownKeyFinding {
 	var findings []unknownKeyFinding
 	for _, status := range ignoredBecause(p, settings.UnknownKey) {
 		n := status.Node
-		if isComment(n.Name()) || isExplainedByFault(p, n) {
+		if settings.IsComment(n.Name()) || isExplainedByFault(p, n) {
 			continue
 		}
 		if finding := explainKey(p, n); finding.checkID != "" {
@@ -79,12 +79,6 @@ func unknownKeysOf(p *Pass) []unknownKeyFinding {
 		}
 	}
 	return findings
-}
-
-func isComment(name string) bool {
-	lower := strings.ToLower(name)
-	return name == "" || strings.ContainsAny(name[:1], "/_#$") || strings.HasPrefix(lower, "comment") || strings.HasPrefix(lower, "x-") ||
-		slices.Contains([]string{"description", "note", "notes"}, lower)
 }
 
 // isExplainedByFault reports whether a stray hook in n has its finding already.

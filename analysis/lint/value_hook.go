@@ -77,7 +77,7 @@ func hookConsequence(p *Pass, fault *settings.Fault) (string, Severity) {
 		return "Claude Code drops every hook in this file", Error
 	case fault.Problem == settings.StrayHook:
 		return "it never runs", Error
-	case fault.Problem == settings.UnknownEvent && isComment(n.Name()) && len(n.Children) == 0:
+	case fault.Problem == settings.UnknownEvent && settings.IsComment(n.Name()) && len(n.Children) == 0:
 		return "Claude Code skips it with a warning", Info
 	case fault.Problem == settings.UnknownEvent && isRestrictionName(nameMeant(n.Name(), schema.EventNames())):
 		return "its hooks never run, so they guard nothing", Error
