@@ -139,7 +139,7 @@ func TestExpectationsRunWithEitherFile(t *testing.T) {
 	m := newMachine(t, map[string]string{projectFile: repaired, configFile: `{"expect": {"deny": ["Read(.env)"], "ask": ["Bash(make)"]}}`})
 	wantEqual(t, m.findings(0))
 	m.write(map[string]string{projectFile: broken, userFile: repaired})
-	wantEqual(t, m.findings(1, configFile), configFile+":failed-expectation")
+	wantEqual(t, m.findings(1, configFile), configFile+":failed-expectation", projectFile+":invalid-json")
 	wantEqual(t, m.findings(1, projectFile), projectFile+":invalid-json", configFile+":failed-expectation")
 	m.write(map[string]string{projectFile: repaired, managedFile: permissions(`"deny": ["Bash(make *)"]`)})
 	wantEqual(t, m.findings(1, configFile), configFile+":failed-expectation")
