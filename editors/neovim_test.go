@@ -15,7 +15,8 @@ func TestNeovim(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, scenario := range []string{
-		"five_diagnostics", "quick_fix", "cross_file_hover", "completion", "change_on_disk", "attaches", "config_dir",
+		"five_diagnostics", "quick_fix", "cross_file_hover", "definition", "completion", "change_on_disk",
+		"attaches", "config_dir", "attach_by_hand",
 	} {
 		t.Run(scenario, func(t *testing.T) {
 			m := newMachine(t)

@@ -68,4 +68,8 @@ func TestPreCommit(t *testing.T) {
 		t.Fatalf("the fix hook left %q (%v), want %q", fixed, err, good)
 	}
 	commit("the fixed file", true)
+
+	useHook("settings-ls\n    files: ^claude/settings\\.json$\n    args: [--as=user]")
+	m.write("project/claude/settings.json", bad)
+	commit("a user file in dotfiles", false, "claude/settings.json:3:", "[invalid-json]")
 }

@@ -116,6 +116,17 @@ function scenarios.cross_file_hover()
   contains(at_cursor('textDocument/hover').contents.value, 'haiku')
 end
 
+function scenarios.definition()
+  write(user_file, '{"model": "opus"}')
+  write(project_file, '{\n  "model": "sonnet"\n}')
+  open(user_file)
+  move_to('opus')
+  vim.lsp.buf.definition()
+  eventually(function()
+    return { vim.fn.expand('%:.'), vim.fn.line('.') }
+  end, { project_file, 2 })
+end
+
 function scenarios.completion()
   write(project_file, '{\n  "permissions": {\n    "defaultMode": "acc"\n')
   local buffer = open(project_file)
@@ -179,6 +190,15 @@ end
 function scenarios.config_dir()
   vim.env.CLAUDE_CONFIG_DIR = vim.fs.normalize('~/work-profile')
   expect_attachment({ vim.fs.normalize('~/work-profile/settings.json') }, { vim.fs.normalize('~/other/settings.json') })
+end
+
+-- docs/editors.md gives this command for a file that only the configuration makes a settings file.
+function scenarios.attach_by_hand()
+  write('.claude/settings-ls.jsonc', '{"layers": {"policies/*.json": "managed"}}')
+  write('policies/team.json', '{"verbose": true,}')
+  local buffer = edit('policies/team.json')
+  vim.lsp.start(vim.tbl_extend('force', vim.lsp.config.settings_ls, { root_dir = vim.fn.getcwd() }))
+  eventually(findings(buffer), { '1 invalid-json' })
 end
 
 local managed_dir = vim.fs.normalize('~/managed')

@@ -1,17 +1,19 @@
 // One sitting with the demo project: each step starts where the one before it ended.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { after, afterEach, before, describe, it } from "node:test";
 import { Workbench, eventually } from "./workbench.mjs";
 
 describe("editing the demo project", () => {
   const code = new Workbench();
+  const localFile = code.path("demo/.claude/settings.local.json");
   const find = (selector) => code.page.locator(selector);
   const problems = () => find(".markers-panel .monaco-list-row");
   const effective = () => find('.monaco-editor[data-uri^="settings-ls:"] .view-lines');
 
   before(async () => {
     code.write("home/.claude/settings.json", { model: "opus" });
+    code.write("demo/.vscode/settings.json", { "editor.codeActionsOnSave": { "source.fixAll": "explicit" } });
     await code.start("demo/.claude/settings.json");
   });
   afterEach((t) => code.screenshot(t.name.replaceAll(/\W+/g, "-")));
@@ -91,7 +93,6 @@ describe("editing the demo project", () => {
   });
 
   it("opens a layer's file, and creates a missing one on saving", async () => {
-    const localFile = code.path("demo/.claude/settings.local.json");
     await code.command("Claude Settings: Open a Layer's File");
     await code.sees(find(".quick-input-title"), /Open a Layer's File/);
     await code.pick("local", "(new file)");
@@ -100,5 +101,22 @@ describe("editing the demo project", () => {
     await code.page.keyboard.type("{}");
     await code.page.keyboard.press("Control+s");
     await code.sees(code.status, /local settings: loaded/);
+  });
+
+  it("fixes on saving", async () => {
+    await code.goTo(1, 2);
+    await code.page.keyboard.insertText('"verbose": true,');
+    await code.sees(code.status, /not loaded/);
+    await code.page.keyboard.press("Control+s");
+    await eventually(() => assert.deepEqual(JSON.parse(readFileSync(localFile, "utf8")), { verbose: true }));
+  });
+
+  it("attaches to a file that the configuration gives a layer", async () => {
+    code.write("demo/policies/team.json", {});
+    code.write("demo/.claude/settings-ls.jsonc", { layers: { "policies/*.json": "managed" } });
+    await code.open("demo/policies/team.json");
+    await code.status.waitFor({ state: "hidden" });
+    code.write("demo/.vscode/settings.json", { "settings-ls.extraFiles": ["**/policies/*.json"] });
+    await code.sees(code.status, /managed settings: loaded/);
   });
 });
