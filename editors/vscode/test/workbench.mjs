@@ -16,6 +16,7 @@ const quietEditor = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "editor.wordBasedSuggestions": "off",
@@ -74,7 +75,7 @@ export class Workbench {
 
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     this.#browser = await chromium.launch({ executablePath, env: options.env });
-    this.page = await this.#browser.newPage({ viewport: { width: 1360, height: 720 } });
+    this.page = await this.#browser.newPage({ viewport: { width: 1360, height: 680 } });
     this.page.setDefaultTimeout(timeout);
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${this.path(file)}`]]);
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: this.path("demo"), payload })}`);
@@ -117,6 +118,7 @@ export class Workbench {
   async pick(typed, row) {
     await this.page.locator(".quick-input-box input").fill(typed);
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
+    await this.page.mouse.move(0, 0); // Or it raises a tooltip for whatever was under the row.
   }
 
   async command(title) {
