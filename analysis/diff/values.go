@@ -42,7 +42,9 @@ func (c *comparison) values(path []string, before, after *settings.Value) {
 		return
 	}
 	before, after = mayHaveEffect(c.before, before), mayHaveEffect(c.after, after)
-	both := func(kind jsonc.Kind) bool { return (before == nil || before.Is(kind)) && (after == nil || after.Is(kind)) }
+	both := func(kind jsonc.Kind) bool {
+		return (before == nil || before.Is(kind)) && (after == nil || after.Is(kind))
+	}
 	key := schema.Lookup(path...)
 	switch {
 	case before == nil && after == nil:

@@ -176,12 +176,12 @@ func (r *repairer) belongsOutside(closer byte) bool {
 			return true
 		}
 	}
-	switch {
-	case c == closer:
+	switch c {
+	case closer:
 		return false
-	case c == '}':
+	case '}':
 		return r.inside('{')
-	case c == ']':
+	case ']':
 		return r.inside('[')
 	}
 	return r.byIndent && closer == ']' && r.inside('{') && r.startsMember()

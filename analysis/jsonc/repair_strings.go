@@ -106,14 +106,14 @@ func (r *repairer) closedString(bodyEnd int, quote rune, isKey bool) (int, int, 
 // of chars that no backslash precedes, or -1.
 func indexUnescaped(text, chars string) int {
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n' || c == '\r':
+		switch text[i] {
+		case '\n', '\r':
 			return i
-		case c == '\\':
+		case '\\':
 			if i+1 < len(text) && text[i+1] >= ' ' {
 				i++
 			}
-		case c == '"' || c == '\'' || c == 0xe2: // the first bytes of all quotes
+		case '"', '\'', 0xe2: // the first bytes of all quotes
 			if r, _ := utf8.DecodeRuneInString(text[i:]); strings.ContainsRune(chars, r) {
 				return i
 			}

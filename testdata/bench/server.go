@@ -28,8 +28,11 @@ func (b *bench) server(size int) {
 	c.send(object{"method": "initialized", "params": object{}})
 	c.send(object{"method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": document["uri"], "languageId": "json", "version": 0, "text": text}}})
 
-	list := strings.Count(text[:strings.Index(text, `"allow"`)], "\n")
-	lastRule := strings.Count(text[:strings.Index(text, "\n    ]")], "\n")
+	lineOf := func(part string) int {
+		before, _, _ := strings.Cut(text, part)
+		return strings.Count(before, "\n")
+	}
+	list, lastRule := lineOf(`"allow"`), lineOf("\n    ]")
 	at := func(line, character int) object { return object{"line": line, "character": character} }
 	row := func(name, method string, params object) {
 		params["textDocument"] = document
