@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
 
@@ -27,7 +28,7 @@ func (v *View) Hover(offset int) Hover {
 	} else {
 		paragraphs = slices.Concat(
 			[]string{v.whyIgnored(n)},
-			describeKey(n),
+			v.describePlace(n),
 			v.describeValue(n),
 			[]string{v.describeScript(offset)},
 			keyFacts(n),
@@ -52,6 +53,14 @@ func valueAt(root *jsonc.Node, offset int) (*jsonc.Node, source.Span) {
 		return n, n.Span.File.Span(offset, offset+1)
 	}
 	return nil, source.Span{}
+}
+
+// describePlace says what a rule does, or else what the key is for.
+func (v *View) describePlace(n *jsonc.Node) []string {
+	if i := slices.IndexFunc(v.Document.Rules, func(rule *settings.Rule) bool { return rule.Node == n }); i >= 0 {
+		return v.describeRule(&v.Document.Rules[i].Rule)
+	}
+	return describeKey(n)
 }
 
 func isContainer(n *jsonc.Node) bool { return n.Is(jsonc.Object) || n.Is(jsonc.Array) }

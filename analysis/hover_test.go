@@ -46,7 +46,7 @@ func TestHover(t *testing.T) {
 		},
 		{
 			"element", fileSet{"project": `{"permissions": {"deny": ["Re‸ad(a)"]}}`, "user": `{"permissions": {"deny": ["Read(b)"]}}`},
-			[]string{"permissions.deny[0]", "`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings"},
+			[]string{"deny rule", "`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings"},
 		},
 		{
 			"locked list", fileSet{
