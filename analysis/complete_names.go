@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -16,19 +15,9 @@ import (
 // maxNesting is how deep agents and commands are looked for in their folders.
 const maxNesting = 3
 
-// servers returns the names in the project's .mcp.json.
-func (v *View) servers() []string {
-	path := filepath.Join(v.Snapshot.Dir, ".mcp.json")
-	var names []string
-	for _, server := range jsonc.Parse(source.NewFile(path, v.readText(path))).Root.Get("mcpServers").Members() {
-		names = append(names, server.Name())
-	}
-	return names
-}
-
 // serverTools offers each server as the start of a tool's name, which spells "my.srv" as "my_srv".
 func (v *View) serverTools(suffix string) []Completion {
-	items := foundWords(ToolCompletion, v.servers()...)
+	items := foundWords(ToolCompletion, v.Snapshot.Servers()...)
 	for i, item := range items {
 		name := "mcp__" + permission.ServerName(item.Label) + suffix
 		items[i].Label, items[i].Text = name, Template(name)

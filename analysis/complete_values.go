@@ -82,7 +82,7 @@ func (v *View) stringValues(s *site, key *schema.Key) phrase {
 		"sandbox.filesystem.denyRead[]", "sandbox.filesystem.denyWrite[]":
 		return v.pathPhrase(s, 0, len(s.text), v.Snapshot.Dir, "")
 	case "enabledMcpjsonServers[]", "disabledMcpjsonServers[]", "allowedMcpServers[].serverName", "deniedMcpServers[].serverName", handlerKey + ".server":
-		items = foundWords(ValueCompletion, v.servers()...)
+		items = foundWords(ValueCompletion, v.Snapshot.Servers()...)
 	case "agent":
 		items = v.agents()
 	case "model", "advisorModel", "fallbackModel[]", "availableModels[]", "deniedModels[]", handlerKey + ".model":
@@ -134,7 +134,7 @@ func (v *View) matcherPhrase(s *site, event *schema.Event) phrase {
 	case event.Matches == "agent type":
 		p.items = v.agents()
 	case event.Matches == "MCP server name":
-		p.items = foundWords(ValueCompletion, v.servers()...)
+		p.items = foundWords(ValueCompletion, v.Snapshot.Servers()...)
 	case event.AboutTool() && len(event.Values) == 0:
 		p.items = slices.Concat(toolWords(), v.serverTools("__.*"))
 	default:

@@ -123,6 +123,7 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 			findings.WriteString(describeFinding(d))
 		}
 		checkFixes(t, w, view)
+		checkSafeFixesLoosenNothing(t, w, view)
 		previous := view.File().Text
 		for i, wanted := range []FixFilter{SafeFixes, AllFixes} {
 			if after, _ := w.Fix(view, wanted); after.File().Text != previous {

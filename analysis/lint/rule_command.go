@@ -57,6 +57,9 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 		f.cause, f.limit, f.idle = "Claude Code always asks about a subshell or a background command", Info, true
 	case permission.OperatorInPattern:
 		f.cause, f.remedy = "Claude Code splits a line at its operators before it matches wildcards", "write a rule for each command"
+		if rule.List != permission.Allow { // it does match a stage of a pipeline
+			f.effect = "this rule misses the commands that it describes"
+		}
 		if strings.ContainsAny(inner, "<>") {
 			f.cause, f.remedy = "Claude Code removes redirections before it matches wildcards", "leave the redirection out, and govern the file with an `Edit` rule"
 		}
@@ -75,9 +78,8 @@ func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')
 // foreignCommandSyntax finds the notations of other pattern languages. They
 // compile, but match only their own text (mistake/foreign-command-syntax).
 func foreignCommandSyntax(rule *permission.Rule) *flaw {
-	text := rule.Specifier
+	text := commandText(rule)
 	if rule.Form == permission.Prefix {
-		text = text[:len(text)-len(":*")]
 		if f := gluedPrefix(rule, text); f != nil {
 			return f
 		}
@@ -97,6 +99,11 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 	case text[0] == '^', isOneOf(program, subcommandPrograms) && (strings.HasSuffix(subcommand, ".*") || strings.HasSuffix(subcommand, ".+")):
 		f.cause, f.remedy = "rules are not regular expressions", "use `*` for any text"
 		f.meant = rulesFor(rule.Name, strings.NewReplacer(".*", "*", ".+", "*", `\s+`, " ").Replace(strings.TrimSuffix(strings.TrimPrefix(inner, "^"), "$")))
+	case isQuotedCommand(text): // mistake/quoted-and-unexpanded
+		f.cause, f.meant = "the quotes count as part of the command", rulesFor(rule.Name, strings.ReplaceAll(inner, text[:1], ""))
+	case strings.Contains(text, "$CLAUDE_PROJECT_DIR") || strings.Contains(text, "${CLAUDE_"):
+		f.effect, f.cause = "this rule misses the command with its path written out", "variables are not expanded in rules"
+		f.remedy, f.limit = "write the path as Claude types it, such as `./scripts/test.sh`", Info
 	case list != nil:
 		f.cause, f.meant = "a rule holds one pattern, not a list", rulesFor(rule.Name, list...)
 	case afterColon != "" && slices.Contains(schema.LookupTool(rule.Tool).Parameters, name):
@@ -116,11 +123,17 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 func hasPunctuation(text string) bool {
 	for i := range len(text) {
 		switch text[i] {
-		case '_', '#', '!', '^', '.', ',', ':', '|':
+		case '_', '#', '!', '^', '.', ',', ':', '|', '"', '\'':
 			return true
 		}
 	}
 	return false
+}
+
+// isQuotedCommand tells "make lint" from the quoted path of a program.
+func isQuotedCommand(text string) bool {
+	return (text[0] == '"' || text[0] == '\'') && strings.IndexByte(text[1:], text[0]) == len(text)-2 &&
+		strings.Contains(text, " ") && !strings.ContainsAny(text, `/\$`)
 }
 
 // gluedPrefix finds a prefix that stops inside a word, although ":*" needs a space after it.
@@ -128,14 +141,19 @@ func gluedPrefix(rule *permission.Rule, prefix string) *flaw {
 	switch end := prefix[len(prefix)-1]; end {
 	case '-', '=', '/', ':':
 		word := lastWord(prefix)
-		// A folder, "-" and "--" are whole arguments.
-		if rule.Problem != permission.NoProblem || strings.Trim(word, "-") == "" || end == '/' && word != prefix && !strings.Contains(word, "://") {
+		// "-" and "--" are whole arguments, and a folder may be: Claude Code itself saves "pytest tests/:*".
+		folder := end == '/' && word != prefix && !strings.Contains(word, "://")
+		if rule.Problem != permission.NoProblem || strings.Trim(word, "-") == "" || folder && rule.List == permission.Allow {
 			return nil
 		}
-		return &flaw{
+		f := &flaw{
 			kind: commandFlaw, effect: "this rule misses every command that continues " + Code(word),
 			cause: "`:*` needs a space after the prefix", meant: rulesFor(rule.Name, strings.TrimRight(strings.TrimSuffix(written(rule), "*"), ":")+"*"),
 		}
+		if folder {
+			f.limit = Info
+		}
+		return f
 	}
 	return nil
 }

@@ -48,6 +48,7 @@ type ruleDoctor struct {
 	*Pass
 	// anchored says, for names below the file's anchor, whether they exist.
 	anchored map[string]bool
+	servers  []string
 }
 
 // diagnose returns nil, without allocating, for a sound rule.
@@ -66,6 +67,8 @@ func (d *ruleDoctor) diagnose(rule *permission.Rule) *flaw {
 			return f
 		}
 		return d.misanchored(rule)
+	case permission.WholeTool:
+		return d.misspeltServer(rule)
 	case permission.Domain, permission.Named:
 		return namePatternFlaw(d.Pass, rule)
 	}
@@ -122,17 +125,17 @@ func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 		d.Related = []Related{{substitute.Span, "this rule works"}}
 		// Another file never justifies deleting a deny or ask rule.
 		if own := substitute.Span.File == p.File; whole && (own || !protects) {
-			d.Message += nameRule(p, substitute) + " does its job, so remove it"
+			d.Message += nameRule(p, substitute) + " covers what it means, so remove it"
 			d.Unnecessary, d.Fixes = true, []Fix{removeRule(rule.Node, own && f.certain && rule.Dead())}
 			return d
 		}
-		d.Message += nameRule(p, substitute) + " makes up for it here, but "
+		d.Message += nameRule(p, substitute) + " makes up for it, but it is better to "
 	}
 	switch {
 	case f.meant != nil:
 		d.Message += "write " + codeList(f.meant)
-		// Mending an allow rule grants something new, and beside a "!" rule the order matters.
-		safe := f.certain && protects && !Memo(p, rulesOf).negates
+		// Mending an allow rule grants something new, a rule that matches at all loses that, and beside a "!" rule the order matters.
+		safe := f.certain && protects && rule.Dead() && !Memo(p, rulesOf).negates
 		d.Fixes = []Fix{changeTo(rule.Node, f.meant, safe)}
 	case f.remedy != "":
 		d.Message += f.remedy
@@ -173,6 +176,9 @@ func (f flawedRule) substitute(p *Pass) (by *permission.Rule, whole bool) {
 		if by == nil && meant.List == permission.Deny && meant.Tool == "Edit" && meant.Kind == permission.Path {
 			// A Read deny stops the editing tools too, though not shell commands that write.
 			by, whole = workingRule(p, supposed(rulesFor("Read", written(meant))[0], meant)), false
+		}
+		if by == nil && f.rule.Problem == permission.PathOnOtherTool {
+			by, whole = workingRule(p, supposed(f.rule.Name, meant)), false
 		}
 		if by == nil {
 			return nil, false

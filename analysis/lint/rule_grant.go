@@ -132,16 +132,19 @@ func checkBroadWildcards(p *Pass) {
 				continue
 			}
 			d.Message = "this approves hosts that anyone can register, such as " + Code(strings.ReplaceAll(host, "*", "evil")) + "; name the domain, and `*.` before it for its subdomains"
-		case rule.Form != permission.Wildcard:
+		case rule.Form == permission.Exact:
 			continue
 		case rule.Problem == permission.WildcardBeforeSubcommand:
-			d.Message = "this approves other subcommands and any options too: a `*` before the subcommand spans any number of words; put the subcommand first"
+			d.Message = "this approves any subcommand or option in the place of the `*`, which spans any number of words; put the fixed words first"
 		case rule.Problem == permission.WildcardInVariable:
 			d.Message = "this approves other programs too: the `*` in the variable spans any number of words; write the value out"
-		case isOpenAssignment(rule.Specifier): // mistake/variable-wildcard
+		case isOpenAssignment(&rule.Rule):
 			d.Severity, d.Message = Warning, "this approves any command that follows the variable: `*` spans any number of words; write the value and the command out"
 		case rule.Specifier[0] == '*':
 			d.Message = "this approves any program, if the rest of the text is among its arguments; start with the program's name"
+		case rule.Form == permission.Wildcard && isOpenName(rule.Specifier):
+			d.Severity, d.Message = Hint, "this approves any program whose name starts this way; put a space before the `*`"
+			d.Fixes = []Fix{changeTo(rule.Node, rulesFor(rule.Name, strings.TrimSuffix(rule.Specifier, "*")+" *"), false)}
 		default:
 			continue
 		}
@@ -151,11 +154,17 @@ func checkBroadWildcards(p *Pass) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// isOpenAssignment recognises "NAME=*", "NAME=* *" and "NAME=value *".
-func isOpenAssignment(pattern string) bool {
-	first, rest, _ := strings.Cut(pattern, " ")
+// isOpenAssignment recognises "NAME=*" and "NAME=value *" (mistake/variable-wildcard, mistake/variable-prefix).
+func isOpenAssignment(rule *permission.Rule) bool {
+	first, rest, _ := strings.Cut(commandText(rule), " ")
 	name, value, assigns := strings.Cut(first, "=")
-	return assigns && !isSpelledOut(name) && (rest == "*" || rest == "" && strings.HasSuffix(value, "*"))
+	return assigns && !isSpelledOut(name) && (rest == "*" || rest == "" && (rule.Form == permission.Prefix || strings.HasSuffix(value, "*")))
+}
+
+// isOpenName recognises a short program name with a wildcard glued on: "sh*" also matches shred.
+func isOpenName(pattern string) bool {
+	name, open := strings.CutSuffix(pattern, "*")
+	return open && len(name) <= len("make") && !isSpelledOut(name) && !strings.Contains(name, "*")
 }
 
 var unsandboxedBypass = &Check{

@@ -8,6 +8,7 @@ import (
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/schema"
 )
 
 var deadName = &Check{
@@ -87,7 +88,7 @@ func badName(rule *permission.Rule) *flaw {
 
 // miscasedAgent finds Agent(explore), which misses the built-in Explore (mistake/agent-case).
 func miscasedAgent(p *Pass, rule *permission.Rule) *flaw {
-	builtIn := []string{"Explore", "Plan", "general-purpose"}
+	builtIn := schema.LookupEvent("SubagentStart").Values
 	i := slices.IndexFunc(builtIn, func(name string) bool { return strings.EqualFold(name, rule.Specifier) })
 	if i < 0 || builtIn[i] == rule.Specifier {
 		return nil
@@ -101,4 +102,60 @@ func miscasedAgent(p *Pass, rule *permission.Rule) *flaw {
 		kind: nameFlaw, effect: "this rule misses the built-in agent " + Code(builtIn[i]), cause: "names are case-sensitive",
 		meant: rulesFor(rule.Name, builtIn[i]), limit: Warning,
 	}
+}
+
+func badMCPName(rule *permission.Rule) *flaw {
+	f := &flaw{kind: nameFlaw, remedy: "write `mcp__SERVER` or `mcp__SERVER__TOOL`"}
+	name := strings.TrimSpace(rule.Name)
+	if start, ok := strings.CutSuffix(name, ".*"); ok {
+		f.cause, name = "rules are not regular expressions", start+"*"
+	} else if start, ok := strings.CutSuffix(name, ":*"); ok {
+		f.cause, name = "`:*` works for commands only", start
+	} else if strings.HasSuffix(name, "__") {
+		f.cause, name = "the name stops short", name+"*"
+	} else {
+		f.cause = "Claude Code writes `_` for anything but letters, digits and `-` in the names of MCP tools"
+	}
+	if server, _ := rule.MCP(); server != "" && !strings.ContainsAny(name, ",|") {
+		start, wild := strings.CutSuffix(name, "*")
+		if f.meant = []string{permission.ServerName(start)}; wild {
+			f.meant[0] += "*"
+		}
+	}
+	return f
+}
+
+// projectServers returns the servers of the project's .mcp.json, as tool names spell them.
+func projectServers(p *Pass) (servers []string) {
+	// A user or managed rule may be about another project's server.
+	if p.Document.Layer.InRepository() && strings.Contains(p.File.Text, "mcp__") {
+		for _, name := range p.Snapshot.Servers() {
+			servers = append(servers, permission.ServerName(name))
+		}
+	}
+	return servers
+}
+
+// misspeltServer finds a server that differs from one of the project's in case or punctuation, or runs into its tool's name.
+func (d *ruleDoctor) misspeltServer(rule *permission.Rule) *flaw {
+	if len(d.servers) == 0 {
+		return nil
+	}
+	server, tool := rule.MCP()
+	if server == "" || strings.Contains(server, "*") || slices.Contains(d.servers, server) {
+		return nil
+	}
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
+	for _, known := range d.servers {
+		f := &flaw{kind: nameFlaw, effect: "this rule misses the server " + Code(known) + " of .mcp.json", limit: Warning}
+		if fold(known) == fold(server) {
+			f.cause, f.meant = "its name must match exactly", []string{strings.Replace(rule.Text, "__"+server, "__"+known, 1)}
+			return f
+		}
+		if name, ok := strings.CutPrefix(server, known+"_"); ok && tool == "" {
+			f.cause, f.meant = "two underscores come before a tool's name", []string{"mcp__" + known + "__" + name}
+			return f
+		}
+	}
+	return nil
 }

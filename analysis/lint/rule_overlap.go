@@ -129,7 +129,7 @@ func checkRedundant(p *Pass) {
 		}
 		switch {
 		case o.by.Text == o.rule.Text && own:
-			d.Message = "this rule adds nothing: the list already has it; remove it"
+			d.Message = "this rule adds nothing: the list has it more than once; remove it"
 		case o.by.Text == o.rule.Text:
 			d.Message = "this rule adds nothing: " + o.in.Layer.String() + " settings already have it; remove it"
 		case o.restsOnBareShell():

@@ -68,7 +68,7 @@ func checkExceptions(p *Pass) {
 }
 
 func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
-	if rule.Problem == permission.NoProblem && !strings.ContainsAny(rule.Specifier, ",|^") {
+	if rule.Problem == permission.NoProblem && !strings.ContainsAny(rule.Specifier, ",|^:") {
 		return nil
 	}
 	f, inner := &flaw{kind: pathFlaw}, written(rule)
@@ -126,12 +126,14 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 		pieces[i] = strings.TrimSpace(piece)
 	}
 	switch {
+	case strings.Index(strings.TrimLeft(text, "/"), ":/") == 1:
+		return "a drive is written `//c/`, without a colon", []string{posixPath(text)}
 	case strings.HasPrefix(text, "^"):
 		return "rules are not regular expressions", nil
 	case strings.Contains(text, "|") && strings.Contains(text, "("):
 		return "rules have no alternatives", expandAlternatives(text)
-	// A comma may be part of a name, so each piece has to look like a path by itself.
-	case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.ContainsAny(piece, "./*") || strings.ContainsAny(piece, " [") }):
+	// A comma may be part of a name, so each piece has to end like a file's name or a pattern.
+	case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.ContainsAny(path.Base(piece), "._*") || strings.ContainsAny(piece, " [") }):
 		return "a rule holds one path, not a list", pieces
 	}
 	return "", nil
@@ -195,7 +197,7 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	}
 	anchor := "the start folder"
 	if rule.Anchor != d.Snapshot.Dir || user {
-		anchor = "the folder of this file"
+		anchor = Code(shortPath(d.Pass, rule.Anchor))
 	}
 	f := &flaw{
 		kind: anchorFlaw, effect: "this rule looks for " + Code(text[1:]) + " in " + anchor,

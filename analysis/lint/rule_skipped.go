@@ -62,21 +62,24 @@ func skipReason(rule *permission.Rule) *flaw {
 		f.remedy = "use `*` and `**`"
 	case permission.MissingDomainPrefix, permission.URLInWebFetch:
 		f.cause, f.remedy = "WebFetch rules take `domain:` and a host name, and no URL", "write `WebFetch(domain:HOST)`"
-		f.meant, f.certain = domainRules(inner)
+		if f.meant, f.certain = domainRules(inner); strings.Trim(inner, "*") == "" {
+			f.meant = []string{rule.Name}
+		}
 	case permission.WildcardInWebSearch:
 		f.cause, f.meant = "WebSearch rules take no pattern", []string{"WebSearch"}
 	case permission.MCPParentheses:
 		f.cause, f.meant, f.certain = "MCP rules take no pattern in parentheses", []string{rule.Name}, inner == "*"
-		if _, tool := rule.MCP(); tool == "" && inner != "*" {
+		if _, tool := rule.MCP(); tool == "" && inner != "*" && !isSpelledOut(strings.TrimSuffix(inner, ":*")) {
 			f.meant = []string{rule.Name + "__" + strings.TrimSuffix(inner, ":*")}
 		} else if inner != "*" {
-			f.meant, f.remedy = nil, "write "+Code(rule.Name)+" for every call of the tool"
+			f.meant, f.remedy = nil, "write "+Code(rule.Name)+" to match every call"
 		}
 	case permission.NameWildcardInAllow:
 		f.cause, f.remedy = "in allow, a wildcard in the name works only after `mcp__server__`", "name each tool"
 		if server, _ := rule.MCP(); server != "" {
 			f.remedy = "write `mcp__SERVER__*` for each server"
-			if name := strings.TrimRight(server, "*_:."); name != "" && !strings.Contains(name, "*") {
+			// A plugin's server is plugin_PLUGIN_SERVER, so there the wildcard stands for part of its name.
+			if name := strings.TrimRight(server, "*_:."); name != "" && !strings.Contains(name, "*") && !strings.HasPrefix(name, "plugin") {
 				f.meant = []string{"mcp__" + name + "__*"}
 			}
 		} else if name := strings.TrimRight(rule.Text, "*:. "); schema.LookupTool(name) != nil {

@@ -200,29 +200,6 @@ func retiredTool(rule *permission.Rule) *flaw {
 	return f
 }
 
-func badMCPName(rule *permission.Rule) *flaw {
-	f := &flaw{kind: nameFlaw, remedy: "write `mcp__SERVER` or `mcp__SERVER__TOOL`"}
-	name := strings.TrimSpace(rule.Name)
-	if start, ok := strings.CutSuffix(name, ".*"); ok {
-		f.cause, name = "rules are not regular expressions", start+"*"
-	} else if start, ok := strings.CutSuffix(name, ":*"); ok {
-		f.cause, name = "`:*` works for commands only", start
-	} else if strings.HasSuffix(name, "__") {
-		f.cause, name = "the name stops short", name+"*"
-	} else {
-		f.cause = "Claude Code writes `_` for anything but letters, digits and `-` in the names of MCP tools"
-	}
-	if server, _ := rule.MCP(); server != "" && !strings.ContainsAny(name, ",|") {
-		f.meant = []string{strings.Map(func(c rune) rune {
-			if isNotInName(c) || c > unicode.MaxASCII {
-				return '_'
-			}
-			return c
-		}, name)}
-	}
-	return f
-}
-
 // unusedSpecifier explains a rule for a real tool that does not look at what is in the parentheses.
 func unusedSpecifier(rule *permission.Rule) *flaw {
 	f := flaw{kind: specifierFlaw}

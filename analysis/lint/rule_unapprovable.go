@@ -1,0 +1,59 @@
+package lint
+
+import (
+	"strings"
+
+	"settings-ls/analysis/permission"
+)
+
+var protectedPath = &Check{
+	ID:       "protected-path",
+	Severity: Warning,
+	Summary:  "An allow rule names a protected path, where edits prompt whatever the rules say.",
+	Why: "Files that can run code or change Claude Code's own settings, such as `.git`, `.claude`, `.vscode`, `.mcp.json` and shell profiles, " +
+		"need approval in every mode but `bypassPermissions`. Keep what Claude should edit freely somewhere else.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Edit(.claude/notes/**)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Edit(docs/notes/**)"] } }`},
+	Run:  checkProtectedPaths,
+}
+
+func checkProtectedPaths(p *Pass) {
+	for _, rule := range Memo(p, rulesOf).allows {
+		if rule.Kind != permission.Path || rule.Tool != "Edit" {
+			continue
+		}
+		if name := rule.Protected(); name != "" {
+			worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
+			p.Report(Diagnostic{
+				Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, false)},
+				Unnecessary: p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
+				Message:     "edits here still prompt: " + Code(name) + " is protected, whatever the allow rules say; remove this rule, or keep the files elsewhere",
+			})
+		}
+	}
+}
+
+var unapprovableCommand = &Check{
+	ID:       "unapprovable-command",
+	Severity: Info,
+	Summary:  "An allow rule uses a wildcard for a command that only an exact rule can approve.",
+	Why: "Claude Code still asks about `source`, `eval`, `exec`, `watch`, `find -exec`, `find -delete` and a program named by a variable, " +
+		"unless a rule spells out the whole command.",
+	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(source .venv/bin/activate:*)"] } }`},
+	Good: Example{Project: `{ "permissions": { "allow": ["Bash(source .venv/bin/activate)"] } }`},
+	Run:  checkUnapprovable,
+}
+
+func checkUnapprovable(p *Pass) {
+	for _, rule := range Memo(p, rulesOf).allows {
+		obstacle := rule.NeedsExactRule()
+		if obstacle == "" {
+			continue
+		}
+		d := Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + Code(obstacle) + "; write a rule for each whole command"}
+		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) {
+			d.Fixes = []Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
+		}
+		p.Report(d)
+	}
+}
