@@ -50,7 +50,7 @@ func (j *judge) commandRules(s spellings) (exact, all ruleSet) {
 		return slices.ContainsFunc(s.restrict, rule.containsCommand)
 	})
 	for _, rule := range equal {
-		if exact[rule.List] == nil && all[rule.List] != nil {
+		if (exact[rule.List] == nil || exact[rule.List].Form == Prefix && rule.Form == Exact) && all[rule.List] != nil {
 			exact[rule.List] = rule
 		}
 	}
@@ -91,6 +91,9 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 // can allow it, while ask and deny rules still see the commands in it.
 func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdict {
 	v := because(objected, "a rule with a wildcard cannot approve a command that has "+obstacle)
+	if whole[Allow] != nil && whole[Allow].Form != Exact { // mistake/prefix-is-not-exact
+		whole[Allow] = nil
+	}
 	if whole[Allow] != nil {
 		v = by(whole[Allow])
 	}

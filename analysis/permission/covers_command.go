@@ -9,6 +9,9 @@ func (p *Policy) compareCommands(broad, narrow *Rule) Answer {
 	contained := broad.containsCommand(narrow.glob) && broad.containsCommand(narrow.fixed())
 	// sameText: broad matches, with the same rank, the command that narrow spells out.
 	sameText := narrow.Form != Wildcard && broad.equals(narrow.fixed())
+	if sameText && broad.List == Allow && broad.Tool == "Bash" && broad.Form != narrow.Form {
+		sameText = narrow.fixedReading().obstacle() == "" && narrow.fixedReading().Doubt == "" // mistake/prefix-is-not-exact
+	}
 	switch {
 	case contained && (sameText || narrow.Text == broad.Text):
 		return Yes
