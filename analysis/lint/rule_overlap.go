@@ -123,9 +123,11 @@ func checkRedundant(p *Pass) {
 			continue
 		}
 		own := o.in == p.Document
+		// The author is told to narrow such a rule, and will then need this one again.
+		tooBroad := o.restsOnBareShell() || o.by.List == permission.Allow && o.by.Text != o.rule.Text && isOpenAssignment(o.by)
 		d := Diagnostic{
 			Span: o.rule.Span, Unnecessary: true, Related: []Related{{o.by.Span, "this rule does the job"}},
-			Fixes: []Fix{removeRule(o.rule.Node, own && !o.restsOnBareShell())},
+			Fixes: []Fix{removeRule(o.rule.Node, own && !tooBroad)},
 		}
 		switch {
 		case o.by.Text == o.rule.Text && own:
