@@ -77,11 +77,11 @@ func (v *View) ignoreAction(d *lint.Diagnostic) Action {
 	}
 	title := "Ignore this " + d.Check.ID + " finding in " + quotable(shortPath(v.Snapshot.Env, path))
 	return Action{Title: title, Finding: d, Edits: func() []source.Edit {
-		switch {
-		case existing != nil:
+		switch _, err := v.Snapshot.FS.ReadFile(path); {
+		case existing != nil && err == nil:
 			return lint.IgnoreEdits(existing.Tree, v.Document, *d)
-		case v.Snapshot.Isolated && !v.Document.Layer.InRepository():
-			return nil // the user's configuration is not read
+		case existing != nil, v.Snapshot.Isolated && !v.Document.Layer.InRepository():
+			return nil // the file cannot be read, or is not
 		}
 		return lint.IgnoreEdits(jsonc.Parse(source.NewFile(path, "")), v.Document, *d)
 	}}

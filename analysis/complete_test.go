@@ -144,6 +144,14 @@ func TestCompletionLeavesOut(t *testing.T) {
 	}
 }
 
+func TestProtectSecretsHasNoFindings(t *testing.T) {
+	text := accept(t, "project", `{"permissions": {"deny": [‸]}}`, "protect secrets")
+	_, view, _ := fileSet{"project": cursorMark + text}.open(t)
+	if found := view.Diagnostics().Diagnostics; len(found) > 0 || len(view.Document.Rules) < 2 {
+		t.Errorf("%s has %v", text, found)
+	}
+}
+
 // TestCompletedKeysLoad guards against a skeleton of the wrong type, which would cost the whole file.
 func TestCompletedKeysLoad(t *testing.T) {
 	w, view, offset := fileSet{"user": `{‸}`}.open(t)

@@ -38,7 +38,7 @@ func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 		edit := &protocol.TextEdit{Range: replaced}
 		item := protocol.CompletionItem{Label: offer.Label, Kind: completionKinds[offer.Kind], TextEdit: edit, AdditionalTextEdits: additional}
 		if offer.Description != "" {
-			item.Documentation = markdown(offer.Description)
+			item.Documentation = s.client.markup(offer.Description)
 		}
 		if s.client.snippets {
 			edit.NewText, item.InsertTextFormat = snippet(offer.Text), protocol.InsertTextFormatSnippet

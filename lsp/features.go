@@ -26,14 +26,10 @@ func (s *server) document(u uri.URI) (document, bool) {
 
 func (d document) offset(p protocol.Position) int { return offsetOf(d.File(), p, d.margin()) }
 
-func markdown(text string) *protocol.MarkupContent {
-	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
-}
-
 func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if d, ok := s.document(params.TextDocument.URI); ok {
 		if hover := d.Hover(d.offset(params.Position)); hover.Markdown != "" {
-			return &protocol.Hover{Contents: markdown(hover.Markdown), Range: new(rangeOf(hover.Span, d.margin()))}, nil
+			return &protocol.Hover{Contents: s.client.markup(hover.Markdown), Range: new(rangeOf(hover.Span, d.margin()))}, nil
 		}
 	}
 	return nil, nil
@@ -65,7 +61,7 @@ func (s *server) hints(params *protocol.InlayHintParams) (any, error) {
 	for _, hint := range d.Hints(spanOf(d.File(), params.Range, d.margin())) {
 		hints = append(hints, protocol.InlayHint{
 			Position: positionOf(d.File(), hint.Offset, d.margin()), Label: protocol.String(hint.Label),
-			Tooltip: markdown(hint.Markdown), PaddingLeft: new(true),
+			Tooltip: s.client.markup(hint.Markdown), PaddingLeft: new(true),
 		})
 	}
 	return hints, nil

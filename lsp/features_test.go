@@ -52,10 +52,11 @@ func TestNavigation(t *testing.T) {
 	}
 }
 
-func TestFlatSymbols(t *testing.T) {
+func TestModestClient(t *testing.T) {
 	e := newEditor(t)
-	e.start(`{}`)
+	e.start(`{"textDocument": {"hover": {"contentFormat": ["plaintext"]}}}`)
 	e.open(projectFile, `{"env": {"A": "1"}}`)
+	e.wantAll(e.answer("textDocument/hover", e.at(projectFile, 0, 3)), `"kind":"plaintext"`)
 	e.wantAll(e.answer("textDocument/documentSymbol", e.about(projectFile)), `"containerName":"env"`, `"location"`)
 }
 

@@ -13,6 +13,7 @@ type client struct {
 	// it would miss changes in other files, and diagnostics are pushed instead.
 	pulls           bool
 	refreshesHints  bool
+	plainTextOnly   bool
 	snippets        bool
 	nestedSymbols   bool
 	versionedEdits  bool
@@ -28,12 +29,13 @@ type initializationOptions struct {
 
 func newClient(params *protocol.InitializeParams) client {
 	text, workspace := value(params.Capabilities.TextDocument), value(params.Capabilities.Workspace)
-	edits := value(workspace.WorkspaceEdit)
+	edits, formats := value(workspace.WorkspaceEdit), value(text.Hover).ContentFormat
 	var options initializationOptions
 	_ = protocol.Unmarshal(params.InitializationOptions, &options) // absent or malformed options are no reason to refuse
 	return client{
 		pulls:           text.Diagnostic != nil && value(value(workspace.Diagnostics).RefreshSupport),
 		refreshesHints:  value(value(workspace.InlayHint).RefreshSupport),
+		plainTextOnly:   len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown),
 		snippets:        value(value(value(text.Completion).CompletionItem).SnippetSupport),
 		nestedSymbols:   value(value(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		versionedEdits:  value(edits.DocumentChanges),
@@ -41,6 +43,14 @@ func newClient(params *protocol.InitializeParams) client {
 		resolvesEdits:   slices.Contains(value(text.CodeAction).ResolveSupport.Properties, "edit"),
 		wantsDidChanges: options.DidChange,
 	}
+}
+
+// markup wraps Markdown, which a client that cannot render it shows as it is written.
+func (c client) markup(markdown string) *protocol.MarkupContent {
+	if c.plainTextOnly {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: markdown}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown}
 }
 
 // value reads an optional field.
