@@ -5,6 +5,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -31,6 +33,16 @@ type statusResult struct {
 
 type effectiveResult struct {
 	Text string `json:"text"`
+}
+
+type canParams struct {
+	URI  uri.URI `json:"uri"`
+	Call string  `json:"call"`
+}
+
+type canResult struct {
+	Decision permission.Decision `json:"decision"`
+	Text     string              `json:"text"`
 }
 
 type layerResult struct {
@@ -76,6 +88,15 @@ func (s *server) effective(params *placeParams) (any, error) {
 		return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 	}
 	return effectiveResult{report.Text()}, nil
+}
+
+func (s *server) can(params *canParams) (any, error) {
+	toolCall, err := permission.ParseCall(params.Call)
+	if err != nil {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
+	}
+	report := analysis.NewCan(s.snapshotAt(params.URI), []permission.Call{toolCall}, analysis.CanOptions{})
+	return canResult{report.Results[0].Decision, report.Text(nil)}, nil
 }
 
 func (s *server) layers(params *placeParams) (any, error) {

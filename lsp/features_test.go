@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
 
@@ -124,6 +125,10 @@ func TestConfigurationFile(t *testing.T) {
 	e.replace(configFile, `{"checks": {"invalid-json": "off"}}`)
 	e.wantPublished(projectFile)
 
+	e.replace(projectFile, `{"permissions": {"allow": ["Bash(make *)"]}}`)
+	e.replace(configFile, `{"expect": {"deny": ["Bash(make a)"]}}`)
+	e.wantAll(e.answer("textDocument/definition", e.at(configFile, 0, 24)), string(e.uri(projectFile)))
+
 	e.open(repo+"/policy.json", `{"allowManagedHooksOnly": true}`)
 	e.replace(configFile, `{"layers": {"policy.json": "managed"}}`)
 	e.wantPublished(repo + "/policy.json")
@@ -146,6 +151,10 @@ func TestCustomRequests(t *testing.T) {
 		e.wantAll(e.answer(methodLayers, place),
 			`{"layer":"project","uri":"`+string(e.uri(projectFile))+`","exists":true}`, `{"layer":"local","uri":"`+string(e.uri(localFile))+`","exists":false}`)
 	}
+	file["call"] = "Bash(git push origin)"
+	e.wantAll(e.answer(methodCan, file), `"decision":"deny"`, "Bash(git push:*)")
+	file["call"] = "Bash(git"
+	e.wantError(e.request(methodCan, file), jsonrpc2.InvalidParams)
 	e.take(methodDidChange)
 	e.write(localFile, `{}`)
 	e.await(methodDidChange)

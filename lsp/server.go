@@ -148,6 +148,8 @@ func (s *server) handleRequest(m message) (any, error) {
 		return call(m, s.status)
 	case methodEffective:
 		return call(m, s.effective)
+	case methodCan:
+		return call(m, s.can)
 	case methodLayers:
 		return call(m, s.layers)
 	}
