@@ -66,8 +66,10 @@ func (e *catalogEntry) decode() *Key {
 	return key
 }
 
+var names = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(catalog().keys)) })
+
 // Names returns the top-level keys, sorted.
-func Names() []string { return slices.Sorted(maps.Keys(catalog().keys)) }
+func Names() []string { return slices.Clone(names()) }
 
 // Lookup returns the key at a path of member names and list indexes, or nil.
 // It accepts the paths that jsonc.Node.Path returns.
@@ -152,7 +154,7 @@ func (k *Key) linkVariant(variant *Key) *Key {
 	whole := *k
 	whole.Variants, whole.TagValue = nil, variant.Properties[k.Tag].Const
 	whole.Required = slices.Concat(k.Required, variant.Required)
-	whole.Properties = variant.Properties
+	whole.Properties, whole.DependentRequired = variant.Properties, variant.DependentRequired
 	delete(whole.Properties, k.Tag)
 	for name, child := range whole.Properties {
 		child.link(k, name, k.Path+"."+name)

@@ -89,6 +89,8 @@ type Shape struct {
 
 	Properties map[string]*Key `json:"properties"`
 	Required   []string        `json:"required"`
+	// DependentRequired lists the members that another one needs beside it.
+	DependentRequired map[string][]string `json:"dependentRequired"`
 	// Entries is the shape of every member of a map.
 	Entries *Key `json:"additionalProperties"`
 	// KeepsUnknown is set if members that are not in Properties stay in the merged settings.

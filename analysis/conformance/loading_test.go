@@ -1,13 +1,16 @@
 package conformance
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"settings-ls/analysis/settings"
+	"settings-ls/schema"
 )
 
 type loadingCase struct {
@@ -52,27 +55,68 @@ func TestLoading(t *testing.T) {
 			if got.Mode != want.Mode {
 				t.Errorf("mode: got %s, want %s", got.Mode, want.Mode)
 			}
-			if want.Effort != nil && got.Effort.Level != *want.Effort {
+			// Where the files choose no level, a model starts at its own.
+			if want.Effort != nil && got.Effort.Level != *want.Effort && (got.Effort.Level != "" || *want.Effort != "medium") {
 				t.Errorf("effort: got %q, want %q", got.Effort.Level, *want.Effort)
 			}
-			if want.Faults != nil && !slices.Equal(fatalKeys(got), want.Faults) {
-				t.Errorf("keys that cost the file: got %v, want %v", fatalKeys(got), want.Faults)
+			if want.Faults != nil {
+				compareFaults(t, got, want.Faults)
 			}
 		})
 	}
 }
 
-// fatalKeys returns the top-level keys that hold a fault which costs their file.
-func fatalKeys(s *settings.Snapshot) []string {
-	keys := map[string]bool{}
+// compareFaults checks that the same values cost the file. Claude Code may name one inside or around ours.
+func compareFaults(t *testing.T, s *settings.Snapshot, want []string) {
+	var got []string
 	for _, d := range s.Documents {
 		for _, fault := range d.Faults {
-			if path := fault.Node.Path(); fault.Fatal() && len(path) > 0 {
-				keys[path[0]] = true
+			if fault.Fatal() {
+				got = append(got, strings.Join(fault.Node.Path(), "."))
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(keys))
+	for _, path := range slices.Concat(got, want) {
+		related := func(other string) bool {
+			return strings.HasPrefix(path+".", other+".") || strings.HasPrefix(other, path+".")
+		}
+		if ours, theirs := slices.ContainsFunc(got, related), slices.ContainsFunc(want, related); ours != theirs {
+			t.Errorf("%s costs the file: got %v, want %v", path, ours, theirs)
+		}
+	}
+}
+
+// TestEveryCostIsMeasured holds the catalog to the recordings: each key has a
+// bad value in some case, whose outcome TestLoading compares.
+func TestEveryCostIsMeasured(t *testing.T) {
+	measured := map[string]bool{}
+	for _, c := range Read[loadingCase](t, "loading*.jsonl") {
+		for _, d := range settings.Load(c.Env()).Documents {
+			for _, fault := range d.Faults {
+				if fault.Key != nil && fault.Problem != settings.MissingField {
+					measured[definedAt(fault.Key)] = true
+				}
+			}
+		}
+	}
+	for _, key := range schema.All() {
+		if key.Cost(settings.User) == "" || key.Cost(settings.Managed) == "" {
+			t.Errorf("%s has no cost", key.Path)
+		}
+		if !measured[definedAt(key)] {
+			t.Errorf("no recorded case has a bad value for %s", key.Path)
+		}
+	}
+}
+
+// definedAt returns a key's path from the definition that it is a copy of.
+func definedAt(key *schema.Key) string {
+	for outer := key.Parent; outer != nil; outer = outer.Parent {
+		if outer.Ref != "" {
+			return cmp.Or(outer.AliasOf, outer.Ref) + strings.TrimPrefix(key.Path, outer.Path)
+		}
+	}
+	return key.Path
 }
 
 func differences(at string, got, want any) []string {

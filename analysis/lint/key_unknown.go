@@ -196,6 +196,8 @@ func explainHookField(n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, boo
 		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches; move it to the group")
 	case !inGroup && handler.Child(name) != nil:
 		return found("misplaced-key", Code(parent.TagValue)+" handlers have no "+Code(name)+", so it does nothing; remove it")
+	case slices.Contains([]string{"condition", "when", "filter"}, name):
+		return found("foreign-key", Code(name)+" filters nothing, so the hook runs without it; put a rule such as `Bash(git *)` in the handler's `if`")
 	case inGroup && slices.Contains([]string{"match", "tool", "tools", "toolName", "pattern"}, name) && n.Parent.Get("matcher") == nil:
 		return found("foreign-key", Code(name)+" filters nothing, so these hooks run every time; use `matcher`")
 	}

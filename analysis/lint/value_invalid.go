@@ -233,7 +233,7 @@ func isRestrictionName(name string) bool {
 		return event.Guard
 	}
 	return name == "ask" || strings.HasPrefix(name, "deny") || strings.HasPrefix(name, "denied") || strings.HasSuffix(name, "_deny") ||
-		strings.HasPrefix(name, "block") || strings.HasPrefix(name, "allowManaged") || name == "disableBypassPermissionsMode" || name == "disableAutoMode"
+		strings.HasPrefix(name, "block") || strings.HasPrefix(name, "strict") || strings.HasPrefix(name, "allowManaged") || name == "disableBypassPermissionsMode" || name == "disableAutoMode"
 }
 
 func reportNulls(p *Pass) {

@@ -37,6 +37,8 @@ type Document struct {
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
+	// These are set for managed files only; see Snapshot.StopsStart.
+	lostGuards, holdsPolicy bool
 }
 
 // A State says whether a file counts.
@@ -118,6 +120,9 @@ func newDocument(file Candidate, content reading, rules ruleParser) *Document {
 		d.Tree = jsonc.Parse(d.File)
 	}
 	validate(d, rules)
+	if d.Layer == Managed {
+		d.lostGuards, d.holdsPolicy = lostGuards(d), holdsPolicy(d)
+	}
 
 	unreadable := d.Err != nil || !encoding.Readable() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {

@@ -131,21 +131,21 @@ func isGroup(node *jsonc.Node) bool {
 	return len(handlers.Elements()) > 0 || handlers.Get("type").Is(jsonc.String) || handlers.Is(jsonc.Object) && node.Get("matcher") != nil
 }
 
-// lostGuard returns the fault by which a managed file lost all its hooks, or nil.
-func (d *Document) lostGuard() *Fault {
+// lostGuards reports whether a fault in a guard hook cost a managed file all its hooks.
+func lostGuards(d *Document) bool {
 	hooks := d.Root().Get("hooks")
-	for i, fault := range d.Faults {
-		if d.Layer == Managed && hooks != nil && fault.Lost == hooks && (fault.Problem == StrayHook || fault.Node != hooks) {
-			return &d.Faults[i]
-		}
-	}
-	return nil
+	return hooks != nil && slices.ContainsFunc(d.Faults, func(f Fault) bool {
+		return f.Lost == hooks && (f.Problem == StrayHook || f.Node != hooks)
+	})
 }
 
 // holdsPolicy reports whether a managed file sets anything that was read as written.
-func (d *Document) holdsPolicy() bool {
+func holdsPolicy(d *Document) bool {
+	replaced := map[*jsonc.Node]bool{}
+	for _, fault := range d.Faults {
+		replaced[fault.Lost] = true
+	}
 	return slices.ContainsFunc(d.settings.Children, func(value *Value) bool {
-		return (value.Kind != jsonc.Object || len(value.Children) > 0) &&
-			!slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Lost == value.Node })
+		return (value.Kind != jsonc.Object || len(value.Children) > 0) && !replaced[value.Node]
 	})
 }

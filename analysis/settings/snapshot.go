@@ -99,14 +99,12 @@ func (s *Snapshot) Reported() *Value {
 // fault of its own, or because it lost its guard hooks and no other managed
 // setting is left (managed/bad-guard-hook-is-only-key).
 func (s *Snapshot) StopsStart(d *Document) bool {
-	return d.StopsStart || d.lostGuard() != nil && !slices.ContainsFunc(s.Documents, func(other *Document) bool {
-		return other.Layer == Managed && other.holdsPolicy()
-	})
+	return d.StopsStart || d.lostGuards && !slices.ContainsFunc(s.Documents, func(other *Document) bool { return other.holdsPolicy })
 }
 
 // CostOf returns what one of d's faults costs, given the other files.
 func (s *Snapshot) CostOf(d *Document, fault *Fault) schema.Cost {
-	if guard := d.lostGuard(); guard != nil && guard.Lost == fault.Lost && !d.StopsStart && s.StopsStart(d) {
+	if d.lostGuards && !d.StopsStart && s.StopsStart(d) && fault.Lost == d.Root().Get("hooks") {
 		return schema.CostStart
 	}
 	return fault.Cost

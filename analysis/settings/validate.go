@@ -268,8 +268,14 @@ func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 }
 
 func (v *validator) checkPresence(object *jsonc.Node, key *schema.Key) damage {
+	required := key.Required
+	for name, needed := range key.DependentRequired {
+		if object.Get(name) != nil {
+			required = slices.Concat(required, needed)
+		}
+	}
 	var missing []string
-	for _, name := range key.Required {
+	for _, name := range required {
 		if object.Get(name) == nil {
 			missing = append(missing, name)
 		}
