@@ -1,0 +1,123 @@
+package schema
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+func TestIndex(t *testing.T) {
+	var whole struct {
+		Schema      string `json:"$schema"`
+		Title, Type string
+		Description string
+		Properties  map[string]*Key
+		Definitions map[string]*Key `json:"$defs"`
+	}
+	decoder := json.NewDecoder(strings.NewReader(catalogText))
+	decoder.DisallowUnknownFields() // a misspelt annotation would do nothing
+	if err := decoder.Decode(&whole); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(Names(), slices.Sorted(maps.Keys(whole.Properties))) || len(catalog().definitions) != len(whole.Definitions) {
+		t.Error("the index misses entries: indent catalog.json by two spaces a level, and keep $defs last")
+	}
+}
+
+// TestCatalogIsValidJSONSchema also shows that the validators that Key builds agree with compiled ones.
+func TestCatalogIsValidJSONSchema(t *testing.T) {
+	compiled, err := jsonschema.CompileString("catalog.json", catalogText)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range Names() {
+		key := Lookup(name)
+		values := []any{nil, true, "", "word", -1.0, 0.0, 0.5, 1.0, 40.0, 1e6, []any{}}
+		for _, value := range slices.Concat(key.Enum, key.Examples) {
+			values = append(values, value)
+		}
+		for _, value := range values {
+			if ours, theirs := key.Validate(value) == Valid, compiled.Validate(map[string]any{name: value}) == nil; ours != theirs {
+				t.Errorf("%s: %#v is valid: got %v, want %v", name, value, ours, theirs)
+			}
+		}
+	}
+}
+
+func TestEveryKeyIsComplete(t *testing.T) {
+	for _, key := range All() {
+		if named := key.Name != "*" && key.Name != "[]"; named && (!strings.HasSuffix(key.Description, ".") || strings.Contains(key.Description, "\n")) {
+			t.Errorf("%s needs a description of one line", key.Path)
+		}
+		if key.Default != nil && key.Validate(key.Default) != Valid {
+			t.Errorf("%s: its default is not valid", key.Path)
+		}
+		for _, other := range []string{key.Replacement, key.AliasOf} {
+			if other != "" && Lookup(strings.Split(other, ".")...) == nil {
+				t.Errorf("%s refers to the unknown %s", key.Path, other)
+			}
+		}
+		for _, meant := range key.Synonyms {
+			if !slices.Contains(key.Enum, meant) {
+				t.Errorf("%s: a synonym stands for the unknown %s", key.Path, meant)
+			}
+		}
+		for _, layer := range []Layer{User, Managed} {
+			if h := key.Handling(layer); h.Cost == CostCoerced && h.Fallback == nil && h.Coerce != ToString {
+				t.Errorf("%s is coerced in %s settings, but to nothing", key.Path, layer)
+			}
+		}
+	}
+}
+
+func TestForeignKeysAreForeign(t *testing.T) {
+	for _, name := range foreignTable().names {
+		foreign := LookupForeignKey(name)
+		if Lookup(name) != nil || foreign.Advice == "" && Lookup(strings.Split(foreign.Use, ".")...) == nil {
+			t.Errorf("%s is in the catalog, or leads nowhere", name)
+		}
+	}
+}
+
+func TestLookupFollowsListsMapsAndVariants(t *testing.T) {
+	for path, want := range map[string]string{
+		"hooks Stop 0 hooks 12 url":             "hooks.*[].hooks[].url",
+		"env PATH":                              "env.*",
+		"additionalMarketplaces a source repo":  "additionalMarketplaces.*.source.repo",
+		"permissions allow name":                "",
+		"permissions nonsense deeper and again": "",
+	} {
+		var got string
+		if key := Lookup(strings.Fields(path)...); key != nil {
+			got = key.Path
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestViolations(t *testing.T) {
+	for _, c := range []struct {
+		path  string
+		value any
+		want  Violation
+	}{
+		{"verbose", "true", WrongType},
+		{"editorMode", "vi", NotInEnum},
+		{"cleanupPeriodDays", 1.5, OutOfRange},
+		{"cleanupPeriodDays", 1e16, OutOfRange},
+		{"forceLoginGatewayUrl", "", Empty},
+		{"theme", "solarized", Malformed},
+		{"hooks Stop 0 hooks 0 url", "a.test/hook", Malformed},
+		{"hooks Stop 0 hooks 0 url", "http://user:word@[::1]:8080/hook", Valid},
+	} {
+		if got := Lookup(strings.Fields(c.path)...).Validate(c.value); got != c.want {
+			t.Errorf("%s = %v: got violation %d, want %d", c.path, c.value, got, c.want)
+		}
+	}
+}
