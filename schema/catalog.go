@@ -46,7 +46,7 @@ var catalog = sync.OnceValue(func() catalogIndex {
 })
 
 func indexEntries(text string) map[string]*catalogEntry {
-	entries := map[string]*catalogEntry{}
+	entries := make(map[string]*catalogEntry, len(text)/512) // about the length of an entry
 	for {
 		_, rest, found := strings.Cut(text, entryMark)
 		if !found {
