@@ -108,7 +108,7 @@ func maskedCall(call permission.Call) (text string, mask func(string) string) {
 		mask = func(text string) string { return replacer.Replace(secret.Mask(text)) }
 	}
 	call.Input, _ = secret.MaskValue("", call.Input).(map[string]any)
-	return call.String(), mask
+	return mask(call.String()), mask
 }
 
 func newCanResult(call permission.Call, result permission.Result, misses []permission.NearMiss, showSecrets bool) CanResult {
@@ -144,6 +144,12 @@ func (c *Can) place(file string, line int) string {
 	return fmt.Sprintf("%s:%d", shortPath(c.env, file), line)
 }
 
+// explainedByParts reports whether the reason for the whole would only repeat those of the parts.
+func (r CanResult) explainedByParts() bool {
+	allAllowed := len(r.Parts) > 0 && !slices.ContainsFunc(r.Parts, func(part CanVerdict) bool { return part.Decision != permission.Allowed })
+	return allAllowed && r.Decision == permission.Allowed || slices.ContainsFunc(r.Parts, func(part CanVerdict) bool { return part.Reason == r.Reason })
+}
+
 // maxLost limits the rules that the text lists as matching in vain.
 const maxLost = 10
 
@@ -172,10 +178,7 @@ func (c *Can) Text(paint func(decision permission.Decision, text string) string)
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		// What one part explains need not be said twice.
-		verdict(0, result.CanVerdict, result.Decision == permission.Allowed && result.Rule == nil || !slices.ContainsFunc(result.Parts, func(part CanVerdict) bool {
-			return part.Reason == result.Reason && part.Decision == result.Decision
-		}))
+		verdict(0, result.CanVerdict, !result.explainedByParts())
 		for _, part := range result.Parts {
 			verdict(column, part, true)
 		}

@@ -70,17 +70,17 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 	case line.Obstacle != "":
 		return s.opaque(line, whole, obstacle)
 	case line.Doubt != "" && !s.perhaps(line.Doubt):
-		return s.opaque(line, whole, "this form")
+		return s.opaque(line, whole, "it")
 	case obstacle != "":
 		// The line parses, so its paths are checked; if an exact rule approves it, all else is too.
-		v := worse(s.opaque(line, whole, obstacle), s.restrictions(line.joined))
-		if v.grade != approved {
+		if v := s.opaque(line, whole, obstacle); v.grade != approved {
 			return s.unlessFilesDenied(line, v)
 		}
 	}
 	switch {
 	case line.Grouped:
-		return s.unlessFilesDenied(line, s.opaque(line, ruleSet{Ask: whole[Ask]}, "a subshell or command group"))
+		v := worse(because(objected, "only a bare Bash rule can approve a subshell or command group"), s.opaque(line, ruleSet{Ask: whole[Ask]}, ""))
+		return s.unlessFilesDenied(line, v)
 	case line.Stages != nil:
 		return s.pipeline(line, objection)
 	}
@@ -90,7 +90,7 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 // opaque decides a line that Claude Code does not analyse. Only an exact rule
 // can allow it, while ask and deny rules still see the commands in it.
 func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdict {
-	v := because(objected, "a rule with a wildcard cannot approve a command that has "+obstacle)
+	v := because(objected, "only a bare Bash rule, or one for this exact command, can approve "+obstacle)
 	if whole[Allow] != nil && whole[Allow].Form != Exact { // mistake/prefix-is-not-exact
 		whole[Allow] = nil
 	}
@@ -107,7 +107,7 @@ func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdi
 		}
 		v = worse(worse(v, s.removal(command)), rules.strongest(verdict{}))
 	}
-	return v
+	return worse(v, s.restrictions(line.joined))
 }
 
 // unlessFilesDenied returns v, unless a deny rule matches a path in the line.
@@ -152,7 +152,7 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 	for i, command := range line.Commands {
 		redirected := s.redirections(command)
 		part := s.command(command, line.parts[i])
-		if redirected.grade > part.grade {
+		if redirected.grade > part.grade || redirected.grade == objected && part.grade == guarded { // it is checked first
 			part = redirected
 		}
 		if part.grade != approved {
@@ -168,7 +168,9 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 		return noRule
 	case v.grade == approved:
 		return s.allApproved(v)
-	case exact == nil || v.grade == refused || v.grade == critical || objection.grade != approved:
+	case objection.grade != approved:
+		return worse(v, s.restrictions(line.joined))
+	case exact == nil || v.grade == refused || v.grade == critical:
 		return v
 	case v.grade == unmatched || pending > 1:
 		// With two parts open, an exact allow even beats an ask rule (precedence/exact-allow-vs-space-star/ask).
@@ -217,7 +219,7 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return because(approved, s.Mode+" mode allows this file command in a working directory")
 	case files.rule == nil && !s.acceptsEdits() && writesFiles(values(operative(command))):
 		return because(objected, noRule.reason)
-	case blind || !s.readsOnly(command):
+	case blind || danger(command) != "" || !s.readsOnly(command):
 		return noRule
 	case s.elaborate:
 		return because(unmatched, "a read-only command needs a rule when the line has a loop, comment, variable or the like")

@@ -105,11 +105,14 @@ func (p *Pattern) syntaxProblem(list List) Problem {
 		return NoProblem
 	}
 	line := p.fixedReading()
-	piped := line.Stages != nil || line.Broken && strings.Contains(line.Text, " | ")
+	if line.Broken && p.optionalTail() {
+		line = read(p.glob.fill("x")) // the wildcard may be what follows an operator
+	}
+	piped := line.Stages != nil
 	switch {
 	case piped && list != Allow:
 		return PipeInRestriction
-	case p.Form == Wildcard && line.Obstacle == "" && (len(line.Commands) > 1 || line.Joined != line.Text):
+	case p.Form == Wildcard && !line.Broken && !line.Grouped && !strings.ContainsAny(line.Text, "$`") && !line.plain():
 		return OperatorInPattern
 	case list != Allow || p.Form != Exact || line.Obstacle != "" || strings.ContainsAny(line.Text, `'"\`) && line.Stages == nil:
 		return NoProblem

@@ -69,28 +69,30 @@ func newIndex(p *Policy) *index {
 			x.position[rule] = i
 		}
 	}
-	seen, seed := make([]int32, 1<<width), maphash.MakeSeed()
+	// Leaving repeats out keeps a file of identical rules from costing quadratic time.
+	seen, seed, lastException := make([]int32, 1<<width), maphash.MakeSeed(), int32(0)
 	for i, rule := range p.Rules {
-		// After an exception, a repeated path is no repeat (tidy/repeat-after-exception).
-		if !rule.Dead() && !rule.Exception && (rule.Kind == Path && len(x.exceptions) > 0 || !x.repeats(int32(i), seen, seed)) {
-			x.file(int32(i))
+		position := int32(i)
+		if rule.Exception {
+			lastException = position + 1
+		} else if !rule.Dead() {
+			// After an exception, a repeated path is no repeat (tidy/repeat-after-exception).
+			if earlier := x.cellFor(rule, seen, seed); *earlier == 0 || rule.Kind == Path && *earlier < lastException {
+				*earlier = position + 1
+				x.file(position)
+			}
 		}
 	}
 	return x
 }
 
-// repeats reports whether the same list of the same file had this rule before.
-// Leaving repeats out keeps a file of identical rules from costing quadratic time.
-func (x *index) repeats(position int32, seen []int32, seed maphash.Seed) bool {
-	rule := x.rules[position]
+// cellFor returns the rule's cell in a hash table of positions plus one. Repeats
+// of a rule in one list of one file share a cell.
+func (x *index) cellFor(rule *Rule, table []int32, seed maphash.Seed) *int32 {
 	for slot := maphash.String(seed, rule.Text); ; slot++ {
-		cell := &seen[slot&uint64(len(seen)-1)]
-		if *cell == 0 {
-			*cell = position + 1
-			return false
-		}
-		if other := x.rules[*cell-1]; other.Text == rule.Text && sameList(other, rule) {
-			return true
+		cell := &table[slot&uint64(len(table)-1)]
+		if *cell == 0 || x.rules[*cell-1].Text == rule.Text && sameList(x.rules[*cell-1], rule) {
+			return cell
 		}
 	}
 }

@@ -35,13 +35,7 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 		return nil
 	}
 	// A rule's word may be only the start of the call's: "test" in "test:unit".
-	starts := strings.Map(func(c rune) rune {
-		if strings.ContainsRune(":-_.=@", c) {
-			return ' '
-		}
-		return c
-	}, text)
-	positions := slices.Sorted(p.indexed().candidates(termsOf(string(literal(text+" "+starts+" "+wordStarts(text)))), terms{}))
+	positions := slices.Sorted(p.indexed().candidates(termsOf(string(literal(text+" "+wordStarts(text)))), terms{}))
 	var misses []NearMiss
 	for _, position := range positions {
 		rule := p.Rules[position]
@@ -57,11 +51,14 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 	return misses
 }
 
-// wordStarts returns each word of text cut at its last punctuation mark, and without its last letter.
+// wordStarts returns the end of every beginning of a word in text, each as a word of its own.
 func wordStarts(text string) string {
 	var starts strings.Builder
 	for word := range strings.FieldsSeq(text) {
-		starts.WriteString(word[:max(0, strings.LastIndexAny(word, ":-_.=@"))] + " " + word[:len(word)-1] + " ")
+		for end := 1; end < len(word); end++ {
+			starts.WriteString(word[max(0, end-3):end])
+			starts.WriteByte(' ')
+		}
 	}
 	return starts.String()
 }

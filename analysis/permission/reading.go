@@ -47,6 +47,9 @@ func read(text string) *reading {
 		r.parts = append(r.parts, spell(command))
 	}
 	r.joined = r.spellWhole(spellings{}, r.Joined)
+	if r.Grouped {
+		r.joined = r.spellWhole(r.joined, r.Text)
+	}
 	r.whole = r.spellWhole(spellings{exactOnly: true}, r.Text)
 	if r.Obstacle == "" {
 		r.whole = r.spellWhole(r.whole, r.Joined)
@@ -113,10 +116,10 @@ func spell(command *shell.Command) spellings {
 		s.restrict = addSpelling(s.restrict, strings.ReplaceAll(before, `"`, ""))
 	}
 	args := values(command.Words)
-	for start, level := 0, 0; start < len(args) && level < maxLaunchers+command.Assignments; level++ {
+	for start, level := 0, 0; start < len(args) && level < maxLaunchers; level++ {
 		words := command.Words[start:]
 		known := slices.DeleteFunc(slices.Clone(words[1:]), func(word shell.Word) bool { return word.Variable })
-		for _, program := range []string{words[0].Raw, words[0].Value, path.Base(words[0].Value)} {
+		for _, program := range slices.Compact([]string{words[0].Raw, words[0].Value, path.Base(words[0].Value)}) {
 			s.restrict = addSpelling(s.restrict, program+command.Text(start)[len(words[0].Raw):])
 			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))
 			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, values(known)...), " "))
@@ -126,7 +129,9 @@ func spell(command *shell.Command) spellings {
 		if n == 0 {
 			break
 		}
-		start += n
+		if start += n; level == maxLaunchers/2 {
+			start = max(start, command.Assignments)
+		}
 	}
 	return s
 }

@@ -31,14 +31,15 @@ var readOnlyPrograms = sync.OnceValue(func() map[string]readOnlyProgram {
 // readsOnly reports whether Claude Code counts the command as read-only.
 func (j *judge) readsOnly(command *shell.Command) bool {
 	words := command.Words[command.Assignments:]
+	all := values(words)
 	for len(words) > 0 && slices.Contains([]string{"timeout", "command", "builtin", "noglob"}, words[0].Value) {
-		n := wrapperLength(values(words))
+		n := wrapperLength(all[len(all)-len(words):])
 		if n <= 0 {
 			return false
 		}
 		words = words[n:]
 	}
-	all := values(words)
+	all = all[len(all)-len(words):]
 	for n := min(len(all), 3); n > 0; n-- {
 		name := strings.Join(all[:n], " ")
 		program, ok := readOnlyPrograms()[name]
@@ -140,7 +141,7 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 	case "sed":
 		return sedReadsOnly(args)
 	case "test":
-		return !hasFlag("! != -a -o -v -R") && !slices.Contains(args, "!=") && !some(args, func(arg string) bool { return strings.HasPrefix(arg, "--") })
+		return !hasFlag("! -a -o -v -R") && !some(args, func(arg string) bool { return strings.HasPrefix(arg, "--") })
 	case "tput":
 		return !hasFlag("init reset clear")
 	case "uniq":
@@ -150,7 +151,7 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 	case "xargs":
 		n, _ := launch(append([]string{name}, args...))
 		return len(args) == 0 || n > 0 && flagSet("echo printf grep head tail wc").has(args[n-1]) &&
-			!some(args[:n-1], func(arg string) bool { return arg[:min(1, len(arg))] == "-" && len(arg) > 2 })
+			!some(args[:n-1], func(arg string) bool { return strings.HasPrefix(arg, "-") && len(arg) > 2 })
 	}
 	return true
 }

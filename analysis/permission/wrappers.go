@@ -35,11 +35,18 @@ func isSafeAssignment(raw string) bool {
 // wrapperLength returns how many words at the start of args are a wrapper that
 // every rule sees through: 0 if there is none, and -1 if its options are not understood.
 func wrapperLength(args []string) int {
+	if len(args) == 0 {
+		return 0
+	}
+	return namedWrapperLength(args[0], args)
+}
+
+func namedWrapperLength(name string, args []string) int {
 	if len(args) < 2 {
 		return 0
 	}
 	n := 1
-	switch args[0] {
+	switch name {
 	case "builtin", "noglob", "nohup", "time":
 	case "command":
 		if args[1] == "-p" || args[1] == "--" {
@@ -50,7 +57,7 @@ func wrapperLength(args []string) int {
 	case "nice":
 		if args[1] == "-n" && len(args) > 2 && onlyOf(args[2], "-"+digits) {
 			n += 2
-		} else if args[1][:min(1, len(args[1]))] == "-" && onlyOf(args[1][1:], digits) {
+		} else if strings.HasPrefix(args[1], "-") && onlyOf(args[1][1:], digits) {
 			n++
 		}
 	case "stdbuf":
@@ -121,7 +128,7 @@ func launch(args []string) (n int, script string) {
 	if variable, _, ok := strings.Cut(args[0], "="); ok && !strings.ContainsAny(variable, "/ ") {
 		return 1, ""
 	}
-	if n := wrapperLength(append([]string{name}, args[1:]...)); n > 0 {
+	if n := namedWrapperLength(name, args); n > 0 {
 		return n, ""
 	}
 	if args[0] == "time" && len(args) > 1 && args[1] == "-p" {
@@ -137,7 +144,7 @@ func launch(args []string) (n int, script string) {
 			return 0, args[n+1]
 		case spec.Values.has(args[n]):
 			n++
-		case strings.HasPrefix(args[n], "-"):
+		case strings.HasPrefix(args[n], "-"), name == "env" && strings.Contains(args[n], "="):
 		case spec.Operands > 0:
 			spec.Operands--
 		default:
@@ -157,10 +164,7 @@ func operative(command *shell.Command) []shell.Word {
 		if n == 0 {
 			break
 		}
-		for start += n; start < len(args) && strings.Contains(args[start], "="); {
-			start++
-		}
-		start = pastWrappers(args, start)
+		start = pastWrappers(args, start+n)
 	}
 	return command.Words[start:]
 }

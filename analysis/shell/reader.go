@@ -40,7 +40,7 @@ func (r *reader) statements(statements []*syntax.Stmt) {
 func (r *reader) statement(statement *syntax.Stmt) {
 	r.Background = r.Background || statement.Background
 	r.Elaborate = r.Elaborate || statement.Negated || len(statement.Comments) > 0
-	first := len(r.Commands)
+	first, joined := len(r.Commands), len(r.joined)
 	switch node := statement.Cmd.(type) {
 	case nil:
 		r.obstacle("a redirection without a command")
@@ -74,6 +74,9 @@ func (r *reader) statement(statement *syntax.Stmt) {
 			r.add()
 		}
 		r.redirect(r.Commands[first], redirect)
+		if r.Commands[first].interrupted && joined < len(r.joined) {
+			r.joined[joined] = r.Commands[first].Text(0)
+		}
 		if redirect.Op == syntax.WordHdoc || r.Commands[first].Before != "" {
 			r.join(r.plainWord(offsets(redirect)).Raw)
 		}
