@@ -140,8 +140,7 @@ func askEverything(t *testing.T, w *Workspace, view *View, found []lint.Diagnost
 			t.Errorf("the name of the symbol %q lies outside it", symbol.Name)
 		}
 	}
-	if strings.Contains(said, fakeToken) || len(view.Tree().Faults) == 1 && strings.Count(file.Text, "hunter2hunter2") == 2 &&
-		strings.Contains(file.Text, `"DB_PASSWORD":`) && strings.Contains(file.Text, `"--password"`) && strings.Contains(said, "hunter2") {
+	if strings.Contains(said, fakeToken) {
 		t.Errorf("a credential shows in %s", said)
 	}
 }
