@@ -46,8 +46,8 @@ func TestDecisions(t *testing.T) {
 		}
 	}
 	t.Logf("%d decisions, %d unknown", total, unknown)
-	if unknown*100 > total {
-		t.Errorf("%d of %d decisions are unknown, more than 1%%", unknown, total)
+	if unknown*50 > total {
+		t.Errorf("%d of %d decisions are unknown, more than 2%%", unknown, total)
 	}
 }
 

@@ -169,12 +169,15 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 	case v.grade == approved:
 		return s.allApproved(v)
 	case objection.grade != approved:
-		return worse(v, s.restrictions(line.joined))
-	case exact == nil || v.grade == refused || v.grade == critical:
+		return worse(v, s.opaque(line, ruleSet{}, ""))
+	case v.grade == refused || v.grade == critical:
 		return v
-	case v.grade == unmatched || pending > 1:
+	case exact != nil && (v.grade == unmatched || pending > 1):
 		// With two parts open, an exact allow even beats an ask rule (precedence/exact-allow-vs-space-star/ask).
 		return by(exact)
+	case v.grade == objected || v.grade == guarded:
+		// Before it asks for a reason of its own, Claude Code tries the rules on the whole line (whole/glob-deny).
+		return worse(v, s.restrictions(line.joined))
 	}
 	return v
 }

@@ -128,6 +128,9 @@ func (c Call) with(parameter string, value any) Call {
 func (c Call) parameter(name string) (string, bool) {
 	switch value := c.Input[name].(type) {
 	case string:
+		if c.Tool == "Skill" && name == "skill" {
+			value = strings.TrimPrefix(value, "/")
+		}
 		return value, true
 	case bool:
 		return strconv.FormatBool(value), true

@@ -44,7 +44,7 @@ func allowCovers(broad, narrow *Rule, contained bool) Answer {
 	if broad.Form == Exact || narrow.Form != Exact && !contained {
 		return No
 	}
-	if narrow.Form != Exact && broad.scriptWord() > 0 {
+	if narrow.Form != Exact && (broad.scriptWord() > 0 || broad.leavesScript(narrow.glob)) {
 		return Unknown
 	}
 	if narrow.Form == Wildcard {

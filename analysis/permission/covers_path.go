@@ -104,7 +104,6 @@ func (p *Policy) spares(exception, broad, narrow *Rule) bool {
 	if narrow.Root > AnchorRoot || p.rootOf(narrow) != p.Dir || broad.folder && !narrow.folder || !containsSegments(broad.segments, narrow.segments) {
 		return false
 	}
-	x := p.indexed()
-	undoesBoth := narrow.Root == WorkingRoot && narrow.Tool == broad.Tool && sameList(broad, narrow) && x.position[exception] > x.position[narrow]
+	undoesBoth := narrow.Root == WorkingRoot && p.indexed().follows(exception, narrow)
 	return undoesBoth || exception.lastSegment().disjoint(narrow.lastSegment())
 }

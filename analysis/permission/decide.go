@@ -120,7 +120,7 @@ func (j *judge) overrule(v verdict, whole ruleSet) verdict {
 	switch {
 	case whole[Deny] != nil:
 		return by(whole[Deny])
-	case v.grade >= askedFor:
+	case v.grade >= askedFor && (j.call.Tool != "Agent" || whole[Ask] == nil): // a subagent's name is checked after the prompt
 		return v
 	case whole[Ask] != nil:
 		return by(whole[Ask])

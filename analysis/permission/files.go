@@ -124,7 +124,7 @@ func (j *judge) readFile(path string) verdict {
 	case rules[Allow] != nil:
 		return by(rules[Allow])
 	}
-	if edit := j.pathRules("Edit", path).strongest(noRule); edit.grade == approved && j.protection(path) == "" && j.Mode != ModePlan {
+	if edit := j.pathRules("Edit", path).strongest(noRule); edit.grade == approved && j.protection(path) == "" {
 		return verdict{approved, "a rule that allows editing a file allows reading it", edit.rule}
 	}
 	if j.Mode == ModeAuto {

@@ -154,6 +154,12 @@ func (x *index) candidates(a, b terms) iter.Seq[int32] {
 	}
 }
 
+// follows reports whether an exception comes after a rule for the same tool, in the same list.
+func (x *index) follows(exception, rule *Rule) bool {
+	together := sameList(exception, rule) || exception.Managed && rule.Managed && exception.List == rule.List
+	return together && exception.Tool == rule.Tool && x.position[exception] > x.position[rule]
+}
+
 // exceptionsTo yields the "!" rules that can exempt a file from this rule, in order.
 func (x *index) exceptionsTo(rule *Rule) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
@@ -161,7 +167,7 @@ func (x *index) exceptionsTo(rule *Rule) iter.Seq[*Rule] {
 			return
 		}
 		for _, e := range x.exceptions {
-			if e.Tool == rule.Tool && sameList(e, rule) && x.position[e] > x.position[rule] && !yield(e) {
+			if x.follows(e, rule) && !yield(e) {
 				return
 			}
 		}

@@ -33,6 +33,8 @@ type Rule struct {
 	Span source.Span
 	// Anchor is the folder that a path with one leading slash starts from.
 	Anchor string
+	// Managed is set in a managed file. Together those count as one file for "!" exceptions.
+	Managed bool
 }
 
 // The permission modes.
@@ -54,6 +56,8 @@ type Policy struct {
 	Dir, Home string
 	// ConfigDir is the user's configuration folder, which holds personal skills.
 	ConfigDir string
+	// FlagFile is the file that --settings names, which is protected; "" if there is none.
+	FlagFile string
 	// AdditionalDirs is permissions.additionalDirectories, as written.
 	AdditionalDirs []string
 	// Mode is the permission mode in force; "" means ModeDefault.
@@ -75,7 +79,7 @@ type Policy struct {
 // With returns a policy like p, but with these rules and this mode.
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
-		Rules: rules, Mode: mode, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, AdditionalDirs: p.AdditionalDirs,
+		Rules: rules, Mode: mode, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
 		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, FS: p.FS,
 	}
 }

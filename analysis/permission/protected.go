@@ -26,6 +26,9 @@ func (p *Policy) protection(path string) string {
 		if name := protectedName(names); name != "" {
 			return name
 		}
+		if spelling == p.FlagFile {
+			return "the --settings file"
+		}
 		if at := slices.IndexFunc(names, isAmbiguousOnWindows); at >= 0 {
 			return "the name " + names[at] + ", which Windows reads differently,"
 		}

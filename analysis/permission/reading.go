@@ -182,9 +182,17 @@ func (p *Pattern) scriptWord() int {
 // leavesScript reports whether a wildcard in a script's name would stand for
 // another folder or package, or a tab hides where the name ends (bash/form-glued-star/allow).
 func (p *Pattern) leavesScript(command glob) bool {
-	at, words := p.scriptWord(), strings.Fields(string(command))
-	if at == 0 || at >= len(words) {
+	if p.Form != Wildcard {
 		return false
+	}
+	at, words := p.scriptWord(), strings.Fields(string(command))
+	if at >= len(words) {
+		return false
+	}
+	if at == 0 { // the script may be the program itself, as in ./scripts/*
+		program, _, _ := strings.Cut(string(p.glob), " ")
+		folder, _, wild := strings.Cut(program, "*")
+		return wild && strings.Contains(folder, "/") && strings.Count(words[0], "../") > strings.Count(program, "../")
 	}
 	return strings.Contains(string(command), "\t") || strings.Contains(words[at]+"/", "/../") ||
 		words[0] == "npx" && strings.Count(words[at], "/") > strings.Count(string(p.glob), "/")

@@ -39,7 +39,7 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 			continue
 		}
 		pattern := v.rules.parse(element.Text, list)
-		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor}, element, v.Document}
+		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor, Managed: v.Layer == Managed}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
 			v.ignored.add(Status{Reason: Invalid, Node: element})
@@ -80,7 +80,7 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 	sandbox := s.Lookup("sandbox")
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
-		Dir:   s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FS: s.FS, Mode: s.Mode,
+		Dir:   s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
 		AdditionalDirs:  s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto: s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
 		SandboxApproves: sandbox.Get("enabled").IsTrue() && !sandbox.Get("autoAllowBashIfSandboxed").IsFalse(),

@@ -181,7 +181,7 @@ func (r *reader) call(command *Command, node *syntax.CallExpr) {
 	r.join(command.Text(0))
 }
 
-// firstCommandDoubt describes what the case shell/first-command shows.
+// firstCommandDoubt describes what the case whole/first-command shows.
 const firstCommandDoubt = "a loop or a lone assignment asks until the session has run its first shell command; after that the rules decide"
 
 // assign reads assignments that stand without a command.
