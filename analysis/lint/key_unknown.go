@@ -67,10 +67,16 @@ func reportUnknownKeys(p *Pass) {
 }
 
 func unknownKeysOf(p *Pass) []unknownKeyFinding {
+	aroundStray := map[*jsonc.Node]bool{} // such a key has its finding already
+	for _, fault := range p.Document.Faults {
+		for n := fault.Node; n != nil && fault.Problem == settings.StrayHook; n = n.Parent {
+			aroundStray[n] = true
+		}
+	}
 	var findings []unknownKeyFinding
 	for _, status := range ignoredBecause(p, settings.UnknownKey) {
 		n := status.Node
-		if settings.IsComment(n.Name()) || isExplainedByFault(p, n) {
+		if settings.IsComment(n.Name()) || aroundStray[n] {
 			continue
 		}
 		if finding := explainKey(p, n); finding.checkID != "" {
@@ -79,22 +85,6 @@ func unknownKeysOf(p *Pass) []unknownKeyFinding {
 		}
 	}
 	return findings
-}
-
-// isExplainedByFault reports whether a stray hook in n has its finding already.
-func isExplainedByFault(p *Pass, n *jsonc.Node) bool {
-	return slices.ContainsFunc(Memo(p, strayHooksOf), func(stray strayHook) bool { return n.Entry().Overlaps(source.Span(stray)) })
-}
-
-type strayHook source.Span
-
-func strayHooksOf(p *Pass) (strays []strayHook) {
-	for _, fault := range p.Document.Faults {
-		if fault.Problem == settings.StrayHook {
-			strays = append(strays, strayHook(fault.Node.Span))
-		}
-	}
-	return strays
 }
 
 func explainKey(p *Pass, n *jsonc.Node) unknownKeyFinding {

@@ -70,10 +70,10 @@ func eventRemedy(n *jsonc.Node) string {
 }
 
 // hookConsequence words the cost of a hook fault that spares the file.
-func hookConsequence(p *Pass, fault *settings.Fault) (string, Severity) {
+func hookConsequence(fault *settings.Fault) (string, Severity) {
 	n := fault.Node
 	switch {
-	case fault.Lost == p.Root.Get("hooks") && (fault.Lost != n || fault.Problem == settings.StrayHook):
+	case fault.Lost.DottedPath() == "hooks" && (fault.Lost != n || fault.Problem == settings.StrayHook):
 		return "Claude Code drops every hook in this file", Error
 	case fault.Problem == settings.StrayHook:
 		return "it never runs", Error
@@ -91,10 +91,21 @@ func hookConsequence(p *Pass, fault *settings.Fault) (string, Severity) {
 
 // eventFixes moves or renames the hooks of an event that Claude Code does not find.
 func eventFixes(p *Pass, fault *settings.Fault) []Fix {
-	n, hooks := fault.Node, p.Root.Get("hooks")
+	n := fault.Node
 	// In {"hooks": {"hooks": {…}}}, all events move up together.
-	if inner := hooks.Get("hooks"); inner.Is(jsonc.Object) && len(hooks.Children) == 1 && (n == inner || n.Parent == inner) {
-		return UnsafeFix("Remove the inner hooks level", func() []source.Edit { return jsonc.Replace(hooks, inner.Span.Text()) })
+	for _, inner := range []*jsonc.Node{n, n.Parent} {
+		if inner.DottedPath() != "hooks.hooks" || inner.Kind != jsonc.Object || inner.Parent.Name() != "hooks" {
+			continue
+		}
+		hooks := inner.Parent
+		edits := jsonc.Replace(hooks, inner.Span.Text())
+		if len(hooks.Children) > 1 {
+			edits = jsonc.Move(inner, p.Root, []string{"hooks"})
+		}
+		if edits == nil {
+			return nil
+		}
+		return UnsafeFix("Remove the inner hooks level", func() []source.Edit { return edits })
 	}
 	event := nameMeant(n.Name(), schema.EventNames())
 	// Hooks parked under another key were switched off on purpose.

@@ -197,7 +197,7 @@ func consequenceOf(p *Pass, fault *settings.Fault) (string, Severity) {
 	case fault.Becomes != nil:
 		consequence = "Claude Code uses " + Code(jsonc.Marshal(fault.Becomes.Plain())) + " instead"
 	case faultCheckID(fault) == "invalid-hook":
-		consequence, severity = hookConsequence(p, fault)
+		consequence, severity = hookConsequence(fault)
 	case restricts(fault.Lost):
 		consequence, severity = consequence+", so it restricts nothing", Error
 	case cost == schema.CostSilent:

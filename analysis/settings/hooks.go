@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 
 	"settings-ls/analysis/jsonc"
@@ -39,33 +40,33 @@ func hooksIn(d *Document) []*Hook {
 // (hooks/shape/PreToolUse-under-5-unknown-keys).
 const strayDepth = 3
 
-// findStrayHooks adds the faults for stray hooks, and reports whether one is in "hooks" itself.
-func (v *validator) findStrayHooks(root *jsonc.Node) (inHooks bool) {
-	for _, member := range root.Members() {
-		var stray *jsonc.Node
+// findStrayHooks adds the faults for stray hooks. A managed file survives
+// them, but loses all its hooks to one that is in "hooks" itself.
+func (v *validator) findStrayHooks(all *Value) {
+	for _, member := range all.Node.Members() {
+		var stray, lost *jsonc.Node
 		if member.Name() == "hooks" {
-			stray = strayInHooks(member)
-			inHooks = stray != nil
+			stray, lost = strayInHooks(member), member
 		} else {
 			stray = strayInMember(member, strayDepth, true)
 		}
 		if stray == nil {
 			continue
 		}
-		fault := Fault{Problem: StrayHook, Node: stray, Cost: schema.CostFile, Lost: root}
+		if lost != nil {
+			// One mistake, one fault: the stray hook explains whatever else is wrong around or inside it.
+			v.Faults = slices.DeleteFunc(v.Faults, func(f Fault) bool { return f.Node.Span.Overlaps(stray.Span) && !f.Fatal() })
+		}
+		fault := Fault{Problem: StrayHook, Node: stray, Cost: schema.CostFile, Lost: all.Node}
 		if v.Layer == Managed {
-			fault.Cost, fault.Lost = schema.CostEntry, stray
-			if member.Name() == "hooks" {
-				fault.Lost = member
+			fault.Cost, fault.Lost = schema.CostEntry, cmp.Or(lost, stray)
+			if lost != nil {
+				all.remove("hooks")
 				v.ignored.add(Status{Reason: Invalid, Node: member})
 			}
 		}
-		// One mistake, one fault: the stray hook explains whatever else is wrong around or inside it.
-		v.Faults = append(slices.DeleteFunc(v.Faults, func(f Fault) bool {
-			return member.Name() == "hooks" && f.Node.Span.Overlaps(stray.Span) && f.Cost != schema.CostFile
-		}), fault)
+		v.Faults = append(v.Faults, fault)
 	}
-	return inHooks
 }
 
 func strayInHooks(hooks *jsonc.Node) *jsonc.Node {

@@ -53,9 +53,7 @@ func validate(d *Document, rules ruleParser) {
 			all.Children = append(all.Children, value)
 		}
 	}
-	if v.findStrayHooks(root) && d.Layer == Managed {
-		all.remove("hooks")
-	}
+	v.findStrayHooks(all)
 	slices.SortStableFunc(d.Faults, func(a, b Fault) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })
 	d.settings, d.reported = v.forLayer(all, nil)
 	d.Hooks = hooksIn(d)
