@@ -203,9 +203,13 @@ func (e *Effective) addIgnored(s *settings.Snapshot, d *settings.Document) {
 		if e.shown[node] || !e.concerns(node.DottedPath()) {
 			continue
 		}
+		value := finite(node.Value())
+		if !e.options.ShowSecrets {
+			value = maskedAt(node, value)
+		}
 		ignored := IgnoredValue{
 			Key: e.maskedText(node.DottedPath()), Reason: status.String(),
-			Setting: Setting{e.masked(node.Name(), finite(node.Value())), Origin{d.Layer, d.Path, node.Entry().Line()}},
+			Setting: Setting{value, Origin{d.Layer, d.Path, node.Entry().Line()}},
 		}
 		if by := status.By; by != nil {
 			ignored.By = &Origin{status.ByLayer, by.Span.File.Path, by.Entry().Line()}

@@ -10,6 +10,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 const (
@@ -141,6 +142,9 @@ func (e *Effective) aboutKey() string {
 	}
 	if key.Restart {
 		text += " A change applies from the next session."
+	}
+	if key.Cost(schema.Project) == schema.CostFile {
+		text += " Outside managed settings, a bad value switches off its whole file."
 	}
 	return text + "\n\n"
 }

@@ -105,6 +105,7 @@ func keyFacts(n *jsonc.Node) []string {
 	add(key.Default != nil, "Default: "+markdownCode(jsonc.Marshal(key.Default))+".")
 	add(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
 	add(needsRestart(key), "A change takes effect after a restart.")
+	add(key.Since != "", "Needs Claude Code "+key.Since+" or later.")
 	add(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
 	add(key.Deprecated && key.Replacement == "", "Deprecated.")
 	add(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")

@@ -145,7 +145,7 @@ func (k *Key) Expected() string {
 	if choices == nil {
 		return "any value"
 	}
-	return Alternatives(choices)
+	return Enumerate(choices, "or")
 }
 
 func (k *Key) expectedList() string {
@@ -173,11 +173,10 @@ func (k *Key) bounds() string {
 	return ""
 }
 
-// Alternatives joins choices as in "a, b or c".
-func Alternatives(choices []string) string {
-	last := len(choices) - 1
-	if last < 1 {
-		return strings.Join(choices, "")
+// Enumerate writes "a, b or c" with the given conjunction.
+func Enumerate(items []string, conjunction string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 	}
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+	return strings.Join(items, "")
 }

@@ -110,7 +110,7 @@ func isAmong(text string, words ...string) bool {
 	return slices.Contains(words, strings.ToLower(strings.TrimSpace(text)))
 }
 
-func switchedOn(text string) bool  { return isAmong(text, "1", "true", "yes", "on") }
+func switchedOn(text string) bool  { return settings.SwitchedOn(text) }
 func switchedOff(text string) bool { return isAmong(text, "0", "false", "no", "off") }
 
 func checkEnvValues(p *Pass) {

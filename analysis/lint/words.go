@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 // Code quotes the user's text in a message: masked, shortened and on one line.
@@ -34,12 +35,7 @@ func Count(n int, noun string) string {
 }
 
 // join writes "a, b and c" with the given conjunction.
-func join(items []string, conjunction string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
-	}
-	return strings.Join(items, "")
-}
+func join(items []string, conjunction string) string { return schema.Enumerate(items, conjunction) }
 
 // closest returns the candidate that word is likely a misspelling of, or "".
 func closest(word string, candidates []string) string {

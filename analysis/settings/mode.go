@@ -40,6 +40,11 @@ func (s *Snapshot) resolveMode() {
 	s.Mode, s.ModeFrom = mode.Text, mode
 }
 
+// SwitchedOn reports whether Claude Code reads a variable's value as on.
+func SwitchedOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
 func isUntrustedMode(mode *Value) bool {
 	return mode != nil && mode.Document.Layer.InRepository() && (mode.Text == permission.ModeAuto || mode.Text == permission.ModeBypass)
 }
@@ -47,7 +52,7 @@ func isUntrustedMode(mode *Value) bool {
 // modeBlock returns the value that rules a mode out, or nil.
 func (s *Snapshot) modeBlock(mode string) *Value {
 	scrub := s.Lookup("env", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")
-	if mode != permission.ModeDefault && slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(scrub.Str()))) {
+	if mode != permission.ModeDefault && SwitchedOn(scrub.Str()) {
 		return scrub // mode/env-scrub
 	}
 	switch mode {
