@@ -102,7 +102,7 @@ func (v *Value) Plain() any {
 		return v.Text
 	case jsonc.Number:
 		if number, err := strconv.ParseFloat(v.Text, 64); err == nil {
-			return number
+			return number + 0 // unsigns -0, as JavaScript does when it writes JSON
 		} // JSON has no infinity
 	case jsonc.Array:
 		elements := make([]any, len(v.Children))
