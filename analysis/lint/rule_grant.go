@@ -161,10 +161,10 @@ func isOpenAssignment(rule *permission.Rule) bool {
 	return assigns && !isSpelledOut(name) && (rest == "*" || rest == "" && (rule.Form == permission.Prefix || strings.HasSuffix(value, "*")))
 }
 
-// isOpenName recognises a short program name with a wildcard glued on: "sh*" also matches shred.
+// isOpenName recognises a two-letter program name with a wildcard glued on: "sh*" also matches shred.
 func isOpenName(pattern string) bool {
 	name, open := strings.CutSuffix(pattern, "*")
-	return open && len(name) <= len("make") && !isSpelledOut(name) && !strings.Contains(name, "*")
+	return open && len(name) <= len("sh") && !isSpelledOut(name) && !strings.Contains(name, "*")
 }
 
 var unsandboxedBypass = &Check{

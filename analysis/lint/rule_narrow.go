@@ -33,7 +33,7 @@ func checkNarrowRules(p *Pass) {
 			}
 			if gap.meant != nil {
 				p.Report(Diagnostic{
-					Span: rule.Span, Severity: gap.severity, Message: gap.miss + "; write " + codeList(gap.meant),
+					Span: rule.Span, Severity: gap.severity, Message: gap.miss + "; if that is not what you mean, write " + codeList(gap.meant),
 					Fixes: []Fix{changeTo(rule.Node, gap.meant, false)},
 				})
 			}

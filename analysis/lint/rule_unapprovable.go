@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
 )
 
 var protectedPath = &Check{
@@ -18,18 +20,29 @@ var protectedPath = &Check{
 }
 
 func checkProtectedPaths(p *Pass) {
-	for _, rule := range Memo(p, rulesOf).allows {
-		if rule.Kind != permission.Path || rule.Tool != "Edit" {
-			continue
+	rules := Memo(p, rulesOf)
+	for _, rule := range rules.allows {
+		reportProtected(p, rule, false)
+	}
+	// Such a rule is often added because a broader one did not stop the prompts.
+	for _, o := range rules.overlapped {
+		if o.by.List == permission.Allow {
+			reportProtected(p, o.rule, o.in == p.Document)
 		}
-		if name := rule.Protected(); name != "" {
-			worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
-			p.Report(Diagnostic{
-				Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, false)},
-				Unnecessary: p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
-				Message:     "edits here still prompt: " + Code(name) + " is protected, whatever the allow rules say; remove this rule, or keep the files elsewhere",
-			})
-		}
+	}
+}
+
+func reportProtected(p *Pass, rule *settings.Rule, redundant bool) {
+	if rule.Kind != permission.Path || rule.Tool != "Edit" {
+		return
+	}
+	if name := rule.Protected(); name != "" {
+		worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
+		p.Report(Diagnostic{
+			Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, redundant)},
+			Unnecessary: redundant || p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
+			Message:     "edits here still prompt: " + Code(name) + " is protected, whatever the allow rules say; remove this rule, or keep the files elsewhere",
+		})
 	}
 }
 
@@ -50,7 +63,7 @@ func checkUnapprovable(p *Pass) {
 		if obstacle == "" {
 			continue
 		}
-		d := Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + Code(obstacle) + "; write a rule for each whole command"}
+		d := Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + source.Printable(obstacle) + "; write a rule for each whole command"}
 		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) {
 			d.Fixes = []Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
 		}
