@@ -52,7 +52,7 @@ func compareRules(p *Pass, rules []*settings.Rule) (rest []*settings.Rule, overl
 		bestWeight := 0
 		for by, coverage := range policy.Coverers(&rule.Rule) {
 			o := overlap{rule, by, documentOf(p, by), coverage}
-			if weight := o.weight(p); weight > bestWeight && !(by.List == rule.List && redundant[by]) {
+			if weight := o.weight(p); weight > bestWeight && (by.List != rule.List || !redundant[by]) {
 				best, bestWeight = o, weight
 			}
 		}
@@ -117,17 +117,39 @@ func (o overlap) restsOnBareShell() bool {
 	return o.by.List == permission.Allow && isBareShell(o.by) && !isBareShell(&o.rule.Rule)
 }
 
+// losesNothing reports whether it is safe to remove a redundant rule.
+func (o overlap) losesNothing(p *Pass) bool {
+	switch {
+	case o.in != p.Document:
+		return false
+	case o.by.Text == o.rule.Text || o.rule.Kind != permission.Command:
+		return true
+	case o.rule.List == permission.Allow:
+		// The author is told to narrow such a rule, and will then need this one again.
+		return !o.restsOnBareShell() && (o.by.Kind != permission.Command || !isOpenAssignment(o.by))
+	}
+	// An ask rule for "make a" turns the denial of "sudo make a" into a prompt (mistake/exact-ask-under-launcher),
+	// and any but a bare one does so for a denied pipeline.
+	return o.rule.List == permission.Deny || o.rule.Form == permission.Wildcard && o.by.Kind == permission.Command || !bool(Memo(p, deniesByWildcard))
+}
+
+type wildcardDenial bool
+
+func deniesByWildcard(p *Pass) wildcardDenial {
+	return wildcardDenial(slices.ContainsFunc(p.Snapshot.Rules(), func(rule *settings.Rule) bool {
+		return rule.List == permission.Deny && rule.Kind == permission.Command && rule.Form != permission.Exact
+	}))
+}
+
 func checkRedundant(p *Pass) {
 	for _, o := range Memo(p, rulesOf).overlapped {
 		if o.by.List != o.rule.List {
 			continue
 		}
 		own := o.in == p.Document
-		// The author is told to narrow such a rule, and will then need this one again.
-		tooBroad := o.restsOnBareShell() || o.by.List == permission.Allow && o.by.Text != o.rule.Text && isOpenAssignment(o.by)
 		d := Diagnostic{
 			Span: o.rule.Span, Unnecessary: true, Related: []Related{{o.by.Span, "this rule does the job"}},
-			Fixes: []Fix{removeRule(o.rule.Node, own && !tooBroad)},
+			Fixes: []Fix{removeRule(o.rule.Node, o.losesNothing(p))},
 		}
 		switch {
 		case o.by.Text == o.rule.Text && own:
@@ -189,7 +211,7 @@ func (o overlap) loss() string {
 	case o.Answer == permission.Yes:
 	case o.rule.Kind != permission.Path:
 		loss = "this rule applies only to the bare command"
-	case o.by.Kind == permission.WholeTool && o.by.Tool == o.rule.Tool && !(o.by.Tool == "Read" && o.by.List == permission.Deny):
+	case o.by.Kind == permission.WholeTool && o.by.Tool == o.rule.Tool && (o.by.Tool != "Read" || o.by.List != permission.Deny):
 		loss = "this rule does not apply to the " + o.rule.Tool + " tool"
 	default:
 		loss = "this rule does not apply to the file tools"

@@ -133,7 +133,9 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 	case strings.Contains(text, "|") && strings.Contains(text, "("):
 		return "rules have no alternatives", expandAlternatives(text)
 	// A comma may be part of a name, so each piece has to end like a file's name or a pattern.
-	case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.ContainsAny(path.Base(piece), "._*") || strings.ContainsAny(piece, " [") }):
+	case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(piece string) bool {
+		return !strings.ContainsAny(path.Base(piece), "._*") || strings.ContainsAny(piece, " [")
+	}):
 		return "a rule holds one path, not a list", pieces
 	}
 	return "", nil

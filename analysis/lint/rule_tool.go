@@ -65,7 +65,8 @@ func namesNoTool(p *Pass, rule *permission.Rule) bool {
 		return true
 	}
 	name := supposed(rule.Name, rule)
-	return !strings.HasPrefix("mcp__", start) && !slices.ContainsFunc(schema.Tools(), func(tool *schema.Tool) bool {
+	fitsMCP := slices.Contains([]string{"", "m", "mc", "mcp", "mcp_"}, start)
+	return !fitsMCP && !slices.ContainsFunc(schema.Tools(), func(tool *schema.Tool) bool {
 		return p.Snapshot.Policy().Covers(name, supposed(tool.Name, &permission.Rule{})).Answer != permission.No
 	})
 }
