@@ -74,13 +74,13 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 	case obstacle != "":
 		// The line parses, so its paths are checked; if an exact rule approves it, all else is too.
 		if v := s.opaque(line, whole, obstacle); v.grade != approved {
-			return s.unlessFilesDenied(line, v)
+			return s.withFiles(line, v, guarded)
 		}
 	}
 	switch {
 	case line.Grouped:
 		v := worse(because(objected, "only a bare Bash rule can approve a subshell or command group"), s.opaque(line, ruleSet{Ask: whole[Ask]}, ""))
-		return s.unlessFilesDenied(line, v)
+		return s.withFiles(line, v, refused)
 	case line.Stages != nil:
 		return s.pipeline(line, objection)
 	}
@@ -110,11 +110,11 @@ func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdi
 	return worse(v, s.restrictions(line.joined))
 }
 
-// unlessFilesDenied returns v, unless a deny rule matches a path in the line.
-func (s *shellJudge) unlessFilesDenied(line *reading, v verdict) verdict {
+// withFiles adds to v the verdicts on the line's paths that are at least as grave as least.
+func (s *shellJudge) withFiles(line *reading, v verdict, least grade) verdict {
 	for _, command := range line.Commands {
-		if files := worse(s.redirections(command), s.arguments(command)); files.grade == refused && v.grade != refused {
-			return files
+		if files := worse(s.redirections(command), s.arguments(command)); files.grade >= least {
+			v = worse(v, files)
 		}
 	}
 	return v

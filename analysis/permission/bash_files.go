@@ -46,6 +46,9 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		return s.removal(command)
 	}
 	files := program.operands(name, args[1:])
+	if len(files) == 0 {
+		files = program.implied(name, args[1:])
+	}
 	writes := writesFiles(args)
 	if name == "cd" && len(files) > 0 && len(s.dirs) < maxFolders {
 		defer func(to string) { s.dirs = append(s.dirs, to) }(s.absolute(s.dirs[len(s.dirs)-1], files[0]))
@@ -122,15 +125,24 @@ func (p fileProgram) operands(name string, args []string) []string {
 			}
 		}
 	}
-	switch {
-	case needsScript && len(files) > 0:
+	if needsScript && len(files) > 0 {
 		return files[1:]
-	case name == "cd" && len(args) == 0:
-		return []string{"~"}
-	case name == "tee":
-		return slices.DeleteFunc(files, func(file string) bool { return file == "/dev/null" })
 	}
-	return files
+	return slices.DeleteFunc(files, func(file string) bool { return name == "tee" && file == "/dev/null" })
+}
+
+// implied returns the folder that the program works on when it is given no path, if any.
+func (p fileProgram) implied(name string, args []string) []string {
+	recurses := func(arg string) bool {
+		return arg == "--recursive" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "rR")
+	}
+	switch {
+	case p.Default != "" && (name != "cd" || len(args) == 0):
+		return []string{p.Default}
+	case strings.HasSuffix(name, "grep") && slices.ContainsFunc(args, recurses):
+		return []string{"."}
+	}
+	return nil
 }
 
 func findOperands(args []string) []string {

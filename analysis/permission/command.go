@@ -34,12 +34,12 @@ func (p *Pattern) compileForm(list List) Problem {
 	if prefix, ok := strings.CutSuffix(text, ":*"); ok && prefix != "" {
 		p.Form, p.glob = Prefix, literal(collapseBlanks(prefix))+" *"
 		switch {
+		case strings.TrimRight(prefix, " \t") != prefix:
+			return SpaceBeforeColonStar
+		case strings.TrimLeft(prefix, " \t") != prefix:
+			return PaddedCommand
 		case indexUnescaped(prefix, '*') >= 0:
 			return LiteralStar
-		case strings.HasSuffix(prefix, " "):
-			return SpaceBeforeColonStar
-		case strings.HasPrefix(prefix, " "):
-			return PaddedCommand
 		}
 		return NoProblem
 	}

@@ -32,9 +32,10 @@ type launcher struct {
 }
 
 type fileProgram struct {
-	Access string  // "read" or "write"
-	Values flagSet // flags whose value is not a path
-	Script flagSet // if set, the first operand is a script or pattern, unless one of these flags gives it
+	Access  string  // "read" or "write"
+	Default string  // the path that it uses when given none
+	Values  flagSet // flags whose value is not a path
+	Script  flagSet // if set, the first operand is a script or pattern, unless one of these flags gives it
 }
 
 // A flagSet is flags separated by spaces.

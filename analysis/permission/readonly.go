@@ -108,7 +108,7 @@ func mayExpand(arg string) bool {
 
 // formReadsOnly holds the conditions that particular programs add.
 func (j *judge) formReadsOnly(name string, args, operands []string) bool {
-	some := func(list []string, test func(string) bool) bool { return slices.ContainsFunc(list, test) }
+	some := slices.ContainsFunc[[]string]
 	hasFlag := func(flags flagSet) bool {
 		return some(args, func(arg string) bool { flag, _, _ := strings.Cut(arg, "="); return flags.has(flag) })
 	}

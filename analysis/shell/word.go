@@ -158,7 +158,7 @@ func (r *reader) quotedMessage(node *syntax.Word, afterFlag bool) (Word, bool) {
 	word := r.plainWord(offsets(node))
 	flag, message, _ := strings.Cut(word.Raw, `"$(cat <<`)
 	quoted, ok := node.Parts[len(node.Parts)-1].(*syntax.DblQuoted)
-	if !ok || len(quoted.Parts) != 1 || message == "" || !strings.Contains(`'"`, message[:1]) || strings.ContainsAny(flag, "$`") {
+	if !ok || len(quoted.Parts) != 1 || message == "" || message[0] != '\'' && message[0] != '"' || strings.ContainsAny(flag, "$`") {
 		return word, false
 	}
 	substitution, ok := quoted.Parts[0].(*syntax.CmdSubst)
