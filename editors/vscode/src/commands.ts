@@ -51,17 +51,21 @@ async function testCall(subject: string, server: Server): Promise<void> {
       const { Info, Warning } = vscode.InputBoxValidationSeverity;
       try {
         const verdict = await server.request(canRequest, { uri: subject, call });
-        return { message: withoutLinks(verdict.text), severity: Info };
+        return { message: asMessage(verdict.text), severity: Info };
       } catch (error: unknown) {
-        return { message: withoutLinks(error instanceof Error ? error.message : String(error)), severity: Warning };
+        return { message: asMessage(error instanceof Error ? error.message : String(error)), severity: Warning };
       }
     },
   });
 }
 
-/** VS Code makes `[label](command:…)` in a message clickable and has no escape for it, so a zero-width space breaks it up. */
-function withoutLinks(text: string): string {
-  return text.replaceAll("](", "]\u200b(");
+/**
+ * Fits text into an input box's message, which runs lines together. It also makes
+ * `[label](command:…)` clickable and has no escape for that, so a zero-width space breaks it up.
+ */
+function asMessage(text: string): string {
+  const lines = text.trim().split("\n");
+  return lines.map((line): string => line.trim()).join(" • ").replaceAll("](", "]\u200b(");
 }
 
 interface LayerItem extends vscode.QuickPickItem {

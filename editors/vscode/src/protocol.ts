@@ -12,11 +12,6 @@ export interface Status {
   detail: string;
 }
 
-export interface Verdict {
-  decision: string;
-  text: string;
-}
-
 export interface LayerFile {
   layer: string;
   uri: string;
@@ -25,6 +20,6 @@ export interface LayerFile {
 
 export const statusRequest = new RequestType<Subject, Status | null, void>("settings-ls/status");
 export const effectiveRequest = new RequestType<Subject, { text: string }, void>("settings-ls/effective");
-export const canRequest = new RequestType<Subject & { call: string }, Verdict, void>("settings-ls/can");
+export const canRequest = new RequestType<Subject & { call: string }, { text: string }, void>("settings-ls/can");
 export const layersRequest = new RequestType<Subject, LayerFile[], void>("settings-ls/layers");
 export const didChangeNotification = new NotificationType0("settings-ls/didChange");

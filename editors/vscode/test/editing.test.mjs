@@ -78,8 +78,11 @@ describe("editing the demo project", () => {
     await code.command("Claude Settings: Test a Tool Call");
     await code.sees(find(".quick-input-title"), /Test a Tool Call/);
     await find(".quick-input-box input").fill("Bash(git push origin main)");
-    await code.sees(find(".quick-input-message"), /deny.*Bash\(git push \*\)/s);
+    await code.sees(find(".quick-input-message"), /^deny .* • .*Bash\(git push \*\)/);
     await code.screenshot("tool-call");
+    await find(".quick-input-box input").fill("Bash(echo [text](command:workbench.action.files.save))");
+    await code.sees(find(".quick-input-message"), /^\w+ +Bash\(echo \[text\]/);
+    assert.equal(await find(".quick-input-message a").count(), 0);
     await code.page.keyboard.press("Escape");
   });
 
