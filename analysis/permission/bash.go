@@ -16,6 +16,8 @@ type shellJudge struct {
 	// changes counts the line's changes of folder; dirs are the folders that relative paths may start from so far.
 	changes int
 	dirs    []string
+	// astray is set once the line has changed to a folder that is not certain.
+	astray bool
 }
 
 func (j *judge) bash(command string) verdict {

@@ -50,8 +50,8 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		files = program.implied(name, args[1:])
 	}
 	writes := writesFiles(args)
-	if name == "cd" && len(files) > 0 && len(s.dirs) < maxFolders {
-		defer func(to string) { s.dirs = append(s.dirs, to) }(s.absolute(s.dirs[len(s.dirs)-1], files[0]))
+	if name == "cd" && len(files) > 0 {
+		defer s.enter(files[0])
 	}
 	if name == "cd" && s.changes > 1 {
 		return verdict{} // the line asks anyway
@@ -86,6 +86,14 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 
 // maxFolders bounds the changes of folder that are followed.
 const maxFolders = 16
+
+// enter follows a cd command.
+func (s *shellJudge) enter(folder string) {
+	s.astray = s.astray || strings.IndexAny(folder, "/.~") != 0 // CDPATH could lead a bare name anywhere
+	if len(s.dirs) < maxFolders {
+		s.dirs = append(s.dirs, s.absolute(s.dirs[len(s.dirs)-1], folder))
+	}
+}
 
 // writesFiles reports whether these are the words of a known program that changes files.
 func writesFiles(args []string) bool {
@@ -133,9 +141,6 @@ func (p fileProgram) operands(name string, args []string) []string {
 
 // implied returns the folder that the program works on when it is given no path, if any.
 func (p fileProgram) implied(name string, args []string) []string {
-	recurses := func(arg string) bool {
-		return arg == "--recursive" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "rR")
-	}
 	switch {
 	case p.Default != "" && (name != "cd" || len(args) == 0):
 		return []string{p.Default}
@@ -143,6 +148,10 @@ func (p fileProgram) implied(name string, args []string) []string {
 		return []string{"."}
 	}
 	return nil
+}
+
+func recurses(arg string) bool {
+	return arg == "--recursive" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "rR")
 }
 
 func findOperands(args []string) []string {
@@ -189,6 +198,9 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		}
 	}
 	file := s.absolute(s.Dir, name)
+	if s.astray && s.indexed().deniesReading && strings.IndexAny(name, "/~") != 0 { // unknown-words/cd-read-deny
+		return because(objected, "with a Read deny rule in force, a relative path after cd asks, unless the folder starts with ./ or /")
+	}
 	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps("Claude Code does not always follow $PWD in a path") {
 		return verdict{}
 	}
@@ -241,7 +253,10 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 		target := s.absolute(s.Dir, folder)
 		isCritical := filepath.Dir(filepath.Dir(target)) == filepath.Dir(target) || target == s.Home || vfs.Within(s.Dir, target) ||
 			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return vfs.Within(dir, target) })
-		if strings.HasPrefix(name, "$") {
+		switch {
+		case flagSet("$PWD $(pwd) `pwd`").has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
+			isCritical = true
+		case strings.HasPrefix(name, "$"):
 			isCritical = strings.Count(folder, "/") == 1 && strings.HasSuffix(folder, "/") // the root, if the variable is empty
 		}
 		if isCritical {

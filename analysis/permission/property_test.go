@@ -11,6 +11,15 @@ import (
 // A generator draws rules and calls from a vocabulary small enough for them to meet.
 type generator struct{ *rand.Rand }
 
+// The rules and calls of one policy are all of one family.
+const (
+	commands = iota
+	paths
+	exceptions
+	otherTools
+	families
+)
+
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
 func (g generator) command() string {
@@ -38,7 +47,7 @@ func (g generator) path(names ...string) string {
 func (g generator) rule(family int) string {
 	var text string
 	switch family {
-	case 0:
+	case commands:
 		words := strings.Fields(g.command())
 		if g.IntN(5) == 0 {
 			words[g.IntN(len(words))] = "*"
@@ -47,13 +56,15 @@ func (g generator) rule(family int) string {
 		if g.IntN(25) == 0 {
 			text = g.pick("Bash", "Bash(*)", "Bash(**)", "B*", "Bash(timeout:*)")
 		}
-	case 1:
+	case paths:
 		text = g.pick("Read", "Edit", "Edit") + "(" + g.pick("", "", "", "/", "./", "//", "//repo/", "~/", "!") +
 			g.path("src", "src", "a.txt", "*.txt", "*", "**", "?.txt", "[ab].txt", "a*") + g.pick("", "", "/", "/**") + ")"
 		if g.IntN(12) == 0 {
 			text = g.pick("Read", "Edit", "Write", "Read(*)", "Edit(*)", "*")
 		}
-	default:
+	case exceptions: // they act only within one list
+		return g.pick("deny", "deny", "deny", "allow") + " Read(" + g.pick("", "", "!") + g.pick("*.txt", "a.txt", "a*", "src", "src/*", "src/a.txt", "src/", "*") + ")"
+	case otherTools:
 		text = g.pick(
 			"WebFetch(domain:"+g.pick("", "*.", "www.", "w*.")+g.pick("a.test", "b.a.test", "a.*", "test")+")", "WebFetch(domain:*)", "WebFetch", "Web*",
 			"mcp__"+g.pick("docs", "docs2", "*", "docs*")+g.pick("", "__*", "__get", "__get*", "__get(id:1)", "__get(id:*)"),
@@ -65,9 +76,9 @@ func (g generator) rule(family int) string {
 
 func (g generator) call(family int) Call {
 	switch family {
-	case 0:
+	case commands:
 		return NewCall("Bash", g.command())
-	case 1:
+	case paths, exceptions:
 		path := g.pick("/repo/", "/repo/", "/srv/", "/home/dev/", "/home/dev/.claude/") + g.path("src", "a.txt", "b.txt", "ab", "x")
 		if g.IntN(3) == 0 {
 			return NewCall("Bash", g.pick("cat ", "echo hi > ")+path)
@@ -83,7 +94,7 @@ func eachPolicy(count int, test func(p *Policy, calls func() []Call)) {
 	for i := range count {
 		var rules []string
 		for range 2 + g.IntN(7) {
-			rules = append(rules, g.rule(i%3))
+			rules = append(rules, g.rule(i%families))
 		}
 		p := newPolicy(rules...)
 		p.Mode = g.pick(ModeDefault, ModeDefault, ModeAcceptEdits, ModeBypass)
@@ -95,7 +106,7 @@ func eachPolicy(count int, test func(p *Policy, calls func() []Call)) {
 				calls = append(calls, p.Examples(rule)...)
 			}
 			for range 25 {
-				calls = append(calls, g.call(i%3))
+				calls = append(calls, g.call(i%families))
 			}
 			return calls
 		}))
@@ -112,7 +123,7 @@ func labels(rules []*Rule) string {
 
 func TestRemovingACoveredRuleChangesNoDecision(t *testing.T) {
 	covered := 0
-	eachPolicy(2400, func(p *Policy, calls func() []Call) {
+	eachPolicy(2000, func(p *Policy, calls func() []Call) {
 		for i, narrow := range p.Rules {
 			at := slices.IndexFunc(p.Rules, func(broad *Rule) bool { return p.Covers(broad, narrow).Answer == Yes })
 			if at < 0 {

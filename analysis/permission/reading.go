@@ -119,6 +119,9 @@ func spell(command *shell.Command) spellings {
 	for start, level := 0, 0; start < len(args) && level < maxLaunchers; level++ {
 		words := command.Words[start:]
 		known := slices.DeleteFunc(slices.Clone(words[1:]), func(word shell.Word) bool { return word.Variable })
+		for len(known) > 0 && known[len(known)-1].Substitution {
+			known = known[:len(known)-1]
+		}
 		for _, program := range slices.Compact([]string{words[0].Raw, words[0].Value, path.Base(words[0].Value)}) {
 			s.restrict = addSpelling(s.restrict, program+command.Text(start)[len(words[0].Raw):])
 			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))

@@ -50,7 +50,7 @@ func (j *judge) readsOnly(command *shell.Command) bool {
 			program = readOnlyPrograms()[program.SameAs]
 		}
 		args := all[n:]
-		if slices.ContainsFunc(words[n:], func(word shell.Word) bool { return word.Glob && !program.Globs || word.Raw[0] == '~' && name == "echo" }) {
+		if slices.ContainsFunc(words[n:], func(word shell.Word) bool { return word.Glob && !program.Globs }) {
 			return false
 		}
 		operands, ok := args, true

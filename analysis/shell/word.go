@@ -17,8 +17,8 @@ type Word struct {
 	Glob bool
 	// Expands is set if the word holds a variable or arithmetic.
 	Expands bool
-	// Variable is set if the word is nothing but one unquoted variable.
-	Variable bool
+	// Variable and Substitution are set if the word is nothing but one of those, unquoted.
+	Variable, Substitution bool
 
 	start, end int
 }
@@ -51,11 +51,12 @@ func (r *reader) word(node *syntax.Word) Word {
 			r.doubleQuoted(part, &word, &value)
 		default:
 			_, isVariable := part.(*syntax.ParamExp)
-			word.Variable = isVariable && len(node.Parts) == 1
+			word.Variable, word.Substitution = isVariable && len(node.Parts) == 1, !isVariable && len(node.Parts) == 1
 			value.WriteString(r.expansion(part, &word, false))
 		}
 	}
 	word.Value = value.String()
+	r.Elaborate = r.Elaborate || strings.HasPrefix(word.Raw, "~")
 	_, braced, _ := strings.Cut(bare.String(), "{")
 	braced, _, closed := strings.Cut(braced, "}")
 	switch {
