@@ -21,12 +21,14 @@ type Tree struct {
 	Root *Node
 	// Faults is empty exactly when the text is strict JSON or blank.
 	Faults []Fault
+
+	size int // the number of nodes
 }
 
 // Parse parses any text.
 func Parse(file *source.File) *Tree {
 	r := repair(file)
-	tree := &Tree{File: file, Faults: r.faults}
+	tree := &Tree{File: file, Faults: r.faults, size: r.nodes}
 	if r.tooDeep || r.nodes == 0 {
 		return tree
 	}

@@ -23,10 +23,12 @@ func Find(text string) []Match {
 
 // matchAt finds the credential that the word text[start:end] is, or introduces.
 func matchAt(text string, start, end int) (Match, bool) {
-	if match, ok := issuedToken(text, start); ok {
-		return match, true
-	}
 	word, rest := text[start:end], text[end:]
+	if len(word) >= shortestIssued || strings.HasPrefix(rest, ".") {
+		if match, ok := issuedToken(text, start); ok {
+			return match, true
+		}
+	}
 	switch {
 	case word == "-----BEGIN":
 		return privateKey(text, end)
@@ -162,7 +164,14 @@ func skipWhile(text string, i int, in func(byte) bool) int {
 	return i
 }
 
-func isWordByte(c byte) bool  { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
+var wordBytes = func() (table [256]bool) {
+	for c := range byte(128) {
+		table[c] = isLetter(c) || isDigit(c) || c == '_' || c == '-'
+	}
+	return table
+}()
+
+func isWordByte(c byte) bool  { return wordBytes[c] }
 func isLetter(c byte) bool    { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isUpper(c byte) bool     { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool     { return '0' <= c && c <= '9' }

@@ -13,7 +13,11 @@ const (
 	key = "key"
 )
 
-const minLength = 3
+// The fewest bytes that any credential has, and that one with an issuer's prefix has.
+const (
+	minLength      = 3
+	shortestIssued = 20
+)
 
 // issuers lists the prefixes that services give their credentials.
 var issuers = [...]struct{ prefix, kind string }{
@@ -31,8 +35,7 @@ var issuers = [...]struct{ prefix, kind string }{
 
 // issuedToken recognises a credential at start by its issuer's prefix.
 func issuedToken(text string, start int) (Match, bool) {
-	const shortest = 20
-	if len(text)-start < shortest || !isTokenByte(text[start+shortest-1]) || !isTokenByte(text[start+shortest/2]) {
+	if len(text)-start < shortestIssued || !isTokenByte(text[start+shortestIssued-1]) {
 		return Match{}, false
 	}
 	for _, issuer := range &issuers {
@@ -41,7 +44,7 @@ func issuedToken(text string, start int) (Match, bool) {
 		}
 		end := skipWhile(text[:min(start+maxValueLength, len(text))], start, isTokenByte)
 		body := text[start+len(issuer.prefix) : end]
-		return Match{start, end, issuer.kind, !isPlaceholder(body)}, end-start >= shortest && looksRandom(body) && !isTemplate(body)
+		return Match{start, end, issuer.kind, !isPlaceholder(body)}, end-start >= shortestIssued && looksRandom(body) && !isTemplate(body)
 	}
 	return Match{}, false
 }

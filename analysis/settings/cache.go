@@ -80,14 +80,16 @@ func (c *Cache) read(env Env, candidates []Candidate) []*Document {
 			documents = append(documents, cached.Document)
 			continue
 		}
+		content := reading{data: data, err: err}
 		if known {
+			content.previous = cached.Tree
 			c.rules -= len(cached.Rules)
 			delete(c.documents, key)
 		}
 		if errors.Is(err, fs.ErrNotExist) && file.Layer != Flag {
 			continue
 		}
-		d := newDocument(file, reading{data, err}, ruleParser{key.anchor, c.pattern})
+		d := newDocument(file, content, ruleParser{key.anchor, c.pattern})
 		documents = append(documents, d)
 		if err == nil {
 			c.keep(key, cachedDocument{data, d})

@@ -109,6 +109,8 @@ func memberKey(object *schema.Key, name string) *schema.Key {
 type reading struct {
 	data []byte
 	err  error
+	// previous is the file's tree from the reading before, if there was one.
+	previous *jsonc.Tree
 }
 
 func newDocument(file Candidate, content reading, rules ruleParser) *Document {
@@ -117,7 +119,7 @@ func newDocument(file Candidate, content reading, rules ruleParser) *Document {
 	if strings.TrimSpace(text) == "" { // Unicode's spaces too (location/nbsp-only)
 		d.Tree = &jsonc.Tree{File: d.File}
 	} else {
-		d.Tree = jsonc.Parse(d.File)
+		d.Tree = jsonc.Reparse(content.previous, d.File)
 	}
 	validate(d, rules)
 	if d.Layer == Managed {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"golang.org/x/term"
 
@@ -25,6 +26,9 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
+	// Each analysis leaves garbage in proportion to the files, which are small.
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(512 << 20)
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		getenv: os.Getenv, fs: vfs.Disk{},
