@@ -3,6 +3,7 @@ package lint
 
 import (
 	"slices"
+	"sync"
 
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
@@ -47,7 +48,7 @@ type Project struct {
 	Stray string
 }
 
-// A Pass is one run of the checks over one file.
+// A Pass is one run of a check over one file.
 type Pass struct {
 	// Snapshot assumes that the file loads, so that a dropped file's other mistakes show too.
 	Snapshot *settings.Snapshot
@@ -61,8 +62,13 @@ type Pass struct {
 
 	check *Check
 	found []Diagnostic
-	// memos holds what Memo has computed.
-	memos map[any]any
+	memos *memos
+}
+
+// memos holds what Memo has computed. Checks of one file may run at the same time.
+type memos struct {
+	sync.Mutex
+	byType map[any]any
 }
 
 // Report records a finding. Of findings with the very same span, only that of
@@ -75,15 +81,18 @@ func (p *Pass) Report(d Diagnostic) {
 	p.found = append(p.found, d)
 }
 
-// Memo lets several checks share work: compute runs once a pass for each result type.
+// Memo lets several checks share work: compute runs once a file for each result type.
+// Its result must not be changed, and it must not report.
 func Memo[T any](p *Pass, compute func(*Pass) T) T {
 	key := (*T)(nil)
-	if value, ok := p.memos[key]; ok {
-		return value.(T)
+	p.memos.Lock()
+	once, known := p.memos.byType[key].(func() T)
+	if !known {
+		once = sync.OnceValue(func() T { return compute(p) })
+		p.memos.byType[key] = once
 	}
-	value := compute(p)
-	p.memos[key] = value
-	return value
+	p.memos.Unlock()
+	return once()
 }
 
 // Lookup returns the check with the given ID, or nil.

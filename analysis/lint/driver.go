@@ -43,16 +43,21 @@ func (p *Project) CheckConfig(file *ConfigFile) Result {
 }
 
 func (p *Pass) run() []Diagnostic {
-	p.memos = map[any]any{}
-	for _, p.check = range checks {
-		if p.check.OnConfig == (p.Document == nil) {
-			p.check.Run(p)
+	p.memos = &memos{byType: map[any]any{}}
+	passes := slices.Repeat([]Pass{*p}, len(checks))
+	p.forEach(len(checks), func(i int) {
+		if passes[i].check = checks[i]; checks[i].OnConfig == (p.Document == nil) {
+			checks[i].Run(&passes[i])
 		}
+	})
+	var found []Diagnostic
+	for i := range passes {
+		found = append(found, passes[i].found...)
 	}
-	slices.SortStableFunc(p.found, func(a, b Diagnostic) int {
+	slices.SortStableFunc(found, func(a, b Diagnostic) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
 	})
-	return slices.CompactFunc(p.found, func(a, b Diagnostic) bool { return a.Span == b.Span && !standsAlone(a.Check) && !standsAlone(b.Check) })
+	return slices.CompactFunc(found, func(a, b Diagnostic) bool { return a.Span == b.Span && !standsAlone(a.Check) && !standsAlone(b.Check) })
 }
 
 // standsAlone reports whether a check's findings never share a cause with another's.

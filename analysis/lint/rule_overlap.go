@@ -47,7 +47,11 @@ type overlap struct {
 func compareRules(p *Pass, rules []*settings.Rule) (rest []*settings.Rule, overlaps []overlap) {
 	policy := p.Snapshot.Policy()
 	redundant := map[*permission.Rule]bool{}
+	covered := anyCoverer(p, rules)
 	for i, rule := range slices.Backward(rules) {
+		if !covered[i] {
+			continue
+		}
 		var best overlap
 		bestWeight := 0
 		for by, coverage := range policy.Coverers(&rule.Rule) {
@@ -68,6 +72,21 @@ func compareRules(p *Pass, rules []*settings.Rule) (rest []*settings.Rule, overl
 		}
 	}
 	return slices.DeleteFunc(rules, func(rule *settings.Rule) bool { return rule == nil }), overlaps
+}
+
+// anyCoverer says which rules overlap at all. Few do, and unlike the ranking this needs no order.
+func anyCoverer(p *Pass, rules []*settings.Rule) []bool {
+	const batch = 256
+	policy, covered := p.Snapshot.Policy(), make([]bool, len(rules))
+	p.forEach((len(rules)+batch-1)/batch, func(n int) {
+		for i := n * batch; i < min((n+1)*batch, len(rules)); i++ {
+			for range policy.Coverers(&rules[i].Rule) {
+				covered[i] = true
+				break
+			}
+		}
+	})
+	return covered
 }
 
 // weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.
