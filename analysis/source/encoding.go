@@ -42,9 +42,11 @@ var encodings = [...]struct {
 // Decode returns the text of a file. Invalid UTF-8 stays as it is, so that a fix keeps it.
 func Decode(data []byte) (string, Encoding) {
 	e := encodingOf(data)
-	// These decoders substitute for bad input and never fail.
-	text, _ := encodings[e].codec.NewDecoder().Bytes(data[len(encodings[e].mark):])
-	return string(text), e
+	data = data[len(encodings[e].mark):]
+	if codec := encodings[e].codec; codec != encoding.Nop {
+		data, _ = codec.NewDecoder().Bytes(data) // these substitute for bad input and never fail
+	}
+	return string(data), e
 }
 
 func encodingOf(data []byte) Encoding {

@@ -108,12 +108,11 @@ func (f *File) locate(offset int) (line int, at cursor) {
 // lines returns where each line starts. As in LSP, a line ends in LF, CRLF or CR.
 func (f *File) lines() []int {
 	f.indexed.Do(func() {
-		text := f.Text
-		starts := make([]int, 1, strings.Count(text, "\n")+1)
-		for i := range len(text) {
-			if c := text[i]; c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
-				starts = append(starts, i+1)
-			}
+		// With every line end spelt to finish in LF, at the same offsets, one search finds them all.
+		text := strings.ReplaceAll(strings.ReplaceAll(f.Text, "\r\n", " \n"), "\r", "\n")
+		starts := make([]int, strings.Count(text, "\n")+1)
+		for i := range len(starts) - 1 {
+			starts[i+1] = starts[i] + strings.IndexByte(text[starts[i]:], '\n') + 1
 		}
 		f.lineStarts = starts
 	})
