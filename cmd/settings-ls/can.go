@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
 )
 
 // maxCallInput limits what "can -" reads.
@@ -46,6 +47,7 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.fs = vfs.NewCache(a.fs) // calls resolve the same folders again and again
 		workspace, err := a.workspace()
 		if err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func (a *app) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		changes, err := workspace.Changes(revision, present, a.showSecrets)
+		changes, err := workspace.With(vfs.NewCache(a.fs)).Changes(revision, present, a.showSecrets)
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,13 @@ func (b *bench) server(size int) {
 	check(cmd.Start())
 
 	document := object{"uri": (&url.URL{Scheme: "file", Path: settingsIn(dir)}).String()}
-	c.request("initialize", object{"capabilities": object{"textDocument": object{"diagnostic": object{}}}})
+	c.request("initialize", object{"capabilities": object{
+		"workspace": object{"diagnostics": object{"refreshSupport": true}},
+		"textDocument": object{
+			"diagnostic": object{},
+			"codeAction": object{"dataSupport": true, "resolveSupport": object{"properties": []string{"edit"}}},
+		},
+	}})
 	c.send(object{"method": "initialized", "params": object{}})
 	c.send(object{"method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": document["uri"], "languageId": "json", "version": 0, "text": text}}})
 
@@ -53,7 +59,9 @@ func (b *bench) server(size int) {
 	row("completion in a rule", "completion", object{"position": at(lastRule, 8)})
 	row("definition", "definition", object{"position": at(lastRule, 8)})
 	row("code actions", "codeAction", object{"range": line, "context": object{"diagnostics": []object{}}})
-	row("fix all", "codeAction", object{"range": line, "context": object{"diagnostics": []object{}, "only": []string{"source.fixAll"}}})
+	b.time(fmt.Sprintf("fix all, %d rules", size), 9, func() {
+		c.request("codeAction/resolve", object{"title": "", "kind": "source.fixAll.settings-ls", "data": document["uri"]})
+	})
 	row("inlay hints", "inlayHint", object{"range": object{"start": at(0, 0), "end": at(lastRule, 0)}})
 	row("document symbols", "documentSymbol", object{})
 
