@@ -44,6 +44,7 @@ const (
 	StrayText
 	TrailingText
 	TooDeep
+	TooMany
 )
 
 var causes = [...]struct{ name, remedy string }{
@@ -74,9 +75,13 @@ var causes = [...]struct{ name, remedy string }{
 	StrayText:          {"stray character", "remove the character"},
 	TrailingText:       {"text after the end of the settings", "move it inside the outer braces or remove it"},
 	TooDeep:            {"nesting deeper than 256 levels", "flatten it"},
+	TooMany:            {"more than 200,000 keys and values", "make it smaller"},
 }
 
 func (c Cause) String() string { return causes[c].name }
+
+// IsLimit reports whether the cause is a limit of this parser, and the text may be sound.
+func (c Cause) IsLimit() bool { return c == TooDeep || c == TooMany }
 
 // Remedy says in a few words what to do about the cause.
 func (c Cause) Remedy() string { return causes[c].remedy }

@@ -14,10 +14,13 @@ import (
 // overflow its stack on a file of brackets.
 const MaxDepth = 256
 
+// MaxNodes bounds memory: 2 MiB of "0," are a million values, while 2 MiB of real rules are about 50,000.
+const MaxNodes = 200_000
+
 // A Tree is what a file says, or would say with its faults repaired.
 type Tree struct {
 	File *source.File
-	// Root is nil if the text holds no value, or is nested deeper than MaxDepth.
+	// Root is nil if the text holds no value, or is past MaxDepth or MaxNodes.
 	Root *Node
 	// Faults is empty exactly when the text is strict JSON or blank.
 	Faults []Fault
@@ -29,7 +32,7 @@ type Tree struct {
 func Parse(file *source.File) *Tree {
 	r := repair(file)
 	tree := &Tree{File: file, Faults: r.faults, size: r.nodes}
-	if r.tooDeep || r.nodes == 0 {
+	if r.refusal != nil || r.nodes == 0 {
 		return tree
 	}
 	source.SortEdits(r.patches)

@@ -87,6 +87,16 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	}
 }
 
+func TestTooManyValuesAreRefused(t *testing.T) {
+	list := func(n int) string { return "[" + strings.Repeat("0,", n-1) + "0]" }
+	if tree := parse(list(MaxNodes - 1)); len(tree.Faults) > 0 {
+		t.Errorf("at the limit: faults %v", tree.Faults)
+	}
+	if tree := parse(list(MaxNodes)); tree.Root != nil || len(tree.Faults) != 1 || tree.Faults[0].Cause != TooMany {
+		t.Errorf("past the limit: faults %v", tree.Faults)
+	}
+}
+
 func TestLookups(t *testing.T) {
 	text := `{/**/"a": 1, "a": {"b": [0, "x\n\u00e9\ud83d\ude00y"]}}`
 	root := parse(text).Root
@@ -120,7 +130,7 @@ func checkTree(t *testing.T, text string) {
 	t.Helper()
 	tree := parse(text)
 	strict := json.Valid([]byte(text))
-	if len(tree.Faults) > 0 && tree.Faults[0].Cause == TooDeep {
+	if len(tree.Faults) > 0 && tree.Faults[0].Cause.IsLimit() {
 		return
 	}
 	if clean := len(tree.Faults) == 0; clean != (strict || strings.Trim(text, blanks) == "") {

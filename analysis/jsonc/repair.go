@@ -24,7 +24,8 @@ type repairer struct {
 	patches []source.Edit
 	faults  []Fault
 	nodes   int
-	tooDeep bool
+	// refusal is set once the text is past a limit; nothing more is read.
+	refusal *Fault
 }
 
 func repair(file *source.File) *repairer {
@@ -51,8 +52,8 @@ func (r *repairer) document() *repairer {
 	default:
 		r.value()
 	}
-	if r.tooDeep {
-		r.faults = []Fault{{Cause: TooDeep, Span: r.file.Span(r.lastEnd, r.lastEnd+1)}}
+	if r.refusal != nil {
+		r.faults = []Fault{*r.refusal}
 		return r
 	}
 	if r.skipBlank(); r.pos < len(r.text) {
@@ -109,7 +110,7 @@ func (r *repairer) value() {
 func (r *repairer) container(closer byte) {
 	start := r.pos
 	if len(r.open) == MaxDepth {
-		r.tooDeep, r.lastEnd, r.pos = true, start, len(r.text)
+		r.refuse(TooDeep)
 		return
 	}
 	r.open = append(r.open, start)
@@ -124,10 +125,15 @@ func (r *repairer) container(closer byte) {
 	r.open = r.open[:len(r.open)-1]
 }
 
+func (r *repairer) refuse(cause Cause) {
+	r.refusal = &Fault{Cause: cause, Span: r.file.Span(r.pos, r.pos+1)}
+	r.lastEnd, r.pos = r.pos, len(r.text)
+}
+
 // entries reads members or elements, and reports whether their closer ended them.
 func (r *repairer) entries(closer byte) (closed bool) {
 	count, comma := 0, -1
-	for !r.tooDeep {
+	for r.refusal == nil {
 		r.skipBlank()
 		if r.pos == len(r.text) || r.belongsOutside(closer) {
 			break
@@ -148,6 +154,8 @@ func (r *repairer) entries(closer byte) (closed bool) {
 			r.pos++
 		case !r.startsValue():
 			r.skipStray()
+		case r.nodes >= MaxNodes:
+			r.refuse(TooMany)
 		default:
 			if count > 0 && comma < 0 {
 				// "a" "b" on one line may as well be one string, or a key and its value.

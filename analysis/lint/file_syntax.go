@@ -31,7 +31,7 @@ func checkSyntax(p *Pass) {
 	for i, fault := range faults[:min(len(faults), maxFaults)] {
 		d := Diagnostic{Span: fault.Span, Fixes: syntaxFix(fault, unsure)}
 		d.Message = fault.Cause.String() + ": " + string(Memo(p, lossOf)) + "; " + fault.Cause.Remedy()
-		if fault.Cause == jsonc.TooDeep {
+		if fault.Cause.IsLimit() {
 			d.Message = fault.Cause.String() + ": settings-ls cannot check this file; " + fault.Cause.Remedy()
 		}
 		if rest := faults[i:]; i == maxFaults-1 && len(rest) > 1 {
