@@ -17,11 +17,12 @@ type File struct {
 	indexed    sync.Once
 	lineStarts []int
 
-	// The last position converted, so that converting many offsets on one
-	// long line in order stays linear.
-	mu   sync.Mutex
-	last cursor
+	// marks has a cursor for every markStep bytes, so that no position costs a walk along a whole long line.
+	marked sync.Once
+	marks  []cursor
 }
+
+const markStep = 256
 
 // A cursor is an offset with its distance from the start of its line.
 type cursor struct{ offset, runes, units int }
@@ -89,11 +90,26 @@ func (f *File) locate(offset int) (line int, at cursor) {
 	line = f.lineIndex(offset)
 	at = cursor{offset: f.lines()[line]}
 
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if at.offset <= f.last.offset && f.last.offset <= offset {
-		at = f.last
+	if offset-at.offset > 2*markStep {
+		f.marked.Do(f.mark)
+		at = f.marks[offset/markStep]
 	}
+	return line, f.advance(at, offset)
+}
+
+func (f *File) mark() {
+	var at cursor
+	for offset := 0; offset <= len(f.Text); offset += markStep {
+		if start := f.lines()[f.lineIndex(offset)]; start > at.offset {
+			at = cursor{offset: start}
+		}
+		at = f.advance(at, offset)
+		f.marks = append(f.marks, at)
+	}
+}
+
+// advance moves a cursor along its line, to the character that holds offset.
+func (f *File) advance(at cursor, offset int) cursor {
 	for at.offset < offset {
 		r, size := utf8.DecodeRuneInString(f.Text[at.offset:])
 		if at.offset+size > offset {
@@ -101,8 +117,7 @@ func (f *File) locate(offset int) (line int, at cursor) {
 		}
 		at = cursor{at.offset + size, at.runes + 1, at.units + utf16.RuneLen(r)}
 	}
-	f.last = at
-	return line, at
+	return at
 }
 
 // lines returns where each line starts. As in LSP, a line ends in LF, CRLF or CR.

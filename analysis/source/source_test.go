@@ -62,3 +62,17 @@ func TestPrintable(t *testing.T) {
 		t.Errorf("shortened to %q", got)
 	}
 }
+
+func TestPositionsOnLongLinesInAnyOrder(t *testing.T) {
+	const unit = "aé😀" // 7 bytes, 3 code points, 4 UTF-16 units
+	line := strings.Repeat(unit, 300)
+	f := NewFile("f", "x\r\n"+line+"\n"+line)
+	for i := 300; i >= 0; i-- {
+		for number, start := range map[int]int{2: 3, 3: 4 + len(line)} {
+			offset := start + i*len(unit)
+			if _, units := f.UTF16Position(offset); f.Position(offset) != (Position{number, 3*i + 1}) || units != 4*i {
+				t.Fatalf("offset %d: %v, %d units", offset, f.Position(offset), units)
+			}
+		}
+	}
+}
