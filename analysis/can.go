@@ -95,18 +95,7 @@ func NewCan(s *settings.Snapshot, calls []permission.Call, options CanOptions) *
 
 // maskedCall returns the call as text without its credentials, and a function that masks quotations from it.
 func maskedCall(call permission.Call) (text string, mask func(string) string) {
-	// A quotation may lack the flag or name that marks a value as secret.
-	var pairs []string
-	subject := call.Subject()
-	for _, match := range secret.Find(subject) {
-		value := subject[match.Start:match.End]
-		pairs = append(pairs, value, secret.Redact(value, []secret.Match{{End: len(value)}}))
-	}
-	mask = secret.Mask
-	if pairs != nil {
-		replacer := strings.NewReplacer(pairs...)
-		mask = func(text string) string { return replacer.Replace(secret.Mask(text)) }
-	}
+	mask = secret.Masker(call.Subject())
 	call.Input, _ = secret.MaskValue("", call.Input).(map[string]any)
 	return mask(call.String()), mask
 }
@@ -117,6 +106,9 @@ func newCanResult(call permission.Call, result permission.Result, misses []permi
 		text, mask = maskedCall(call)
 	}
 	cite := func(rule *permission.Rule, reason string) CitedRule {
+		if !showSecrets && reason != "" {
+			reason = secret.Masker(rule.Text)(reason)
+		}
 		return CitedRule{rule.List.String(), mask(rule.Text), rule.Span.File.Path, rule.Span.Line(), mask(reason)}
 	}
 	verdict := func(call string, decision permission.Decision, reason string, rule *permission.Rule) CanVerdict {

@@ -21,6 +21,11 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	if err != nil {
 		return nil, err
 	}
+	// A submodule, or a worktree under .claude/worktrees, is in no revision of this checkout.
+	present = slices.DeleteFunc(slices.Clone(present), func(path string) bool {
+		owner := strings.TrimSuffix(filepath.Dir(path), string(filepath.Separator)+settings.FolderName)
+		return git.Root(w.Env.FS, owner) != revision.Root
+	})
 	paths := slices.Concat(past, present)
 	if w.Env.FlagFile != "" && vfs.Within(w.Env.FlagFile, revision.Root) {
 		paths = append(paths, w.Env.FlagFile)

@@ -88,6 +88,14 @@ func (c *comparison) mask(text string) string {
 	return secret.Mask(text)
 }
 
+// maskFrom masks text that is derived from whole.
+func (c *comparison) maskFrom(whole, text string) string {
+	if c.showSecrets {
+		return text
+	}
+	return secret.Masker(whole)(text)
+}
+
 // show writes a decoded JSON value that stands under a name.
 func (c *comparison) show(name string, value any) string {
 	if !c.showSecrets {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 )
 
 // rules lists the added and removed rules that matter. An added rule is harmless
@@ -101,6 +102,12 @@ func (c *comparison) rule(rule *permission.Rule, removed bool, trials []trial) {
 		own, other, verb = other, own, "removed"
 	}
 	calls := own.Examples(rule)
+	// The rule may be there on both sides, in a file that loads on only one.
+	if removed && isDropped(c.after, rule) {
+		verb = "lost"
+	} else if !removed && isDropped(c.before, rule) {
+		verb = "now loads"
+	}
 	if twin := twinOf(rule, other); twin != nil {
 		verb = "changed reach of the"
 		for _, exception := range slices.Concat(own.Exceptions(rule), other.Exceptions(twin)) {
@@ -118,7 +125,7 @@ func (c *comparison) rule(rule *permission.Rule, removed bool, trials []trial) {
 			// Two rules that trade places, as from deny to allow, are one change.
 			if text := call.String(); !c.shown[text] {
 				c.shown[text] = true
-				change.Call, change.Before, change.After = c.mask(text), string(before), string(after)
+				change.Call, change.Before, change.After = c.maskFrom(rule.Text, text), string(before), string(after)
 				var outcome string
 				outcome, change.Direction = outcomeOf(before, after)
 				if removed && rule.List == permission.Ask && after == permission.Allowed {
@@ -137,6 +144,11 @@ func (c *comparison) rule(rule *permission.Rule, removed bool, trials []trial) {
 		change.Direction = Tighter
 	}
 	c.add(change, cause+": not shown to be harmless, although no call was found that it decides differently", c.mask(rule.Text))
+}
+
+func isDropped(s *settings.Snapshot, rule *permission.Rule) bool {
+	d := s.Document(rule.Span.File.Path)
+	return d != nil && d.State == settings.Dropped
 }
 
 // twinOf returns the same path rule in the other policy, where its exceptions differ, or nil.

@@ -41,6 +41,19 @@ func Mask(text string) string { return Redact(text, Find(text)) }
 // MaskNamed is Mask for the value of a variable, header or key with the given name.
 func MaskNamed(name, value string) string { return Redact(value, FindNamed(name, value)) }
 
+// Masker returns a Mask for quotations from whole, which may lack the flag or name that marks a value as secret.
+func Masker(whole string) func(quotation string) string {
+	var pairs []string
+	for _, match := range Find(whole) {
+		pairs = append(pairs, whole[match.Start:match.End], Redacted)
+	}
+	if pairs == nil {
+		return Mask
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(quotation string) string { return replacer.Replace(Mask(quotation)) }
+}
+
 // Redact replaces the matches, which are in order of their starts and may overlap.
 func Redact(text string, matches []Match) string {
 	if len(matches) == 0 {

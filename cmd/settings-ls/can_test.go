@@ -66,3 +66,10 @@ func TestCanReadsStandardInput(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestCanMasksARuleQuotedInANearMiss(t *testing.T) {
+	const token = "q7Zk3mW8vT1x6R9p"
+	m := newMachine(t, map[string]string{localFile: permissions(`"allow": ["Bash(deploy --token ` + token + `:*)"]`)})
+	out, _ := m.run(exitOK, "can", "Bash(deploy --token "+token+"x)")
+	wantContains(t, out, "needs a space after `[redacted]`")
+}

@@ -41,8 +41,8 @@ func TestDiffScenarios(t *testing.T) {
 			[]string{"looser: no longer asked"}},
 		{"exception added", permissions(`"deny": ["Read(.env*)"]`), permissions(`"deny": ["Read(.env*)", "Read(!.env.prod)"]`),
 			[]string{"looser: .env.prod"}},
-		{"stops loading", repaired, broken, []string{"looser: stops loading", "looser: no longer denied"}},
-		{"starts loading", broken, repaired, []string{"changed: starts loading", "tighter: newly denied"}},
+		{"stops loading", repaired, broken, []string{"looser: stops loading", "looser: lost deny rule"}},
+		{"starts loading", broken, repaired, []string{"changed: starts loading", "tighter: now loads deny rule"}},
 		{"absent before", "", repaired, []string{"tighter: newly denied"}},
 		{"absent now", repaired, "", []string{"looser: no longer denied"}},
 		{"mode", permissions(`"defaultMode": "plan"`), permissions(`"defaultMode": "acceptEdits"`), []string{"looser: plan becomes acceptEdits"}},
@@ -143,4 +143,13 @@ func TestExpectationsRunWithEitherFile(t *testing.T) {
 	wantEqual(t, m.findings(1, projectFile), projectFile+":invalid-json", configFile+":failed-expectation")
 	m.write(map[string]string{projectFile: repaired, managedFile: permissions(`"deny": ["Bash(make *)"]`)})
 	wantEqual(t, m.findings(1, configFile), configFile+":failed-expectation")
+}
+
+func TestDiffLeavesOutNestedCheckouts(t *testing.T) {
+	m := newMachine(t, map[string]string{projectFile: permissions(`"allow": ["Bash(make *)"]`)})
+	m.commit()
+	m.git("worktree", "add", "-q", ".claude/worktrees/task")
+	if changes := m.changes("--fail-on-looser"); len(changes) > 0 {
+		t.Errorf("changes %v", changes)
+	}
 }
