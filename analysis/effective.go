@@ -35,7 +35,8 @@ type Effective struct {
 	options EffectiveOptions
 	env     settings.Env
 	// shown holds the values that are listed under the one that beat them.
-	shown map[*jsonc.Node]bool
+	shown   map[*jsonc.Node]bool
+	remarks map[*jsonc.Node]*Remark
 }
 
 // EffectiveOptions narrow a report, or unmask it.
@@ -77,6 +78,8 @@ type EffectiveValue struct {
 	Matcher string `json:"matcher,omitempty"`
 	Setting
 	Overrode []Setting `json:"overrode,omitempty"`
+	// Remark is set if Claude Code holds the value, but a check finds that it does not do what it says.
+	Remark *Remark `json:"remark,omitempty"`
 }
 
 // An IgnoredValue is a value in a file that loads, and has no effect.
@@ -92,7 +95,7 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 	e := &Effective{
 		Files: []EffectiveFile{}, Values: []EffectiveValue{}, Ignored: []IgnoredValue{},
 		RefusesToStart: s.RefusesToStart, Mode: s.Mode, ModeFrom: originOf(s.ModeFrom),
-		options: options, env: s.Env, shown: map[*jsonc.Node]bool{},
+		options: options, env: s.Env, shown: map[*jsonc.Node]bool{}, remarks: remarksOn(s),
 	}
 	if s.Effort.Level != "" {
 		e.Effort, e.EffortFrom = s.Effort.Level, originOf(s.Effort.From)
@@ -166,19 +169,22 @@ func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings
 		for _, group := range value.Children {
 			for _, handler := range group.Get("hooks").Elements() {
 				if inForce(handler) {
-					e.Values = append(e.Values, EffectiveValue{Key: key, InList: true, Matcher: e.maskedText(group.Get("matcher").Str()), Setting: e.setting(handler)})
+					e.Values = append(e.Values, EffectiveValue{
+						Key: key, InList: true, Matcher: e.maskedText(group.Get("matcher").Str()), Setting: e.setting(handler),
+						Remark: cmp.Or(e.remarks[group.Node.Get("matcher")], e.remarks[handler.Node]),
+					})
 				}
 			}
 		}
 	case len(value.Elements()) > 0:
 		// Masked together, since one argument can mark the next as secret.
 		for i, element := range e.setting(value).Value.([]any) {
-			if inForce(value.Children[i]) {
-				e.Values = append(e.Values, EffectiveValue{Key: key, InList: true, Setting: Setting{element, *originOf(value.Children[i])}})
+			if child := value.Children[i]; inForce(child) {
+				e.Values = append(e.Values, EffectiveValue{Key: key, InList: true, Setting: Setting{element, *originOf(child)}, Remark: e.remarks[child.Node]})
 			}
 		}
 	case inForce(value):
-		e.Values = append(e.Values, EffectiveValue{Key: key, Setting: e.setting(value)})
+		e.Values = append(e.Values, EffectiveValue{Key: key, Setting: e.setting(value), Remark: e.remarks[value.Node]})
 	default:
 		// An ignored mode can give way to one that it overrode.
 		if i := slices.IndexFunc(value.Overrode, inForce); i >= 0 {

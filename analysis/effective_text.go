@@ -84,6 +84,9 @@ func (e *Effective) valueRows() [][]string {
 			text = "  " + value.element()
 		}
 		rows = append(rows, []string{text, e.place(&value.Origin)})
+		if value.Remark != nil {
+			rows = append(rows, []string{"    ! " + value.Remark.Message + " [" + value.Remark.Check + "]"})
+		}
 		for _, loser := range value.Overrode {
 			rows = append(rows, []string{"  overrides " + preview(loser.Value), e.place(&loser.Origin)})
 		}

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -72,3 +73,9 @@ func UnsafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{t
 
 // IsSyntax reports whether d is about the JSON itself.
 func (d Diagnostic) IsSyntax() bool { return d.Check == invalidJSON }
+
+// IsSecret reports whether d is about a credential in plain text.
+func (d Diagnostic) IsSecret() bool { return d.Check == exposedSecret }
+
+// Subject returns the value under root that d is about, or nil.
+func (d Diagnostic) Subject(root *jsonc.Node) *jsonc.Node { return subjectOf(root, d.Span) }

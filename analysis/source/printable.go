@@ -10,12 +10,12 @@ import (
 // Printable returns text as one line that a terminal shows and does not obey:
 // control characters, direction overrides and invalid bytes become escapes.
 func Printable(text string) string {
-	if !strings.ContainsFunc(text, unprintable) {
+	if !strings.ContainsFunc(text, Unprintable) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if unprintable(r) && r != utf8.RuneError {
+		if Unprintable(r) && r != utf8.RuneError {
 			quoted := strconv.QuoteRuneToASCII(r)
 			out.WriteString(quoted[1 : len(quoted)-1])
 		} else {
@@ -25,7 +25,8 @@ func Printable(text string) string {
 	return out.String()
 }
 
-func unprintable(r rune) bool {
+// Unprintable reports whether a terminal could obey r instead of showing it.
+func Unprintable(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}

@@ -115,3 +115,26 @@ func TestEffectiveUnderALock(t *testing.T) {
 		t.Errorf("the managed copy of the rule is not in force:\n%s", out)
 	}
 }
+
+func TestEffectiveRemarksOnValuesThatDoNotWork(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		projectFile: `{
+  "env": { "effortLevel": "high" },
+  "permissions": { "allow": ["Bash(git push origin)", "Bash(make)"], "deny": ["Bash(git push *)", "Write(a)"] },
+  "hooks": { "PreToolUse": [{ "matcher": "bash", "hooks": [{ "type": "command", "command": "true" }] }],
+    "Stop": [{ "hooks": [{ "type": "command", "command": "./gone.sh" }] }] }
+}`,
+		configFile: `{"checks": {"shadowed-rule": "off"}}`,
+	})
+	out, _ := m.run(exitOK, "effective")
+	wantContains(t, out, "! `effortLevel` does nothing inside `env` [setting-in-env]\n", "[shadowed-rule]", "[dead-matcher]", "[missing-script]", "blocks nothing")
+	if count := strings.Count(out, " ! "); count != 5 {
+		t.Errorf("%d remarks in:\n%s", count, out)
+	}
+}
+
+func TestJSONEscapesWhatATerminalObeys(t *testing.T) {
+	const text = `"é\u009b2J\u202e\u007f"`
+	out, _ := newMachine(t, map[string]string{projectFile: `{"language": ` + text + `}`}).run(exitOK, "effective", "--format", "json")
+	wantContains(t, out, `"language": `+text)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,10 +17,25 @@ func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.out, for
 
 // printJSON writes value to standard output as indented JSON.
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out)
+	encoder := json.NewEncoder(printableJSON{a.out})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// printableJSON escapes what encoding/json leaves for a terminal to obey, such as C1 controls
+// and direction overrides. Each write must hold whole characters, as an Encoder's do.
+type printableJSON struct{ out *bufio.Writer }
+
+func (p printableJSON) Write(data []byte) (int, error) {
+	for _, r := range string(data) {
+		if r > '~' && source.Unprintable(r) {
+			_, _ = fmt.Fprintf(p.out, `\u%04x`, r)
+		} else {
+			_, _ = p.out.WriteRune(r)
+		}
+	}
+	return len(data), nil // an error shows when the output is flushed
 }
 
 // The terminal styles, as SGR parameters.
