@@ -13,19 +13,39 @@ import (
 // TestRecordedFaultsAreReported runs the checks and the report over every
 // recorded loading case: a file that is dropped, or stops Claude Code, gets an error.
 func TestRecordedFaultsAreReported(t *testing.T) {
-	for _, c := range conformance.Read[conformance.Case](t, "loading*.jsonl") {
+	type recording struct {
+		conformance.Case
+		Observed struct {
+			RefusesToStart bool
+			Dropped        []string
+		}
+	}
+	for _, c := range conformance.Read[recording](t, "loading*.jsonl") {
 		t.Run(c.Name, func(t *testing.T) {
 			w := &Workspace{Env: c.Env()}
+			hasError := map[string]bool{}
 			for _, view := range w.Views() {
 				found := view.Diagnostics().Diagnostics
+				if slices.ContainsFunc(found, func(d lint.Diagnostic) bool { return d.Severity == lint.Error }) {
+					hasError[view.Path()] = true
+				}
 				isLost := view.Document.State == settings.Dropped || view.Snapshot.StopsStart(view.Document)
-				if isLost && !slices.ContainsFunc(found, func(d lint.Diagnostic) bool { return d.Severity == lint.Error }) {
+				if isLost && !hasError[view.Path()] {
 					t.Errorf("%s gets no error", view.Path())
 				}
 				// Trying each fix alone is quadratic, and the sweeps are long.
 				if len(found) < 10 {
 					checkFixes(t, w, view)
 				}
+			}
+			// The recording also knows of files that may have no view.
+			for _, path := range c.Observed.Dropped {
+				if !hasError[path] {
+					t.Errorf("Claude Code dropped %s, which gets no error", path)
+				}
+			}
+			if c.Observed.RefusesToStart && len(hasError) == 0 {
+				t.Error("Claude Code refused to start, and no file gets an error")
 			}
 			report, err := NewEffective(w.Snapshot(), EffectiveOptions{})
 			if err == nil {

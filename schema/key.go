@@ -30,6 +30,10 @@ type Key struct {
 	// Reported are the layers from which Claude Code lists the key among the
 	// merged settings. They are the same as Layers, but for a few keys.
 	Reported []Layer `json:"x-reported"`
+	// AnyLayerValue is a value that has effect, and is listed, outside Layers too.
+	AnyLayerValue string `json:"x-anyLayerValue"`
+	// FoldedFrom names the sibling lists whose entries Claude Code adds to this one before it validates it.
+	FoldedFrom []string `json:"x-foldedFrom"`
 	// AliasOf is the key that this one is another name for.
 	AliasOf string `json:"x-aliasOf"`
 
@@ -69,6 +73,10 @@ type Shape struct {
 	Types Types    `json:"type"`
 	Enum  []string `json:"enum"`
 	Const string   `json:"const"`
+	// Not holds the strings that are reserved.
+	Not *Shape `json:"not"`
+	// ReadAs maps a valid value to the one that Claude Code stores for it.
+	ReadAs map[string]string `json:"x-readAs"`
 	// Synonyms maps what people write to the value of Enum that they mean.
 	Synonyms map[string]string `json:"x-synonyms"`
 	// Examples are values to suggest where Enum would be too strict.
@@ -95,6 +103,8 @@ type Shape struct {
 	Entries *Key `json:"additionalProperties"`
 	// KeepsUnknown is set if members that are not in Properties stay in the merged settings.
 	KeepsUnknown bool `json:"x-keepsUnknown"`
+	// OfficialNames are the names that a marketplace written inline may not take.
+	OfficialNames []string `json:"x-officialNames"`
 	// ExactlyOne lists members of which one, and only one, must be present.
 	ExactlyOne []string `json:"x-exactlyOne"`
 

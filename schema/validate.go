@@ -23,7 +23,7 @@ const (
 	NotInEnum            // a string outside Enum
 	OutOfRange           // a number beyond a bound, or a fraction
 	Empty                // a string or list that must hold something
-	Malformed            // a string that does not match Pattern or Format
+	Malformed            // a string that does not match Pattern or Format, or is reserved
 )
 
 // Validate checks a decoded JSON value against the constraints of k itself.
@@ -53,7 +53,7 @@ func (k *Key) Validate(value any) Violation {
 		return WrongType
 	case keyword == "minLength", keyword == "minItems":
 		return Empty
-	case keyword == "pattern":
+	case keyword == "pattern", keyword == "not":
 		return Malformed
 	}
 	return NotInEnum
@@ -101,6 +101,9 @@ func (s *Shape) compile() *jsonschema.Schema {
 	}
 	if s.Pattern != "" {
 		compiled.Pattern = regexp.MustCompile(s.Pattern)
+	}
+	if s.Not != nil {
+		compiled.Not = s.Not.compile()
 	}
 	return compiled
 }

@@ -103,7 +103,7 @@ func TestEveryCostIsMeasured(t *testing.T) {
 		if key.Cost(settings.User) == "" || key.Cost(settings.Managed) == "" {
 			t.Errorf("%s has no cost", key.Path)
 		}
-		if !measured[definedAt(key)] {
+		if !measured[definedAt(key)] && key.Types != nil { // no value is bad for a key without a type
 			t.Errorf("no recorded case has a bad value for %s", key.Path)
 		}
 	}

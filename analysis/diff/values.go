@@ -65,7 +65,7 @@ func mayHaveEffect(s *settings.Snapshot, v *settings.Value) *settings.Value {
 		return v
 	}
 	switch status := s.StatusOf(v.Node); status.Reason {
-	case settings.WrongLayer, settings.Locked:
+	case settings.WrongLayer, settings.Locked, settings.LeftToManaged:
 		return nil
 	case settings.UnknownKey:
 		if settings.IsComment(status.Node.Name()) {

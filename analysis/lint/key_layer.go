@@ -109,6 +109,13 @@ func checkLayers(p *Pass) {
 		}
 		p.Report(d)
 	}
+	for _, status := range ignoredBecause(p, settings.LeftToManaged) {
+		if n := status.Node; n.Value() != settings.KeyOf(n).Default {
+			d := blaming(p, status, n.Key.Span, Warning, "a managed setting")
+			d.Message = "Claude Code reads " + subject(n) + " only from managed settings once there are any; ask your administrator to set it"
+			p.Report(d)
+		}
+	}
 }
 
 func checkLocks(p *Pass) {

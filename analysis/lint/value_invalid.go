@@ -157,6 +157,10 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 		return subject(n) + " needs exactly one of " + join(quoted(fault.Fields), "and"), "give it one"
 	case settings.NameMismatch:
 		return "this name differs from that of the marketplace's entry", "make the two the same"
+	case settings.OfficialName:
+		return CodeOf(n) + " is reserved for an official marketplace", "rename the marketplace and its entry"
+	case settings.Repeated:
+		return CodeOf(n) + " already fills another slot of `awsPairs`", "name each variable once"
 	case settings.WrongType:
 		problem = subject(n) + " is " + kindInWords(n.Kind)
 	case settings.Empty:

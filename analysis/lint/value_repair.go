@@ -19,7 +19,7 @@ func faultFixes(p *Pass, fault *settings.Fault) []Fix {
 	switch fault.Problem {
 	case settings.UnknownEvent, settings.StrayHook:
 		return eventFixes(p, fault)
-	case settings.NotAnObject:
+	case settings.NotAnObject, settings.OfficialName, settings.Repeated:
 		return nil
 	case settings.NameMismatch:
 		return UnsafeFix("Use the entry's name", replacing(n, fault.Lost.Name()))

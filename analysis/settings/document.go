@@ -1,14 +1,12 @@
 package settings
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
 
@@ -129,7 +127,7 @@ func newDocument(file Candidate, content reading, rules ruleParser) *Document {
 	unreadable := d.Err != nil || !encoding.Readable() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
 		d.State = Dropped
-		d.StopsStart = d.Layer == Managed || d.Layer == Flag && (errors.Is(d.Err, vfs.ErrTooLarge) || d.mayEnableSandbox())
+		d.StopsStart = d.Layer == Managed || d.Layer == Flag && (d.Err != nil || d.mayEnableSandbox())
 	}
 	for i, fault := range d.Faults {
 		if fault.Cost == schema.CostFile && d.StopsStart {

@@ -39,6 +39,8 @@ const (
 	MissingField  = Malformed + iota // an object lacks required members
 	NotExactlyOne                    // an object has none or several of the members that exclude each other
 	NameMismatch                     // an inline marketplace's name is not that of its entry
+	OfficialName                     // an inline marketplace has the name of one of Anthropic's
+	Repeated                         // a variable fills two slots of awsPairs
 	NotAnObject                      // the file holds a list or a scalar
 	UnknownEvent                     // a member of "hooks" is not an event
 	StrayHook                        // what may be a guard hook is where no hook is read

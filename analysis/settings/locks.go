@@ -46,7 +46,20 @@ func (s *Snapshot) unlockedSettings() []*Value {
 			}
 		}
 	}
+	s.leaveToManaged(files, "enforceAvailableModels")
 	return files
+}
+
+// leaveToManaged takes a key from the other layers' files if managed settings hold
+// anything at all, even an unknown key (merge/enforceAvailableModels-beside-unknown-managed-key).
+func (s *Snapshot) leaveToManaged(files []*Value, name string) {
+	policy := slices.IndexFunc(s.loaded, func(d *Document) bool { return d.Layer == Managed && len(d.settings.Children) > 0 })
+	for i, file := range files[:max(policy, 0)] {
+		if value := file.Get(name); value != nil {
+			s.ignore(value, LeftToManaged, s.loaded[policy].settings.Children[0])
+			files[i] = without(file, []string{name})
+		}
+	}
 }
 
 // lookupScalar merges one scalar ahead of the rest.

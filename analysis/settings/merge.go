@@ -64,6 +64,8 @@ func (m merger) values(low, high *Value, key *schema.Key) *Value {
 		return m.override(low, Overridden, high)
 	case key.Strictest != nil && from != over && (!m.reported || !key.Strictest.Unreported) && isStricter(low, high, key.Strictest):
 		return m.override(high, Stricter, low)
+	case key.Path == "permissions.defaultMode" && from == over && outlastsFallback(low, high):
+		return m.override(high, Stricter, low)
 	}
 	switch {
 	case low.Kind == jsonc.Object && high.Kind == jsonc.Object:

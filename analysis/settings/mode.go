@@ -49,6 +49,13 @@ func isUntrustedMode(mode *Value) bool {
 	return mode != nil && mode.Document.Layer.InRepository() && (mode.Text == permission.ModeAuto || mode.Text == permission.ModeBypass)
 }
 
+// outlastsFallback reports whether one managed file's mode is stricter than the default that
+// stands in for a later file's (managed/bad-mode-in-dropin-over-plan).
+func outlastsFallback(earlier, later *Value) bool {
+	isFallback := later.Text != later.Node.Text && later.Node.Text != "manual"
+	return isFallback && (earlier.Text == permission.ModePlan || earlier.Text == permission.ModeDontAsk)
+}
+
 // modeBlock returns the value that rules a mode out, or nil.
 func (s *Snapshot) modeBlock(mode string) *Value {
 	scrub := s.Lookup("env", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")

@@ -20,6 +20,9 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 		v.fail(Empty, value.Node, key)
 		v.settle(first, schema.CostStart, value.Node, nil)
 	}
+	if stored, ok := key.ReadAs[value.Text]; ok {
+		value.Text = stored
+	}
 	switch key.Path {
 	case "attribution":
 		if value.IsFalse() {
@@ -28,15 +31,19 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 		if value.IsTrue() {
 			return value.derive(value.Name, map[string]any{}), intact
 		}
-	case "permissions.defaultMode":
-		if value.Text == "manual" {
-			value.Text = permission.ModeDefault
-		}
 	case "extraKnownMarketplaces.*", "additionalMarketplaces.*":
-		if name := value.Get("source", "name"); name != nil && name.Text != value.Name {
-			v.fail(NameMismatch, name.Node, key)
+		if name := value.Get("source", "name"); name != nil && (name.Text != value.Name || slices.Contains(key.OfficialNames, name.Text)) {
+			problem := NameMismatch
+			if name.Text == value.Name {
+				problem = OfficialName
+			}
+			v.fail(problem, name.Node, key)
 			v.settle(first, schema.CostEntry, value.Node, nil)
 			return nil, intact
+		}
+	case "sandbox.credentials":
+		if v.Layer != Managed {
+			return value, v.checkDistinctVariables(value.Get("awsPairs"), key.Child("awsPairs"))
 		}
 	case "sandbox.filesystem":
 		foldFileLists(value)
@@ -56,13 +63,15 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 	for _, member := range section.Node.Members() {
 		restriction := key.Properties[member.Name()]
-		if restriction == nil || restriction.Handling(v.Layer).Withholds == nil || member.Kind == jsonc.Null {
+		if restriction == nil || restriction.Handling(v.Layer).Withholds == nil {
 			continue
 		}
-		at := slices.IndexFunc(v.Faults[first:], func(f Fault) bool { return f.Lost == member || f.Lost.Parent == member })
+		at := slices.IndexFunc(v.Faults[first:], func(f Fault) bool {
+			return f.Lost == member && len(f.Becomes.Elements()) == 0 || f.Lost.Parent == member // a string read as a list loses nothing
+		})
 		_, holdsRules := ruleList(restriction)
 		// One readable rule keeps the grants; in the sandbox, one unreadable entry loses them.
-		if holdsRules && section.Get(member.Name()) != nil || !holdsRules && at < 0 {
+		if holdsRules && (member.Kind == jsonc.Null || section.Get(member.Name()) != nil) || !holdsRules && at < 0 {
 			continue
 		}
 		var grants []*Value
@@ -97,10 +106,11 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 			child = key.Properties[member.Name]
 		}
 		kept, listed := member, member
+		anyLayer := child != nil && child.AnyLayerValue != "" && child.AnyLayerValue == member.Text
 		switch {
 		case key != nil && key.Path == "env" && !variableWorksIn(member, v.Layer):
 			kept = nil
-		case child != nil && !child.WorksIn(v.Layer):
+		case child != nil && !child.WorksIn(v.Layer) && !anyLayer:
 			kept = nil
 		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Path == "env"):
 			kept, listed = v.forLayer(member, child)
@@ -113,7 +123,7 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 		} else if member.Node != object.Node { // not made up by Claude Code
 			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
 		}
-		if child == nil || listed != nil && slices.Contains(child.Reported, v.Layer) {
+		if child == nil || anyLayer || listed != nil && slices.Contains(child.Reported, v.Layer) {
 			reported.Children = append(reported.Children, listed)
 		}
 	}

@@ -13,6 +13,17 @@ import (
 // lists as it loads a file (value/sandbox-new-lists-fold-into-old). An entry
 // that it reads only in part grants nothing, and restricts all that it names.
 
+// isFoldedInto reports whether a newer list adds to an older one, which may then
+// be a string or null (sandbox/older-list-as-string).
+func isFoldedInto(older *jsonc.Node, key *schema.Key) bool {
+	adds := func(entry *jsonc.Node) bool { return key.Name == "denyWrite" || entry.Get("access") == nil }
+	return slices.ContainsFunc(key.FoldedFrom, func(name string) bool {
+		newer := older.Parent.Get(name)
+		return slices.ContainsFunc(newer.Elements(), adds) ||
+			newer.Is(jsonc.String) && key.Parent.Properties[name].Invalid.Coerce == schema.ToList
+	})
+}
+
 func foldFileLists(filesystem *Value) {
 	allow, deny, ask := filesystem.remove("allow"), filesystem.remove("deny"), filesystem.remove("ask")
 	var writable, unwritable, unreadable []*Value
@@ -21,13 +32,15 @@ func foldFileLists(filesystem *Value) {
 			writable = append(writable, targets(entry, "path")...)
 		}
 	}
+	// A question that is read only in part becomes a denial (sandbox/ask-read-in-part).
+	denials := slices.Concat(deny.Elements(), slices.DeleteFunc(slices.Clone(ask.Elements()), isWhole))
 	denied := map[string]bool{}
-	for _, entry := range slices.Concat(filesystem.Get("denyRead").Elements(), filesystem.Get("denyWrite").Elements(), deny.Elements()) {
+	for _, entry := range slices.Concat(filesystem.Get("denyRead").Elements(), filesystem.Get("denyWrite").Elements(), denials) {
 		for _, path := range targets(entry, "path") {
 			denied[path.Text] = true
 		}
 	}
-	for _, entry := range slices.Concat(deny.Elements(), ask.Elements()) {
+	for _, entry := range slices.Concat(denials, ask.Elements()) {
 		unwritable = append(unwritable, targets(entry, "path")...)
 		if entry.Get("access") == nil || !isWhole(entry) {
 			unreadable = append(unreadable, targets(entry, "path")...)
@@ -43,7 +56,7 @@ func foldFileLists(filesystem *Value) {
 	var questions []*Value // one object for each path
 	for _, entry := range ask.Children {
 		for _, path := range targets(entry, "path") {
-			if isWhole(entry) && !denied[path.Text] {
+			if !denied[path.Text] {
 				question := entry.with(slices.Clone(entry.Members()))
 				question.Kind, question.Text = jsonc.Object, ""
 				question.put(path.derive("path", path.Text))
@@ -79,6 +92,21 @@ func (v *validator) foldNetworkLists(network *Value, first int) {
 		}
 	}
 	addTo(network, "deniedDomains", denied)
+}
+
+// checkDistinctVariables faults each variable that fills a second slot in the
+// list of AWS pairs (sandbox/aws-variable-twice).
+func (v *validator) checkDistinctVariables(pairs *Value, key *schema.Key) damage {
+	harm, seen := intact, map[string]bool{}
+	for _, pair := range pairs.Elements() {
+		for _, variable := range pair.Children {
+			if seen[variable.Text] {
+				harm = v.fail(Repeated, variable.Node, key.Items.Child(variable.Name))
+			}
+			seen[variable.Text] = true
+		}
+	}
+	return harm
 }
 
 // isWhole reports whether every member of an entry was understood.

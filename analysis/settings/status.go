@@ -37,6 +37,7 @@ const (
 	Overridden            // By wins: it is higher, or more specific
 	Stricter              // By wins, although it is lower
 	Locked                // By switches this layer's rules, hooks or lists off
+	LeftToManaged         // only managed settings may set the key once they hold anything, such as By
 	ModeUntrusted         // auto or bypassPermissions in a project or local file
 	ModeBlocked           // By disables the mode, or names a model that lacks it
 	EffortIgnored         // the model, named by By if at all, does not read this effort level
@@ -76,6 +77,8 @@ func (s Status) String() string {
 		return fmt.Sprintf("the stricter value in %s settings wins", s.ByLayer)
 	case Locked, ModeBlocked:
 		return fmt.Sprintf("switched off by %s in %s settings", s.By.Name(), s.ByLayer)
+	case LeftToManaged:
+		return "read only from managed settings, once there are any"
 	case ModeUntrusted:
 		return "project and local settings cannot choose " + s.Node.Text + " mode"
 	case EffortIgnored:

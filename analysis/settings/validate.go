@@ -107,6 +107,9 @@ func (v *validator) fail(problem Problem, node *jsonc.Node, key *schema.Key, fie
 // value returns what Claude Code keeps of node, and the damage left for the keys above to settle.
 func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	handling, first := key.Handling(v.Layer), len(v.Faults)
+	if isFoldedInto(node, key) {
+		handling.Coerce, handling.Null = schema.ToList, schema.NullIsAbsent
+	}
 	if node.Kind == jsonc.Null && handling.Null == schema.NullIsAbsent {
 		v.ignored.add(Status{Reason: ReadAsAbsent, Node: node})
 		return nil, intact
