@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
 
 	"settings-ls/analysis/source"
 )
@@ -91,10 +92,14 @@ func literal(v hujson.Literal, text string) (Kind, string) {
 	case '0':
 		return Number, text
 	}
-	if strings.IndexByte(text, '\\') < 0 && utf8.ValidString(text) {
+	if !utf8.ValidString(text) {
+		// As in JavaScript, and unlike in Go, a cut-off sequence becomes one U+FFFD (syntax/cut-off-utf8).
+		text, _ = unicode.UTF8.NewDecoder().String(text)
+	}
+	if strings.IndexByte(text, '\\') < 0 {
 		return String, text[1 : len(text)-1]
 	}
-	return String, v.String()
+	return String, hujson.Literal(text).String()
 }
 
 // An offsetMap takes offsets in the repaired text back to the original.

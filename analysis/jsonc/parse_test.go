@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"settings-ls/analysis/source"
 )
@@ -137,7 +138,7 @@ func checkTree(t *testing.T, text string) {
 		t.Fatalf("%q: faults %v, but json.Valid = %v", text, tree.Faults, strict)
 	}
 	var want any
-	if json.Unmarshal([]byte(text), &want) == nil && !reflect.DeepEqual(tree.Root.Value(), want) {
+	if json.Unmarshal([]byte(text), &want) == nil && utf8.ValidString(text) && !reflect.DeepEqual(tree.Root.Value(), want) {
 		t.Fatalf("%q: read as %v", text, tree.Root.Value())
 	}
 	for n := range tree.Root.Walk() {
