@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,8 +50,9 @@ func (c *comparison) values(path []string, before, after *settings.Value) {
 	switch {
 	case before == nil && after == nil:
 	case both(jsonc.Object):
-		for _, name := range memberNames(before, after) {
-			c.values(append(slices.Clip(path), name), before.Get(name), after.Get(name))
+		pairs := pairMembers(before, after)
+		for _, name := range slices.Sorted(maps.Keys(pairs)) {
+			c.values(append(slices.Clip(path), name), pairs[name][0], pairs[name][1])
 		}
 	case both(jsonc.Array) && key != nil && key.Merge != schema.Replace && key.Name != "args" && (before != nil && after != nil || !isAllowlist(key)):
 		c.elements(path, key, before, after)
@@ -75,15 +77,16 @@ func mayHaveEffect(s *settings.Snapshot, v *settings.Value) *settings.Value {
 	return v
 }
 
-func memberNames(values ...*settings.Value) []string {
-	var names []string
-	for _, v := range values {
-		for _, member := range v.Members() {
-			names = append(names, member.Name)
-		}
+// pairMembers returns the members of two objects by name.
+func pairMembers(before, after *settings.Value) map[string][2]*settings.Value {
+	pairs := map[string][2]*settings.Value{}
+	for _, member := range before.Members() {
+		pairs[member.Name] = [2]*settings.Value{member}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	for _, member := range after.Members() {
+		pairs[member.Name] = [2]*settings.Value{pairs[member.Name][0], member}
+	}
+	return pairs
 }
 
 func canonical(v *settings.Value) string { return jsonc.Marshal(v.Plain()) }

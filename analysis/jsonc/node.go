@@ -236,16 +236,30 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 
 // SubSpan returns where n.Text[start:end] of a string is written, escapes included.
 func (n *Node) SubSpan(start, end int) source.Span {
+	return n.SubSpans([][2]int{{start, end}})[0]
+}
+
+// SubSpans is SubSpan for parts that are in order and do not overlap, in one walk along the string.
+func (n *Node) SubSpans(parts [][2]int) []source.Span {
+	spans := make([]source.Span, 0, len(parts))
 	span := source.Span{File: n.Span.File, Start: n.Span.End, End: n.Span.End}
 	for inText, inFile := range n.offsets() {
-		if inText <= start {
-			span.Start = inFile
+		span.End = inFile
+		for len(spans) < len(parts) {
+			part := parts[len(spans)]
+			if inText <= part[0] {
+				span.Start = inFile
+			}
+			if inText < part[1] {
+				break
+			}
+			spans = append(spans, span)
 		}
-		if span.End = inFile; inText >= end {
+		if len(spans) == len(parts) {
 			break
 		}
 	}
-	return span
+	return append(spans, slices.Repeat([]source.Span{span}, len(parts)-len(spans))...)
 }
 
 // TextOffset converts an offset in the file to one in a string's Text.

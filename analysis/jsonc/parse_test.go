@@ -181,3 +181,13 @@ func FuzzRepair(f *testing.F) {
 	f.Add("{a: 'b', // c\n\"d\": [1,,2 \"C:\\U\"\n<<<<<<<\n")
 	f.Fuzz(checkTree)
 }
+
+func TestSubSpans(t *testing.T) {
+	var got []string
+	for _, span := range parse(`"a\nb\u00e9c"`).Root.SubSpans([][2]int{{0, 2}, {2, 3}, {3, 5}, {5, 9}}) {
+		got = append(got, span.Text())
+	}
+	if text := strings.Join(got, " "); text != `a\n b \u00e9 c` {
+		t.Errorf("got %s", text)
+	}
+}

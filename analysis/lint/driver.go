@@ -31,7 +31,9 @@ func (p *Project) Check(doc *settings.Document) Result {
 		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {
 			d.Severity = min(d.Severity, Info)
 		}
-		hideSecrets(d, Memo(pass, secretsOf))
+		if !d.IsSecret() { // those quote nothing, and one string can have thousands
+			hideSecrets(d, Memo(pass, secretsOf))
+		}
 	}
 	return p.Config.governing(doc).apply(found, pass.Root)
 }

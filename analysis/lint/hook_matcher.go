@@ -150,9 +150,15 @@ func (g hookGroup) checkBranches(p *Pass) {
 	}
 	allDead := len(dead) == len(g.matcher.Branches)
 	// Edit|MultiEdit costs nothing, and serves older versions.
+	covered := map[string]bool{}
 	dead = slices.DeleteFunc(dead, func(b flawedBranch) bool {
-		covered, _ := g.matcher.Matches(b.meant)
-		return covered && (b.flaw == hook.RetiredTool || b.flaw == hook.WrongCase)
+		if b.flaw != hook.RetiredTool && b.flaw != hook.WrongCase {
+			return false
+		}
+		if _, known := covered[b.meant]; !known {
+			covered[b.meant], _ = g.matcher.Matches(b.meant)
+		}
+		return covered[b.meant]
 	})
 	if len(dead) == 0 {
 		return

@@ -48,16 +48,12 @@ func checkExceptions(p *Pass) {
 	if len(exceptions) == 0 {
 		return
 	}
-	used := map[*permission.Rule]bool{}
-	for _, rule := range p.Document.Rules {
-		if rule.Kind == permission.Path && !rule.Dead() && !rule.Exception {
-			for _, exception := range p.Snapshot.Policy().Exceptions(&rule.Rule) {
-				used[exception] = true
-			}
-		}
-	}
+	policy := p.Snapshot.Policy()
 	for _, rule := range exceptions {
-		if !used[&rule.Rule] { // mistake/idle-exceptions
+		exempted := func(other *settings.Rule) bool {
+			return !other.Exception && policy.Exempts(&rule.Rule, &other.Rule) && !other.Dead()
+		}
+		if !slices.ContainsFunc(p.Document.Rules, exempted) { // mistake/idle-exceptions
 			p.Report(Diagnostic{
 				Span: rule.Span, Unnecessary: true, Fixes: []Fix{removeRule(rule.Node, false)},
 				Message: "this exception exempts nothing: no earlier " + rule.Tool + " rule of this list matches the same name; put it after " +

@@ -2,7 +2,6 @@ package permission
 
 import (
 	"iter"
-	"slices"
 )
 
 // An Answer says whether one rule leaves another nothing to do.
@@ -68,9 +67,19 @@ func (p *Policy) Coverers(narrow *Rule) iter.Seq2[*Rule, Coverage] {
 
 // Exceptions returns the "!" rules that may exempt files from a path rule.
 func (p *Policy) Exceptions(rule *Rule) []*Rule {
-	return slices.DeleteFunc(slices.Collect(p.indexed().exceptionsTo(rule)), func(exception *Rule) bool {
-		return exception.lastSegment().disjoint(rule.lastSegment())
-	})
+	var exceptions []*Rule
+	for _, exception := range p.indexed().exceptions {
+		if p.Exempts(exception, rule) {
+			exceptions = append(exceptions, exception)
+		}
+	}
+	return exceptions
+}
+
+// Exempts reports whether a "!" rule of the policy may exempt files from a rule.
+func (p *Policy) Exempts(exception, rule *Rule) bool {
+	return rule.takesExceptions() && len(exception.segments) > 0 && len(rule.segments) > 0 &&
+		!exception.lastSegment().disjoint(rule.lastSegment()) && p.indexed().follows(exception, rule)
 }
 
 // outlives reports whether the mode or the sandbox sets broad aside where narrow still counts.

@@ -160,10 +160,12 @@ func (x *index) follows(exception, rule *Rule) bool {
 	return together && exception.Tool == rule.Tool && x.position[exception] > x.position[rule]
 }
 
+func (p *Pattern) takesExceptions() bool { return p.Kind == Path && p.Root == WorkingRoot }
+
 // exceptionsTo yields the "!" rules that can exempt a file from this rule, in order.
 func (x *index) exceptionsTo(rule *Rule) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
-		if rule.Kind != Path || rule.Root != WorkingRoot {
+		if !rule.takesExceptions() {
 			return
 		}
 		for _, e := range x.exceptions {

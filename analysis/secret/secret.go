@@ -137,8 +137,16 @@ func appendFound(found []Found, n *jsonc.Node, name string) []Found {
 			previous = element.Text
 		}
 	case n.Is(jsonc.String) || n.Is(jsonc.Number):
-		for _, match := range FindNamed(name, n.Text) {
-			found = append(found, Found{match, n, n.SubSpan(match.Start, match.End)})
+		matches := FindNamed(name, n.Text)
+		if len(matches) == 0 {
+			break
+		}
+		parts := make([][2]int, len(matches))
+		for i, match := range matches {
+			parts[i] = [2]int{match.Start, match.End}
+		}
+		for i, span := range n.SubSpans(parts) {
+			found = append(found, Found{matches[i], n, span})
 		}
 	}
 	return found
