@@ -32,8 +32,17 @@ func Replace(n *Node, value string) []source.Edit {
 
 // ReplaceText replaces n.Text[start:end] of a string with plain text.
 func ReplaceText(n *Node, start, end int, text string) []source.Edit {
-	quoted := Quote(text)
-	return []source.Edit{{Span: n.SubSpan(start, end), Text: quoted[1 : len(quoted)-1]}}
+	return ReplaceTexts(n, [][2]int{{start, end}}, []string{text})
+}
+
+// ReplaceTexts is ReplaceText for parts that are in order and do not overlap.
+func ReplaceTexts(n *Node, parts [][2]int, texts []string) []source.Edit {
+	edits := make([]source.Edit, len(parts))
+	for i, span := range n.SubSpans(parts) {
+		quoted := Quote(texts[i])
+		edits[i] = source.Edit{Span: span, Text: quoted[1 : len(quoted)-1]}
+	}
+	return edits
 }
 
 // Rename gives the member whose value is n another name.

@@ -179,13 +179,15 @@ func (g hookGroup) checkBranches(p *Pass) {
 	}
 	d := Diagnostic{Span: g.matcherNode.SubSpan(first.Start, first.End), Severity: severity, Message: cause + ", so " + consequence + "; " + remedy, Fixes: g.moveRuleFix()}
 	if first.meant != "" {
-		d.Fixes = UnsafeFix("Change to "+first.meant, func() (edits []source.Edit) {
+		d.Fixes = UnsafeFix("Change to "+first.meant, func() []source.Edit {
+			var parts [][2]int
+			var names []string
 			for _, b := range dead {
 				if b.meant != "" {
-					edits = append(edits, jsonc.ReplaceText(g.matcherNode, b.Start, b.End, b.meant)...)
+					parts, names = append(parts, [2]int{b.Start, b.End}), append(names, b.meant)
 				}
 			}
-			return edits
+			return jsonc.ReplaceTexts(g.matcherNode, parts, names)
 		})
 	}
 	p.Report(d)

@@ -90,7 +90,11 @@ func Parse(text string) *Line {
 		return line
 	}
 	r := reader{Line: line, variables: map[string]string{}}
-	r.statements(file.Stmts)
+	if r.statements(file.Stmts); r.tooDeep {
+		rough := &Line{Text: line.Text}
+		rough.splitRoughly(line.Obstacle)
+		return rough
+	}
 	line.Elaborate = line.Elaborate || len(file.Last) > 0 || strings.Contains(line.Text, "\\\n")
 	line.Joined = strings.Join(r.joined, " ")
 	if r.stageStart > 0 {
@@ -100,10 +104,15 @@ func Parse(text string) *Line {
 }
 
 // splitRoughly cuts a line that cannot be parsed at every operator, so that
-// deny rules still see its programs (bash/compound-exact/deny).
+// deny rules still see each of its commands once (bash/compound-exact/deny).
 func (l *Line) splitRoughly(obstacle string) {
 	l.Broken, l.Obstacle, l.Joined = true, obstacle, l.Text
+	seen := map[string]bool{}
 	for piece := range strings.FieldsFuncSeq(l.Text, func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
+		if seen[piece] {
+			continue
+		}
+		seen[piece] = true
 		command, offset := &Command{source: piece}, 0
 		for raw := range strings.FieldsSeq(piece) {
 			offset += strings.Index(piece[offset:], raw)

@@ -47,3 +47,10 @@ func TestParseCutsAtPipes(t *testing.T) {
 		t.Errorf("joined: got %q, want %q", line.Joined, want)
 	}
 }
+
+func TestDeepNestingIsSplitRoughly(t *testing.T) {
+	line := Parse(strings.Repeat("echo $(", 1000) + "rm -r x" + strings.Repeat(")", 1000))
+	if len(line.Commands) != 2 || line.Commands[1].Text(0) != "rm -r x" || line.Obstacle == "" {
+		t.Errorf("%d commands, obstacle %q", len(line.Commands), line.Obstacle)
+	}
+}

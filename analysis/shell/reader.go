@@ -14,7 +14,11 @@ type reader struct {
 	stageStart int
 	variables  map[string]string // set earlier in the line
 	depth      int               // of obstacles
+	tooDeep    bool
 }
+
+// maxNesting bounds the work on one line, as each level repeats the text of those inside it.
+const maxNesting = 16
 
 func (r *reader) obstacle(what string) {
 	if r.Obstacle == "" {
@@ -96,6 +100,10 @@ func (r *reader) opaque(node syntax.Node, what string) {
 }
 
 func (r *reader) inside(node syntax.Node) {
+	if r.depth == maxNesting {
+		r.tooDeep = true
+		return
+	}
 	r.depth++
 	r.walk(node)
 	r.depth--
