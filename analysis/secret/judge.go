@@ -54,17 +54,26 @@ func isTokenByte(c byte) bool { return isWordByte(c) || c == '.' }
 // judge decides whether text[start:end], in a place for the given kind, is a credential.
 func judge(kind, text string, start, end int) (Match, bool) {
 	value := text[start:end]
-	if len(value) < minLength || isTemplate(value) || isLocation(value) || value == "true" || value == "false" {
+	if len(value) < minLength || isTemplate(value) || isLocation(value) || isSwitch(value) {
 		return Match{}, false
 	}
 	credible := looksRandom(value)
-	if kind == key && !credible {
+	if kind == key && (!credible || isKeyID(value)) {
 		return Match{}, false
 	}
 	if kind == password {
 		credible = credible || len(value) >= 6 && !isStockPassword(value) && strings.ContainsAny(value, "0123456789!@#%^&+")
 	}
 	return Match{start, end, kind, credible && !isPlaceholder(value)}, true
+}
+
+func isSwitch(value string) bool {
+	return slices.Contains([]string{"true", "false", "yes", "off", "none"}, value)
+}
+
+// isKeyID reports whether value is written as GnuPG names a key.
+func isKeyID(value string) bool {
+	return (len(value) == 16 || len(value) == 40) && strings.Trim(value, "0123456789ABCDEF") == ""
 }
 
 // isTemplate reports whether value is a reference or pattern, and so safe to show.
@@ -155,6 +164,7 @@ func kindOfName(name string) string {
 var aboutCredentials = []string{
 	"file", "path", "dir", "url", "uri", "endpoint", "name", "id", "ids", "var", "helper", "command", "ms", "ttl", "limit",
 	"type", "mode", "stdin", "descriptor", "arn", "budget", "threshold", "count", "length",
+	"provider", "backend", "region", "method", "scope", "scopes", "enabled", "expiry", "timeout", "min", "max", "size",
 }
 
 // cutLastWord splits a name in snake, kebab or camel case before its last word.

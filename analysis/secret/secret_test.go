@@ -116,3 +116,13 @@ func FuzzMask(f *testing.F) {
 		}
 	})
 }
+
+func TestSettingsAboutCredentialsAreShown(t *testing.T) {
+	for name, value := range map[string]string{
+		"TOKEN_PROVIDER": "vault", "SECRET_BACKEND": "aws", "AWS_SECRET_REGION": "us-east-1", "USE_AUTH": "yes", "GPG_KEY": "3AA5C34371567BD2",
+	} {
+		if got := MaskNamed(name, value); got != value {
+			t.Errorf("%s=%s is shown as %s", name, value, got)
+		}
+	}
+}
