@@ -92,7 +92,7 @@ func (v *View) stringValues(s *site, key *schema.Key) phrase {
 	case "env.*":
 		items = words(ValueCompletion, variableValues(schema.LookupVariable(s.entry.Name()))...)
 	default:
-		items = words(ValueCompletion, slices.DeleteFunc(slices.Concat(key.Enum, key.Examples), func(value string) bool {
+		items = words(ValueCompletion, slices.DeleteFunc(slices.Concat(key.Choices(), key.Examples), func(value string) bool {
 			return !v.valueWorks(key, value, eventOf(s.container))
 		})...)
 	}

@@ -101,7 +101,7 @@ func keyFacts(n *jsonc.Node) []string {
 			facts = append(facts, fact)
 		}
 	}
-	add(len(key.Enum) > 0, "Values: "+codeList(key.Enum)+".")
+	add(len(key.Enum) > 0, "Values: "+codeList(key.Choices())+".")
 	add(key.Default != nil, "Default: "+markdownCode(jsonc.Marshal(key.Default))+".")
 	add(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
 	add(needsRestart(key), "A change takes effect after a restart.")

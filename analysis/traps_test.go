@@ -18,7 +18,7 @@ type trap struct {
 }
 
 func TestTraps(t *testing.T) {
-	for _, c := range conformance.Read[trap](t, "traps.jsonl") {
+	for _, c := range slices.Concat(conformance.Read[trap](t, "traps.jsonl"), conformance.Read[trap](t, "traps-more.jsonl")) {
 		t.Run(c.Name, func(t *testing.T) {
 			w := &Workspace{Env: c.Env()}
 			if c.Expect == nil {
@@ -32,6 +32,9 @@ func TestTraps(t *testing.T) {
 				return
 			}
 			view := w.Open(cmp.Or(c.Expect.File, shortNames[c.Expect.Layer]))
+			if view == nil {
+				view = w.OpenStray(c.Expect.File)
+			}
 			line := view.File().Position(strings.Index(view.File().Text, c.Expect.Text)).Line
 			if !slices.ContainsFunc(view.Diagnostics().Diagnostics, func(d lint.Diagnostic) bool {
 				return c.Expect.File != "" || d.Span.Line() <= line && line <= view.File().Position(d.Span.End).Line

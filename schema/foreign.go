@@ -14,6 +14,8 @@ type ForeignKey struct {
 	Protects bool
 	// Paths is set if the value lists files to hide.
 	Paths bool
+	// Anywhere is set if the name means the same at any depth, not only at the top level and in permissions.
+	Anywhere bool
 }
 
 //go:embed foreign.json

@@ -77,6 +77,8 @@ type Shape struct {
 	Not *Shape `json:"not"`
 	// ReadAs maps a valid value to the one that Claude Code stores for it.
 	ReadAs map[string]string `json:"x-readAs"`
+	// Internal is a value of Enum that only Claude Code itself writes.
+	Internal string `json:"x-internal"`
 	// Synonyms maps what people write to the value of Enum that they mean.
 	Synonyms map[string]string `json:"x-synonyms"`
 	// Examples are values to suggest where Enum would be too strict.
@@ -112,6 +114,11 @@ type Shape struct {
 	// the whole key, with the members common to all.
 	Tag      string `json:"x-tag"`
 	Variants []*Key `json:"oneOf"`
+}
+
+// Choices returns the values of Enum that a person may write.
+func (s *Shape) Choices() []string {
+	return slices.DeleteFunc(slices.Clone(s.Enum), func(value string) bool { return value != "" && value == s.Internal })
 }
 
 // Types are JSON Schema's type names.

@@ -128,7 +128,7 @@ func (k *Key) Expected() string {
 		case typeName == "string" && k.Expects != "":
 			choices = append(choices, k.Expects)
 		case typeName == "string" && k.Enum != nil:
-			for _, value := range k.Enum {
+			for _, value := range k.Choices() {
 				choices = append(choices, strconv.Quote(value))
 			}
 		case typeName == "string" && k.MinLength > 0:

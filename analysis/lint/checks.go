@@ -29,6 +29,10 @@ func init() {
 		ignoredInLayer,
 		modeIgnored,
 		lockedOut,
+		unusableModel,
+		deadPlugin,
+		ineffectiveValue,
+		autoModeDefaults,
 
 		// Permission rules.
 		skippedRule,
@@ -51,6 +55,7 @@ func init() {
 		secretUpload,
 		arbitraryCode,
 		broadWildcard,
+		oneOffApproval,
 		deadDirectory,
 		unsandboxedBypass,
 
@@ -65,6 +70,7 @@ func init() {
 		millisecondsForSeconds,
 		httpHookRestricted,
 		commandSyntax,
+		idleCommand,
 		pluginVariable,
 		commandNotExpanded,
 		commandBackslashes,

@@ -139,6 +139,9 @@ func misreadValue(n *jsonc.Node) Diagnostic {
 	if n.Name() == "PATH" && strings.HasPrefix(text, "/") && !slices.ContainsFunc(strings.Split(text, ":"), isSystemFolder) {
 		return Diagnostic{Message: "this replaces the whole search path, so `git` and other usual commands are not found; list the system's folders too"}
 	}
+	if strings.Contains(n.Name(), "=") {
+		return Diagnostic{Message: "a variable's name cannot hold `=`, so this does not set what it seems to; write `\"NAME\": \"value\"`"}
+	}
 	if v == nil || text == "" || n.Kind == jsonc.Null {
 		return Diagnostic{}
 	}
@@ -154,6 +157,12 @@ func misreadValue(n *jsonc.Node) Diagnostic {
 		return Diagnostic{Message: Code(v.Name) + " takes a plain number, so this is misread or skipped; write digits only"}
 	case v.Name == "ANTHROPIC_BASE_URL" && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(text, "/"), "/messages"), "/v1"):
 		return Diagnostic{Severity: Info, Message: "Claude Code appends `/v1/messages` itself, so requests go to a path with `/v1` twice; end the address before `/v1`"}
+	case v.Name == "ANTHROPIC_BASE_URL" && !strings.Contains(text, "://") && strings.Contains(text, "."):
+		return Diagnostic{Message: "this is not a URL, so requests fail; start it with `https://`"}
+	case (v.Name == "HTTPS_PROXY" || v.Name == "HTTP_PROXY") && strings.HasPrefix(text, "socks"):
+		return Diagnostic{Message: "Claude Code does not support SOCKS proxies; name an HTTP proxy"}
+	case v.Name == "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE" && (number < 1 || number > 100):
+		return Diagnostic{Message: "this is a percentage that can only make compaction come sooner; use a number from 1 to 100"}
 	case v.Kind == schema.TimeoutVariable && 0 < number && number < 1000:
 		meant := jsonc.Marshal(number * 1000)
 		return Diagnostic{Message: "this is in milliseconds, so it allows less than a second; did you mean " + Code(meant) + "?", Fixes: UnsafeFix("Change to "+meant, replacing(n, meant))}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
@@ -34,12 +35,24 @@ func checkSyntax(p *Pass) {
 		if fault.Cause.IsLimit() {
 			d.Message = fault.Cause.String() + ": settings-ls cannot check this file; " + fault.Cause.Remedy()
 		}
+		if fault.Cause == jsonc.MissingComma {
+			d.Span = acrossGap(fault.Span)
+		}
 		if rest := faults[i:]; i == maxFaults-1 && len(rest) > 1 {
 			d.Message += " (" + Count(len(rest)-1, "more fault") + " follow)"
 			d.Fixes = fixAllFaults(rest, unsure)
 		}
 		p.Report(d)
 	}
+}
+
+// acrossGap extends the end of one entry to the start of the next, where other parsers report a missing comma.
+func acrossGap(span source.Span) source.Span {
+	rest := span.File.Text[span.End:]
+	if gap := strings.IndexByte(rest, '"'); gap >= 0 && strings.TrimSpace(rest[:gap]) == "" && strings.Count(rest[:gap], "\n") <= 2 {
+		span.End += gap + 1
+	}
+	return span
 }
 
 func syntaxFix(fault jsonc.Fault, unsure bool) []Fix {

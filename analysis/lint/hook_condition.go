@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/hook"
 	"settings-ls/analysis/jsonc"
@@ -120,6 +121,9 @@ func (c handlerIf) explain() (cause, remedy string) {
 	case hook.WrongCase:
 		return "tool names are case-sensitive", ""
 	case hook.NotOneRule:
+		if !strings.ContainsAny(c.node.Text, "(|,") {
+			return "`if` takes a permission rule, not a command or an expression", "write one such as `Bash(git commit *)`"
+		}
 		return "`if` takes exactly one rule, such as `Bash(git *)`", "write one handler for each rule"
 	case hook.InexactTool:
 		return "`if` must name one tool in full", "select several tools with the group's matcher"

@@ -48,7 +48,7 @@ var httpHookRestricted = &Check{
 	Severity: Warning,
 	Summary:  "An HTTP hook's URL or header variable is not allowed.",
 	Why: "A `$VAR` in a header is sent as empty text unless the handler's `allowedEnvVars` lists it, and `httpHookAllowedEnvVars` too where that " +
-		"is set. A URL outside `allowedHttpHookUrls` is never called.",
+		"is set. A URL outside `allowedHttpHookUrls` is never called, and no variable is expanded in a URL.",
 	Bad:  handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }`),
 	Good: handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }, "allowedEnvVars": ["CI_TOKEN"]`),
 	Run:  checkHTTPHooks,
@@ -117,6 +117,9 @@ func checkHTTPHooks(p *Pass) {
 				Span: url.Span, Cause: list.Document, Related: []Related{{list.Node.Span, "the allowed URLs"}},
 				Message: "`allowedHttpHookUrls` does not cover this URL, so the hook never runs; add it there",
 			})
+		}
+		for start, end := range references(url.Text) {
+			p.Report(Diagnostic{Span: url.SubSpan(start, end), Message: "variables are expanded in headers only, so this is sent as it is written; write the URL out, or pass the value in a header"})
 		}
 		for _, header := range h.Handler.Get("headers").Members() {
 			checkHeader(p, h.Handler, header)

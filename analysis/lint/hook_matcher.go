@@ -146,6 +146,8 @@ func (g hookGroup) checkBranches(p *Pass) {
 	for _, b := range g.matcher.Branches {
 		if flaw, meant := g.matcher.Flaw(b); flaw != hook.NoFlaw {
 			dead = append(dead, flawedBranch{b, flaw, meant})
+		} else if meant := g.unshortened(b.Text); meant != "" {
+			dead = append(dead, flawedBranch{b, hook.UnknownName, meant})
 		}
 	}
 	allDead := len(dead) == len(g.matcher.Branches)
@@ -170,7 +172,7 @@ func (g hookGroup) checkBranches(p *Pass) {
 	} else if !allDead {
 		consequence, severity = "this part never matches", Warning
 	}
-	if first.flaw == hook.UnknownName {
+	if first.flaw == hook.UnknownName && first.meant == "" {
 		first.meant = g.guess(first.Text)
 	}
 	cause, remedy := g.explain(*first)
@@ -191,6 +193,18 @@ func (g hookGroup) checkBranches(p *Pass) {
 		})
 	}
 	p.Report(d)
+}
+
+// unshortened returns the notification type that a name is the first word of, as "idle" is of idle_prompt, or "".
+func (g hookGroup) unshortened(name string) string {
+	i := slices.IndexFunc(g.event.Values, func(value string) bool { return strings.HasPrefix(value, name+"_") })
+	if g.event.Name != "Notification" || i < 0 {
+		return ""
+	}
+	if fires, _ := g.matcher.Matches(g.event.Values[i]); fires {
+		return ""
+	}
+	return g.event.Values[i]
 }
 
 // guess returns the name that was probably meant by an unknown one, or "".
@@ -227,6 +241,9 @@ func (g hookGroup) explain(b flawedBranch) (cause, remedy string) {
 	case hook.GlobForRegexp:
 		return "in a regular expression `*` only repeats the `_` before it", remedy
 	case hook.RuleSyntax, hook.BeyondName:
+		if text := g.matcherNode.Text; len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/' {
+			return "the slashes count as part of the expression", "write " + Code(text[1:len(text)-1])
+		}
 		return "a matcher sees only the tool's name", useIf
 	case hook.PatternForFile:
 		return "FileChanged watches the files that it names literally", "list whole file names, joined by `|`"

@@ -59,13 +59,24 @@ func checkBlocking(p *Pass) {
 		}
 	}
 	for _, f := range Memo(p, scriptFilesOf) {
-		if isGuard(f.command) && refusesWithOne(f.text) {
+		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && (bytes.Contains(f.text, []byte("exit 2")) || bytes.Contains(f.text, []byte("exit(2)"))) {
+			p.Report(Diagnostic{
+				Span:    f.command.SpanOf(f.Script),
+				Message: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead; remove the fallback",
+			})
+		} else if isGuard(f.command) && refusesWithOne(f.text) {
 			p.Report(Diagnostic{
 				Span: f.command.SpanOf(f.Script), Severity: Info,
 				Message: "this script seems to refuse with status 1, which lets " + f.command.Event.Blocks + " go ahead; have it exit with 2",
 			})
 		}
 	}
+}
+
+// hidesStatus reports whether a command ends in a fallback that always succeeds, and passes no status on before it.
+func hidesStatus(command string) bool {
+	before, fallback, _ := strings.Cut(command, "||")
+	return isAmong(fallback, "true", ":", "exit 0") && !strings.Contains(before, "exit") && !strings.Contains(before, "exec ")
 }
 
 func checkStatusTwo(p *Pass, c *settings.Command, exit shell.Exit) {

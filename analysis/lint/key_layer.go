@@ -131,7 +131,7 @@ func checkLocks(p *Pass) {
 		case restricts(n):
 			severity = Error
 		}
-		d := blaming(p, status, n.Key.Span, severity, "the lock")
+		d := blaming(p, status, brief(n), severity, "the lock")
 		d.Message = "the entries of " + subject(n) + " do nothing, because " + status.ByLayer.String() + " settings set " + Code(status.By.Name()) + "; " + remedy
 		p.Report(d)
 	}

@@ -103,8 +103,11 @@ func explainKey(p *Pass, n *jsonc.Node) unknownKeyFinding {
 		}
 		return movedKey(p, n, "misplaced-key", path, remedy)
 	}
-	if foreign := schema.LookupForeignKey(name); foreign != nil && (parent == nil || parent.Path == "permissions") {
+	if foreign := schema.LookupForeignKey(name); foreign != nil && (parent == nil || parent.Path == "permissions" || foreign.Anywhere) {
 		return explainForeignKey(p, n, foreign)
+	}
+	if strings.HasPrefix(name, "claudeCode.") || strings.HasPrefix(name, "claude-code.") {
+		return explainForeignKey(p, n, &schema.ForeignKey{Advice: "it belongs in VS Code's own settings"})
 	}
 	siblings := schema.Names
 	if parent != nil {
@@ -186,6 +189,10 @@ func explainHookField(n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, boo
 		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches; move it to the group")
 	case !inGroup && handler.Child(name) != nil:
 		return found("misplaced-key", Code(parent.TagValue)+" handlers have no "+Code(name)+", so it does nothing; remove it")
+	case name == "cwd", name == "workingDirectory", name == "env":
+		return found("foreign-key", "hooks have no "+Code(name)+", so it does nothing; start the command with `cd` or `NAME=value`")
+	case name == "blocking" && n.Text == "true":
+		return found("foreign-key", "hooks have no `blocking` switch; a hook blocks by exiting with status 2")
 	case slices.Contains([]string{"condition", "when", "filter"}, name):
 		return found("foreign-key", Code(name)+" filters nothing, so the hook runs without it; put a rule such as `Bash(git *)` in the handler's `if`")
 	case inGroup && slices.Contains([]string{"match", "tool", "tools", "toolName", "pattern"}, name) && n.Parent.Get("matcher") == nil:

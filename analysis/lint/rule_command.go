@@ -22,6 +22,8 @@ var deadCommand = &Check{
 // subcommandPrograms take a subcommand as their first operand, and never a file.
 const subcommandPrograms = "git gh npm pnpm yarn cargo go docker podman kubectl helm terraform make pip uv brew aws gcloud"
 
+const fragmentCause = "it is a piece of a longer shell command, and Claude Code matches the commands inside"
+
 func commandPatternFlaw(rule *permission.Rule) *flaw {
 	if rule.Param != "" {
 		return nil
@@ -64,7 +66,7 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 			f.cause, f.remedy = "Claude Code removes redirections before it matches wildcards", "leave the redirection out, and govern the file with an `Edit` rule"
 		}
 	case permission.ShellFragment:
-		f.cause, f.limit, f.idle = "it is a piece of a longer shell command, and Claude Code matches the commands inside", Info, rule.List == permission.Allow
+		f.cause, f.limit, f.idle = fragmentCause, Info, rule.List == permission.Allow
 	}
 	return f
 }
@@ -101,9 +103,13 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 		f.meant = rulesFor(rule.Name, strings.NewReplacer(".*", "*", ".+", "*", `\s+`, " ").Replace(strings.TrimSuffix(strings.TrimPrefix(inner, "^"), "$")))
 	case isQuotedCommand(text): // mistake/quoted-and-unexpanded
 		f.cause, f.meant = "the quotes count as part of the command", rulesFor(rule.Name, strings.ReplaceAll(inner, text[:1], ""))
-	case strings.Contains(text, "$CLAUDE_PROJECT_DIR") || strings.Contains(text, "${CLAUDE_"):
+	case strings.Contains(text, "$CLAUDE_PROJECT_DIR") || strings.Contains(text, "${CLAUDE_") || strings.HasPrefix(text, "$HOME/"):
 		f.effect, f.cause = "this rule misses the command with its path written out", "variables are not expanded in rules"
 		f.remedy, f.limit = "write the path as Claude types it, such as `./scripts/test.sh`", Info
+	case arguments == "" && isOneOf(strings.TrimRight(strings.TrimPrefix(program, "./"), ".*"), ".env .env.local"):
+		f.cause, f.meant = "a `Bash` rule matches whole commands, not the files that they name", rulesFor("Read", text)
+	case program == "for" && rule.Form != permission.Prefix && strings.Contains(arguments, " in ") && !strings.ContainsAny(text, ";\n"):
+		f.cause, f.limit, f.idle = fragmentCause, Info, rule.List == permission.Allow
 	case list != nil:
 		f.cause, f.meant = "a rule holds one pattern, not a list", rulesFor(rule.Name, list...)
 	case afterColon != "" && slices.Contains(schema.LookupTool(rule.Tool).Parameters, name):
@@ -123,7 +129,7 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 func hasPunctuation(text string) bool {
 	for i := range len(text) {
 		switch text[i] {
-		case '_', '#', '!', '^', '.', ',', ':', '|', '"', '\'':
+		case '_', '#', '!', '^', '.', ',', ':', '|', '$', '"', '\'':
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 )
 
@@ -132,6 +133,8 @@ func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 		d.Message += nameRule(p, substitute) + " makes up for it, but it is better to "
 	}
 	switch {
+	case holdsSecret(rule):
+		d.Message += "remove it, as it holds a credential"
 	case f.meant != nil:
 		d.Message += "write " + codeList(f.meant)
 		// Mending an allow rule grants something new, a rule that matches at all loses that, and beside a "!" rule the order matters.
@@ -150,6 +153,9 @@ func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 	}
 	return d
 }
+
+// holdsSecret marks the rules of which no corrected form is suggested.
+func holdsSecret(rule *settings.Rule) bool { return secret.Mask(rule.Text) != rule.Text }
 
 func (f flawedRule) consequence() string {
 	nothing := [...]string{"approves nothing", "asks about nothing", "blocks nothing"}[f.rule.List]

@@ -50,7 +50,9 @@ func (l leak) diagnostic(rule *settings.Rule, result permission.Result) Diagnost
 		call = l.call.Subject()
 	}
 	d := Diagnostic{Span: rule.Span, Severity: l.severity, Message: Code(call) + " runs unasked: " + l.cause + "; " + l.remedy}
-	if l.meant != nil {
+	if holdsSecret(rule) {
+		d.Message = "a call runs unasked: " + l.cause + "; write the rule without the credential"
+	} else if l.meant != nil {
 		d.Message += "write " + codeList(l.meant)
 		d.Fixes = []Fix{changeTo(rule.Node, l.meant, false)}
 	}

@@ -31,7 +31,7 @@ func checkNarrowRules(p *Pass) {
 			case permission.Command:
 				gap = narrowScript(p, &rule.Rule)
 			}
-			if gap.meant != nil {
+			if gap.meant != nil && !holdsSecret(rule) {
 				p.Report(Diagnostic{
 					Span: rule.Span, Severity: gap.severity, Message: gap.miss + "; if that is not what you mean, write " + codeList(gap.meant),
 					Fixes: []Fix{changeTo(rule.Node, gap.meant, false)},
@@ -125,6 +125,9 @@ func narrowScript(p *Pass, rule *permission.Rule) narrowing {
 	}
 	prefix := commandText(rule)
 	group := lastWord(prefix)
+	if rule.List == permission.Allow && strings.HasSuffix(group, "/") && misses(p, rule.List, "Bash", prefix+"example") {
+		return narrowing{"this rule misses the files in " + Code(group) + ": `:*` needs a space after the prefix", rulesFor(rule.Name, strings.TrimSuffix(written(rule), ":*")+"*"), Hint}
+	}
 	switch runner := strings.TrimSuffix(prefix, group); runner {
 	case "npm run ", "pnpm run ", "pnpm ", "yarn run ", "yarn ", "bun run ":
 		if script := Memo(p, scriptGroupsOf)[group]; script != "" && misses(p, rule.List, "Bash", runner+script) {

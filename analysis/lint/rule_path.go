@@ -64,7 +64,7 @@ func checkExceptions(p *Pass) {
 }
 
 func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
-	if rule.Problem == permission.NoProblem && !strings.ContainsAny(rule.Specifier, ",|^:") {
+	if rule.Problem == permission.NoProblem && !strings.ContainsAny(rule.Specifier, ",|^:~\\") {
 		return nil
 	}
 	f, inner := &flaw{kind: pathFlaw}, written(rule)
@@ -115,7 +115,7 @@ func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
 	return f
 }
 
-// foreignPathSyntax finds lists and regular expressions (mistake/names-that-are-no-tools).
+// foreignPathSyntax finds lists and regular expressions (mistake/names-that-are-no-tools, mistake/patterns-of-other-kinds).
 func foreignPathSyntax(text string) (cause string, meant []string) {
 	pieces := strings.FieldsFunc(text, func(c rune) bool { return c == ',' || c == '|' })
 	for i, piece := range pieces {
@@ -124,7 +124,9 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 	switch {
 	case strings.Index(strings.TrimLeft(text, "/"), ":/") == 1:
 		return "a drive is written `//c/`, without a colon", []string{posixPath(text)}
-	case strings.HasPrefix(text, "^"):
+	case strings.HasPrefix(text, "//~/"):
+		return "`~` is the home folder only at the very start", []string{text[2:]}
+	case strings.HasPrefix(text, "^"), strings.Contains(text, `\.`) && (strings.Contains(text, `.*\.`) || strings.HasSuffix(text, "$")):
 		return "rules are not regular expressions", nil
 	case strings.Contains(text, "|") && strings.Contains(text, "("):
 		return "rules have no alternatives", expandAlternatives(text)

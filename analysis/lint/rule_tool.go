@@ -46,6 +46,11 @@ func toolNameFlaw(p *Pass, rule *permission.Rule) *flaw {
 		}
 	}
 	f := &flaw{kind: toolFlaw, remedy: "write it as `Tool(specifier)`"}
+	if rule.Name == "List" { // the transcript's label for LS
+		f.cause, f.limit = "listing a folder is no longer a tool of its own", Info
+		f.remedy = "remove it, or write a `Read` rule if you mean the files' contents too"
+		return f
+	}
 	f.cause, f.meant, f.certain = guessTool(rule)
 	if f.meant == nil && !isSpelledOut(rule.Name) {
 		f.limit, f.remedy = Info, "check the name, unless the tool is newer than Claude Code "+schema.ClaudeCodeVersion
@@ -86,7 +91,7 @@ func isHeading(text string) bool {
 // otherToolNames are transcript labels and other agents' names, in lower case, with the tool that they mean.
 var otherToolNames = [...]struct{ tool, names string }{
 	{"Bash", "shell sh run exec execute command cmd terminal runcommand executecommand runshellcommand"},
-	{"Read", "view list readfile fileread"},
+	{"Read", "view readfile fileread"},
 	{"Edit", "update editfile fileedit strreplaceeditor strreplacebasededittool"},
 	{"Write", "create writefile filewrite createfile"},
 	{"WebFetch", "fetch"},

@@ -64,9 +64,30 @@ func checkUnapprovable(p *Pass) {
 			continue
 		}
 		d := Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + source.Printable(obstacle) + "; write a rule for each whole command"}
-		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) {
+		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) && !holdsSecret(rule) {
 			d.Fixes = []Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
 		}
 		p.Report(d)
+	}
+}
+
+var oneOffApproval = &Check{
+	ID:       "one-off-approval",
+	Severity: Hint,
+	Summary:  "An allow rule spells out one command of several lines, such as a commit with its message.",
+	Why:      "Claude Code saved it when you approved the command, and it matches only the very same text again. Such rules pile up and hide those that matter.",
+	Bad:      Example{Local: `{ "permissions": { "allow": ["Bash(git commit -m \"Fix the parser\n\nIt lost a line.\")"] } }`},
+	Good:     Example{Local: `{ "permissions": { "allow": ["Bash(git commit *)"] } }`},
+	Run:      checkOneOffs,
+}
+
+func checkOneOffs(p *Pass) {
+	for _, rule := range Memo(p, rulesOf).allows {
+		if rule.Kind == permission.Command && strings.Contains(rule.Specifier, "\n") && !strings.HasSuffix(rule.Specifier, "*") {
+			p.Report(Diagnostic{
+				Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, false)},
+				Message: "this approves one command of several lines, which is unlikely to come again; remove it",
+			})
+		}
 	}
 }

@@ -25,7 +25,8 @@ var sandboxGap = &Check{
 	Severity: Info,
 	Summary:  "A sandbox list reaches less far than its name suggests.",
 	Why: "The sandbox binds commands, not the Read, Edit and Write tools; a `Read(…)` or `Edit(…)` deny rule binds both. `allowRead` only makes " +
-		"exceptions to what is denied, as everything else is readable already. `allowWrite` makes no exceptions: `denyWrite` wins.",
+		"exceptions to what is denied, as everything else is readable already. `allowWrite` makes no exceptions: `denyWrite` wins. " +
+		"`allowUnixSockets` works on macOS only.",
 	Bad:  sandboxExample(`"filesystem": { "denyRead": ["./secrets"] }`),
 	Good: Example{Project: `{ "sandbox": { "enabled": true }, "permissions": { "deny": ["Read(/secrets/**)"] } }`},
 	Run:  checkSandboxGaps,
@@ -55,6 +56,10 @@ func sandboxTarget(s *settings.Snapshot, entry *settings.Value) string {
 
 // checkSandboxGaps follows sandbox/file-tools and sandbox/allow-read-alone.
 func checkSandboxGaps(p *Pass) {
+	if sockets := p.Document.Lookup("sandbox", "network", "allowUnixSockets"); len(sockets.Elements()) > 0 && p.Snapshot.OS == "linux" &&
+		p.Snapshot.Lookup("sandbox", "network", "allowAllUnixSockets") == nil {
+		p.Report(Diagnostic{Span: brief(sockets.Node), Message: "this list works on macOS only, so it opens no socket on Linux or WSL; there, only `allowAllUnixSockets` does"})
+	}
 	own := p.Document.Lookup("sandbox", "filesystem")
 	if own == nil || p.Snapshot.OS == "windows" {
 		return

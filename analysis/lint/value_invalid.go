@@ -85,10 +85,17 @@ func topLevelName(key *schema.Key) string {
 }
 
 func faultSpan(fault *settings.Fault) source.Span {
-	if fault.Problem == settings.UnknownEvent || fault.Problem == settings.StrayHook && fault.Node.Key != nil {
-		return fault.Node.Key.Span
+	n := fault.Node
+	switch {
+	case fault.Problem == settings.UnknownEvent:
+		return n.Key.Span
+	case fault.Problem != settings.StrayHook || n.Key == nil:
+		return brief(n)
+	case n.Parent.Key != nil && n.Parent.Children[0] == n && n.Parent.Name() != "permissions":
+		// The key that the event is parked under is as much to blame.
+		return n.Span.File.Span(n.Parent.Key.Span.Start, n.Key.Span.End)
 	}
-	return brief(fault.Node)
+	return n.Key.Span
 }
 
 // brief returns a span that marks a value without covering the screen.
@@ -171,10 +178,16 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 		problem = CodeOf(n) + " is not valid for " + subject(n)
 	}
 	if meant := valueMeant(n, key); meant != "" {
+		if key.Synonyms[n.Str()] != "" {
+			return problem, "use " + Code(meant)
+		}
 		return problem, "did you mean " + Code(meant) + "?"
 	}
 	if slices.Contains([]string{"permissions.allow[]", "permissions.ask[]", "permissions.deny[]"}, key.Path) {
 		return problem, "write a rule as a string, such as `\"Bash(make *)\"`"
+	}
+	if len(key.Required) > 0 && len(key.Types) == 1 {
+		return problem, "use an object with " + join(quoted(key.Required), "and")
 	}
 	return problem, "use " + key.Expected()
 }

@@ -147,7 +147,7 @@ func valueMeant(n *jsonc.Node, key *schema.Key) string {
 	if meant := key.Synonyms[n.Str()]; meant != "" {
 		return meant
 	}
-	values := slices.Concat(key.Enum, key.Examples)
+	values := slices.Concat(key.Choices(), key.Examples)
 	if meant := nameMeant(n.Str(), values); meant != "" || len(n.Str()) < 2 {
 		return meant
 	}

@@ -21,6 +21,8 @@ type Outline struct {
 	Scripts []Script
 	// Variables are the uses of variables that the command does not set itself.
 	Variables []VariableUse
+	// Arguments are the uses of $1 to $9 that mean the command's own arguments.
+	Arguments []Excerpt
 	Exits     []Exit
 	// Prints are the arguments of echo and printf that reach the hook's output.
 	Prints []Print
@@ -92,6 +94,7 @@ type outliner struct {
 	moved    bool    // a cd came before
 	folder   Operand // where that went, if it starts with a variable
 	tested   bool    // a test for a file or program came before
+	argued   bool    // a set came before, which may have given arguments
 }
 
 // parsers saves a parser's buffers, which cost more than parsing a short command.
@@ -154,7 +157,14 @@ func (o *outliner) parent(level int) syntax.Node {
 }
 
 func (o *outliner) variable(node *syntax.ParamExp) {
-	if node.Param == nil || !syntax.ValidName(node.Param.Value) {
+	if node.Param == nil {
+		return
+	}
+	if name := node.Param.Value; !syntax.ValidName(name) {
+		inFunction := slices.ContainsFunc(o.parents, func(n syntax.Node) bool { _, ok := n.(*syntax.FuncDecl); return ok })
+		if "1" <= name && name <= "9" && o.base == 0 && !inFunction && !o.argued && !hasDefault(node) {
+			o.Arguments = append(o.Arguments, o.excerpt(node, name))
+		}
 		return
 	}
 	_, quoted := o.parent(1).(*syntax.DblQuoted)
@@ -192,6 +202,8 @@ func (o *outliner) call(node *syntax.CallExpr) {
 		o.tested = o.tested || len(args) > 0 && args[0].Text == "-v"
 	case "eval", "source", ".":
 		o.Sources = true
+	case "set":
+		o.argued = true
 	case "read":
 		for _, arg := range args {
 			o.assigned = append(o.assigned, arg.Text)
