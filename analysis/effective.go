@@ -103,7 +103,7 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 	merged := map[string]any{}
 	for _, member := range s.Reported().Members() {
 		if e.concerns(member.Name) {
-			merged[member.Name] = member.Plain()
+			merged[member.Name] = e.plain(member)
 		}
 	}
 	e.Merged = e.masked("", merged)
@@ -141,6 +141,29 @@ func (e *Effective) masked(name string, value any) any {
 	return secret.MaskValue(name, value)
 }
 
+// plain is Value.Plain with each list's elements masked as they stand in their
+// own file: joining lists drops a repeated flag that marks the next one as secret.
+func (e *Effective) plain(value *settings.Value) any {
+	switch {
+	case e.options.ShowSecrets:
+	case value.Kind == jsonc.Object:
+		members := make(map[string]any, len(value.Children))
+		for _, member := range value.Children {
+			members[member.Name] = e.plain(member)
+		}
+		return members
+	case value.Kind == jsonc.Array:
+		elements := make([]any, len(value.Children))
+		for i, element := range value.Children {
+			if elements[i] = e.plain(element); element.Kind == jsonc.String {
+				elements[i] = maskedAt(element.Node, element.Text)
+			}
+		}
+		return elements
+	}
+	return value.Plain()
+}
+
 func (e *Effective) maskedText(text string) string { return e.masked("", text).(string) }
 
 func originOf(value *settings.Value) *Origin {
@@ -151,7 +174,7 @@ func originOf(value *settings.Value) *Origin {
 }
 
 func (e *Effective) setting(value *settings.Value) Setting {
-	return Setting{e.masked(value.Name, value.Plain()), *originOf(value)}
+	return Setting{e.masked(value.Name, e.plain(value)), *originOf(value)}
 }
 
 func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings.Value) {

@@ -26,7 +26,7 @@ func (c *comparison) rules() {
 		changed := onlyIn(own, other)
 		harmless := idle(changed, other)
 		for _, rule := range changed {
-			if !harmless[rule] {
+			if !harmless[rule] && !isShadowed(rule, own) {
 				c.rule(rule, removed, trials)
 			}
 		}
@@ -93,6 +93,19 @@ func idle(rules []*permission.Rule, p *permission.Policy) map[*permission.Rule]b
 		}
 	}
 	return isIdle
+}
+
+// isShadowed reports whether an allow rule does nothing even on its own side.
+func isShadowed(rule *permission.Rule, own *permission.Policy) bool {
+	if rule.List != permission.Allow {
+		return false
+	}
+	for broad, coverage := range own.Coverers(rule) {
+		if broad.List != permission.Allow && coverage.Answer == permission.Yes {
+			return true
+		}
+	}
+	return false
 }
 
 // rule reports a rule that is not shown harmless, with a call that it decides differently if one is found.

@@ -48,7 +48,7 @@ func matchAt(text string, start, end int) (Match, bool) {
 	}
 	kind := kindOfName(word)
 	if kind == "" {
-		return Match{}, false
+		return beforeHost(text, at)
 	}
 	if text[at] == ':' && at == end && !strings.HasPrefix(rest, ": ") {
 		kind = key // as likely a script's name, such as token:refresh
@@ -57,6 +57,16 @@ func matchAt(text string, start, end int) (Match, bool) {
 		at = skipWhile(text, at, func(c byte) bool { return c == ' ' })
 	}
 	return valueAt(kind, text, at)
+}
+
+// beforeHost finds the password in user:password@host, as in a database's address, given the place of the colon.
+// Packages and images are named alike, so it is masked but never credible.
+func beforeHost(text string, colon int) (Match, bool) {
+	end := skipWhile(text, colon+1, isWordByte)
+	if text[colon] != ':' || !strings.HasPrefix(text[end:], "@") || strings.HasPrefix(text[end:], "@sha256:") {
+		return Match{}, false
+	}
+	return Match{colon + 1, end, password, false}, looksRandom(text[colon+1 : end])
 }
 
 // afterSpace finds a credential that is the next word: --token X, Bearer X, -u user:X.

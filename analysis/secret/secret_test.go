@@ -126,3 +126,15 @@ func TestSettingsAboutCredentialsAreShown(t *testing.T) {
 		}
 	}
 }
+
+func TestPasswordBeforeAHost(t *testing.T) {
+	for text, want := range map[string]string{
+		"app:q7Zk3mW8vT1x6R9p@tcp(db)/app": "app:[redacted]@tcp(db)/app",
+		"deno run npm:create-vite@5":       "deno run npm:create-vite@5",
+		"app:3f9a1c7e5b2d@sha256:0a":       "app:3f9a1c7e5b2d@sha256:0a",
+	} {
+		if got := Mask(text); got != want {
+			t.Errorf("%s is shown as %s", text, got)
+		}
+	}
+}

@@ -33,6 +33,7 @@ func TestDiffScenarios(t *testing.T) {
 			"{\"//\": \"note\",\r\n" + permissions(`"additionalDirectories": ["../b", "../a"], "allow": ["Read(//srv/**)", "Bash(make *)"]`)[1:], nil},
 		{"dead rules removed", permissions(`"allow": ["Bash(make *)", "Bash(make a)", "Write(a)", "bash(x)", "Bash(rm a)"], "deny": ["Bash(rm *)"]`),
 			permissions(`"allow": ["Bash(make *)"], "deny": ["Bash(rm *)"]`), nil},
+		{"allow added under a new deny", `{}`, permissions(`"allow": ["Bash(git push origin)"], "deny": ["Bash(git push *)"]`), []string{"tighter: added deny rule"}},
 		{"ignored mode", `{}`, permissions(`"defaultMode": "bypassPermissions"`), nil},
 		{"newly allowed", permissions(`"allow": ["Bash(npm test)"]`), permissions(`"allow": ["Bash(npm *)"]`), []string{"looser: newly allowed"}},
 		{"no longer denied, loosening first", permissions(`"deny": ["Read(.env)"]`), permissions(`"deny": ["Bash(rm *)"]`),

@@ -138,3 +138,11 @@ func TestJSONEscapesWhatATerminalObeys(t *testing.T) {
 	out, _ := newMachine(t, map[string]string{projectFile: `{"language": ` + text + `}`}).run(exitOK, "effective", "--format", "json")
 	wantContains(t, out, `"language": `+text)
 }
+
+func TestEffectiveMasksArgumentsOfJoinedLists(t *testing.T) {
+	server := func(token string) string { return `{"mcpServers": {"a": {"args": ["--token", "` + token + `"]}}}` }
+	m := newMachine(t, map[string]string{userFile: server("q7Zk3mW8vT1x6R9p"), projectFile: server("p9R6x1Tv8Wm3kZ7q")})
+	if out, _ := m.run(exitOK, "effective", "--format", "json"); strings.Contains(out, "q7Zk") || strings.Contains(out, "p9R6") {
+		t.Errorf("a token shows in:\n%s", out)
+	}
+}
