@@ -49,12 +49,12 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 		pair := [2]*settings.Snapshot{w.loadUnit(unit, then, revision.Root), w.loadUnit(unit, now, revision.Root)}
 		pairs = append(pairs, pair)
 		for _, script := range diff.Scripts(pair[0]) {
-			if vfs.Within(script.Path, revision.Root) && w.Git(script.Path) != git.Ignored {
+			if vfs.Within(script.Path, revision.Root) {
 				scripts = append(scripts, script.Path)
 			}
 		}
 	}
-	if err := revision.Restore(then, scripts); err != nil {
+	if err := w.restoreScripts(revision, then, scripts); err != nil {
 		return nil, err
 	}
 
@@ -71,6 +71,24 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	}
 	diff.Sort(changes)
 	return changes, nil
+}
+
+// restoreScripts gives scripts their old content, except ignored ones, which no revision has.
+func (w *Workspace) restoreScripts(revision *git.Revision, then *vfs.Memory, scripts []string) error {
+	if len(scripts) == 0 {
+		return nil
+	}
+	// One listing spares asking git about each script.
+	listed, err := revision.Paths(func(string) bool { return true })
+	if err != nil {
+		return err
+	}
+	slices.Sort(listed)
+	slices.Sort(scripts)
+	return revision.Restore(then, slices.DeleteFunc(slices.Compact(scripts), func(script string) bool {
+		_, committed := slices.BinarySearch(listed, script)
+		return !committed && w.Git(script) == git.Ignored
+	}))
 }
 
 // pathsAt lists where a revision may have settings files.

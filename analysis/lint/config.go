@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -31,13 +32,18 @@ type ConfigFile struct {
 
 	readError error
 	ignores   []*Ignore
+	// byScope holds the first of the ignores with each scope.
+	byScope    map[scope]*Ignore
+	longestKey int
 }
 
 // An Ignore suppresses one check's findings on a key, on a rule, or everywhere.
 type Ignore struct {
-	Check, Key, Rule string
-	node             *jsonc.Node
+	scope
+	node *jsonc.Node
 }
+
+type scope struct{ Check, Key, Rule string }
 
 // ReadConfig reads a configuration file. It returns nil if there is none.
 func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
@@ -46,10 +52,12 @@ func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
 		return nil
 	}
 	text, _ := source.Decode(data)
-	c := &ConfigFile{Tree: jsonc.Parse(source.NewFile(path, text)), Root: root, readError: err}
+	c := &ConfigFile{Tree: jsonc.Parse(source.NewFile(path, text)), Root: root, readError: err, byScope: map[scope]*Ignore{}}
 	for _, n := range c.Tree.Root.Get("ignore").Elements() {
 		if len(ignoreProblems(n)) == 0 {
-			c.ignores = append(c.ignores, &Ignore{n.Get("check").Str(), n.Get("key").Str(), n.Get("rule").Str(), n})
+			ignore := &Ignore{scope{n.Get("check").Str(), n.Get("key").Str(), n.Get("rule").Str()}, n}
+			c.ignores, c.byScope[ignore.scope] = append(c.ignores, ignore), cmp.Or(c.byScope[ignore.scope], ignore)
+			c.longestKey = max(c.longestKey, len(ignore.Key))
 		}
 	}
 	return c
@@ -103,23 +111,37 @@ func (c Config) severity(check *Check) (Severity, bool) {
 	return 0, false
 }
 
+// ignoring returns the first entry that suppresses a finding, or nil.
 func (c Config) ignoring(d Diagnostic, root *jsonc.Node) *Ignore {
 	for _, file := range c.Files() {
-		for _, ignore := range file.ignores {
-			if ignore.Check == d.Check.ID && ignore.covers(subjectOf(root, d.Span)) {
-				return ignore
+		if len(file.ignores) == 0 {
+			continue
+		}
+		var first *Ignore
+		for _, scope := range file.scopesOf(d.Check, d.Subject(root)) {
+			if ignore := file.byScope[scope]; ignore != nil && (first == nil || ignore.node.Span.Start < first.node.Span.Start) {
+				first = ignore
 			}
+		}
+		if first != nil {
+			return first
 		}
 	}
 	return nil
 }
 
-func (i *Ignore) covers(n *jsonc.Node) bool {
-	if i.Rule != "" && i.Rule != n.Str() && i.Rule != secret.Mask(n.Str()) {
-		return false
+// scopesOf lists each way in which an entry can name a check's finding on n.
+func (c *ConfigFile) scopesOf(check *Check, n *jsonc.Node) []scope {
+	var scopes []scope
+	path := n.DottedPath()
+	for _, rule := range []string{"", n.Str(), secret.Mask(n.Str())} {
+		for end := range min(len(path), c.longestKey) + 1 {
+			if end == 0 || end == len(path) || path[end] == '.' || path[end] == '[' {
+				scopes = append(scopes, scope{check.ID, path[:end], rule})
+			}
+		}
 	}
-	rest, under := strings.CutPrefix(n.DottedPath(), i.Key)
-	return i.Key == "" || under && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	return scopes
 }
 
 // IgnoreEdits returns the edits to a configuration file that suppress a finding
