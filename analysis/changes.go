@@ -1,13 +1,13 @@
 package analysis
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -17,7 +17,12 @@ import (
 // This machine's user and managed files and ignored local files are left out,
 // so that every reviewer sees the same.
 func (w *Workspace) Changes(revision *git.Revision, present []string, showSecrets bool) ([]diff.Change, error) {
-	past, err := w.pathsAt(revision)
+	listed, err := revision.Paths()
+	if err != nil {
+		return nil, err
+	}
+	then, now := vfs.Overlay(w.Env.FS), vfs.Overlay(w.Env.FS)
+	past, err := w.pathsAt(revision, listed, then)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +38,6 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 
-	then, now := vfs.Overlay(w.Env.FS), vfs.Overlay(w.Env.FS)
 	if err := revision.Restore(then, paths); err != nil {
 		return nil, err
 	}
@@ -45,16 +49,17 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 
 	var pairs [][2]*settings.Snapshot
 	var scripts []string
-	for _, unit := range w.unitsOf(paths) {
+	for _, unit := range w.unitsOf(paths, then) {
 		pair := [2]*settings.Snapshot{w.loadUnit(unit, then, revision.Root), w.loadUnit(unit, now, revision.Root)}
 		pairs = append(pairs, pair)
 		for _, script := range diff.Scripts(pair[0]) {
-			if vfs.Within(script.Path, revision.Root) {
+			_, committed := slices.BinarySearch(listed, script.Path) // spares starting git
+			if committed || vfs.Within(script.Path, revision.Root) && w.Git(script.Path) != git.Ignored {
 				scripts = append(scripts, script.Path)
 			}
 		}
 	}
-	if err := w.restoreScripts(revision, then, scripts); err != nil {
+	if err := revision.Restore(then, scripts); err != nil {
 		return nil, err
 	}
 
@@ -73,43 +78,28 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	return changes, nil
 }
 
-// restoreScripts gives scripts their old content, except ignored ones, which no revision has.
-func (w *Workspace) restoreScripts(revision *git.Revision, then *vfs.Memory, scripts []string) error {
-	if len(scripts) == 0 {
-		return nil
+// pathsAt lists where a revision may have settings files, and restores its configuration in then:
+// a change that takes a policy out of "layers" must not hide what it does to that policy.
+func (w *Workspace) pathsAt(revision *git.Revision, listed []string, then *vfs.Memory) ([]string, error) {
+	configPaths := slices.DeleteFunc(slices.Clone(listed), func(path string) bool { return filepath.Base(path) != lint.ConfigName })
+	if err := revision.Restore(then, configPaths); err != nil {
+		return nil, err
 	}
-	// One listing spares asking git about each script.
-	listed, err := revision.Paths(func(string) bool { return true })
-	if err != nil {
-		return err
+	configs := []lint.Config{w.configAt(revision.Root)}
+	for _, path := range configPaths {
+		configs = append(configs, w.With(then).configAt(filepath.Dir(path)))
 	}
-	slices.Sort(listed)
-	slices.Sort(scripts)
-	return revision.Restore(then, slices.DeleteFunc(slices.Compact(scripts), func(script string) bool {
-		_, committed := slices.BinarySearch(listed, script)
-		return !committed && w.Git(script) == git.Ignored
-	}))
-}
-
-// pathsAt lists where a revision may have settings files.
-func (w *Workspace) pathsAt(revision *git.Revision) ([]string, error) {
-	config := w.configAt(revision.Root)
-	listed, err := revision.Paths(func(name string) bool {
-		if path.Ext(name) != ".json" {
-			return path.Base(name) == settings.FolderName
-		}
-		_, mapped := config.LayerOf(filepath.Join(revision.Root, name))
-		return mapped || isSettingsName(path.Base(path.Dir("/"+name)), path.Base(name))
-	})
 	var paths []string
 	for _, path := range listed {
-		if filepath.Base(path) == settings.FolderName { // a link to a folder
+		gives := func(config lint.Config) bool { _, mapped := config.LayerOf(path); return mapped }
+		switch name := filepath.Base(path); {
+		case name == settings.FolderName: // a link to a folder
 			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName))
-		} else {
+		case filepath.Ext(name) == ".json" && (isSettingsName(filepath.Base(filepath.Dir(path)), name) || slices.ContainsFunc(configs, gives)):
 			paths = append(paths, path)
 		}
 	}
-	return paths, err
+	return paths, nil
 }
 
 // A unit is a set of files that are compared together: a project's, or one
@@ -120,13 +110,16 @@ type unit struct {
 	layer     settings.Layer
 }
 
-func (w *Workspace) unitsOf(paths []string) []unit {
+func (w *Workspace) unitsOf(paths []string, then vfs.FS) []unit {
 	isolated := *w
 	isolated.Env.Isolated = true
 	var units []unit
 	seen := map[string]bool{}
 	for _, path := range paths {
 		env, _, ok := isolated.locate(path)
+		if !ok {
+			env, _, ok = isolated.With(then).locate(path)
+		}
 		u, id := unit{env, true, 0}, env.Dir
 		if layer, named := env.As[path]; named {
 			u, id = unit{env, false, layer}, path

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,18 +29,19 @@ func Resolve(fsys vfs.FS, dir, name string) (*Revision, error) {
 	return &Revision{Root(fsys, dir), strings.TrimSpace(string(out))}, nil
 }
 
-// Paths returns the absolute paths of the revision's files and links that keep selects by their path in git.
-func (r *Revision) Paths(keep func(slashed string) bool) ([]string, error) {
+// Paths returns the absolute paths of the revision's files and links, sorted.
+func (r *Revision) Paths() ([]string, error) {
 	if r.tree == "" {
 		return nil, nil
 	}
 	out, err := run(r.Root, "", "ls-tree", "-r", "-z", "--name-only", r.tree)
 	var paths []string
 	for path := range strings.SplitSeq(string(out), "\x00") {
-		if path != "" && keep(path) {
+		if path != "" {
 			paths = append(paths, filepath.Join(r.Root, path))
 		}
 	}
+	slices.Sort(paths)
 	return paths, err
 }
 

@@ -154,3 +154,11 @@ func TestDiffLeavesOutNestedCheckouts(t *testing.T) {
 		t.Errorf("changes %v", changes)
 	}
 }
+
+func TestDiffSeesAPolicyThatLeavesTheConfiguration(t *testing.T) {
+	m := newMachine(t, map[string]string{configFile: `{"layers": {"org.json": "managed"}}`, "org.json": permissions(`"deny": ["Bash(rm *)"]`)})
+	m.commit()
+	m.write(map[string]string{configFile: `{}`, "org.json": `{}`})
+	out, _ := m.run(exitFindings, "diff", "--fail-on-looser")
+	wantContains(t, out, "no longer denied")
+}
