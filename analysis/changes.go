@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +52,9 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	var scripts []string
 	for _, unit := range w.unitsOf(paths, then) {
 		pair := [2]*settings.Snapshot{w.loadUnit(unit, then, revision.Root), w.loadUnit(unit, now, revision.Root)}
+		if err := cmp.Or(pair[0].PastLimit(), pair[1].PastLimit()); err != nil {
+			return nil, err
+		}
 		pairs = append(pairs, pair)
 		for _, script := range diff.Scripts(pair[0]) {
 			_, committed := slices.BinarySearch(listed, script.Path) // spares starting git

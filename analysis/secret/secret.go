@@ -94,11 +94,19 @@ func MaskValue(name string, value any) any {
 	case map[string]any:
 		masked := make(map[string]any, len(value))
 		for key, member := range value {
-			masked[Mask(key)] = MaskValue(key, member)
+			masked[Mask(key)] = MaskValue(memberName(name, key), member)
 		}
 		return masked
 	}
 	return value
+}
+
+// memberName names a member. Inside an object with a credential's name, whatever looks random is one.
+func memberName(object, member string) string {
+	if kindOfName(object) != "" && kindOfName(member) == "" {
+		return key
+	}
+	return member
 }
 
 // elementName names a list element: after its flag, as in ["--token", "…"], or else after its list.
@@ -125,7 +133,7 @@ func appendFound(found []Found, n *jsonc.Node, name string) []Found {
 	switch {
 	case n.Is(jsonc.Object):
 		for _, member := range n.Children {
-			found = appendFound(found, member, member.Key.Text)
+			found = appendFound(found, member, memberName(name, member.Key.Text))
 		}
 	case n.Is(jsonc.Array):
 		if kindOfName(name) == "" {

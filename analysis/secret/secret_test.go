@@ -86,18 +86,20 @@ func TestDoubtfulValuesAreMaskedButNotReported(t *testing.T) {
 }
 
 func TestTreeAndValueAgree(t *testing.T) {
-	text := `{"env": {"PIN_PASSWORD": 918273, "A": "\"x\" TOKEN=` + random + `"}, "args": ["--token", "` + random + `", "run"]}`
+	text := `{"env": {"PIN_PASSWORD": 918273, "A": "\"x\" TOKEN=` + random + `"}, "args": ["--token", "` + random + `", "run"],
+		"credentials": {"mode": "deny", "v": "` + random + `"}}`
 	tree := jsonc.Parse(source.NewFile("f", text))
 	var spans []string
 	for _, found := range InTree(tree) {
 		spans = append(spans, found.Span.Text())
 	}
-	if want := []string{"918273", random, random}; !slices.Equal(spans, want) {
+	if want := []string{"918273", random, random, random}; !slices.Equal(spans, want) {
 		t.Errorf("spans %q, want %q", spans, want)
 	}
 	want := map[string]any{
-		"env":  map[string]any{"PIN_PASSWORD": Redacted, "A": `"x" TOKEN=` + Redacted},
-		"args": []any{"--token", Redacted, "run"},
+		"env":         map[string]any{"PIN_PASSWORD": Redacted, "A": `"x" TOKEN=` + Redacted},
+		"args":        []any{"--token", Redacted, "run"},
+		"credentials": map[string]any{"mode": "deny", "v": Redacted},
 	}
 	if got := MaskValue("", tree.Root.Value()); !reflect.DeepEqual(got, want) {
 		t.Errorf("masked %v", got)

@@ -75,7 +75,10 @@ func resolve(fsys FS, path string) (string, error) {
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, separator)
-		next := filepath.Join(done, name)
+		next := strings.TrimSuffix(done, separator) + separator + name // far cheaper than Join
+		if name == "" || name == "." || name == ".." {
+			next = filepath.Join(done, name)
+		}
 		info, err := fsys.Lstat(next)
 		if err != nil {
 			return filepath.Join(next, rest), nil

@@ -48,11 +48,11 @@ func (a *app) canCommand() *cobra.Command {
 			return err
 		}
 		a.fs = vfs.NewCache(a.fs) // calls resolve the same folders again and again
-		workspace, err := a.workspace()
+		snapshot, err := a.snapshot()
 		if err != nil {
 			return err
 		}
-		report := analysis.NewCan(workspace.Snapshot(), calls, analysis.CanOptions{Mode: mode, ShowSecrets: a.showSecrets})
+		report := analysis.NewCan(snapshot, calls, analysis.CanOptions{Mode: mode, ShowSecrets: a.showSecrets})
 		if *format == "json" {
 			return a.printJSON(report)
 		}

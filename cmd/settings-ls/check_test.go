@@ -105,6 +105,12 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		out, _ := m.run(exitFindings, "check")
 		wantContains(t, out, cause)
 	}
+	m.commit()
+	m.write(map[string]string{projectFile: strings.Repeat("[", 1000)})
+	for _, args := range [][]string{{"effective"}, {"can", "Read(a)"}, {"diff"}} {
+		_, stderr := m.run(exitFailure, args...)
+		wantContains(t, stderr, "cannot analyse")
+	}
 	m.must(os.Remove(m.path(projectFile)))
 	m.link("settings.json", projectFile)
 	wantEqual(t, m.findings(1), projectFile+":unreadable-file")

@@ -26,7 +26,7 @@ func (a *app) effectiveCommand() *cobra.Command {
 		if a.as != "" {
 			return errors.New("--as needs files to name; give effective one with --settings or --managed-dir")
 		}
-		workspace, err := a.workspace()
+		snapshot, err := a.snapshot()
 		if err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (a *app) effectiveCommand() *cobra.Command {
 		if len(args) > 0 {
 			options.Key = args[0]
 		}
-		report, err := analysis.NewEffective(workspace.Snapshot(), options)
+		report, err := analysis.NewEffective(snapshot, options)
 		if err != nil {
 			return err
 		}

@@ -99,6 +99,16 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig}, nil
 }
 
+// snapshot returns the settings that apply in the start folder.
+func (a *app) snapshot() (*settings.Snapshot, error) {
+	workspace, err := a.workspace()
+	if err != nil {
+		return nil, err
+	}
+	snapshot := workspace.Snapshot()
+	return snapshot, snapshot.PastLimit()
+}
+
 // abs resolves a path from the command line against the start folder.
 func (a *app) abs(path string) string {
 	if filepath.IsAbs(path) {
