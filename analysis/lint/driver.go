@@ -47,8 +47,15 @@ func (p *Project) CheckConfig(file *ConfigFile) Result {
 func (p *Pass) run() []Diagnostic {
 	p.memos = &memos{byType: map[any]any{}}
 	passes := slices.Repeat([]Pass{*p}, len(checks))
-	p.forEach(len(checks), func(i int) {
-		if passes[i].check = checks[i]; checks[i].OnConfig == (p.Document == nil) {
+	// Most checks wait for these two, so they come first, side by side.
+	shared := []func(){func() { p.Snapshot.Policy().Prepare() }, func() { Memo(p, rulesOf) }}
+	if p.Document == nil {
+		shared = nil
+	}
+	p.forEach(len(shared)+len(checks), func(task int) {
+		if i := task - len(shared); i < 0 {
+			shared[task]()
+		} else if passes[i].check = checks[i]; checks[i].OnConfig == (p.Document == nil) {
 			checks[i].Run(&passes[i])
 		}
 	})

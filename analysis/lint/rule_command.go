@@ -128,13 +128,14 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 // hasPunctuation is the quick test that spares most rules the search for foreign syntax.
 func hasPunctuation(text string) bool {
 	for i := range len(text) {
-		switch text[i] {
-		case '_', '#', '!', '^', '.', ',', ':', '|', '$', '"', '\'':
+		if punctuation[text[i]] {
 			return true
 		}
 	}
 	return false
 }
+
+var punctuation = [256]bool{'_': true, '#': true, '!': true, '^': true, '.': true, ',': true, ':': true, '|': true, '$': true, '"': true, '\'': true}
 
 // isQuotedCommand tells "make lint" from the quoted path of a program.
 func isQuotedCommand(text string) bool {

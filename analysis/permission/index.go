@@ -39,6 +39,9 @@ type entry struct {
 	next      int32
 }
 
+// Prepare builds the index now instead of at the first question, for a caller with a thread to spare.
+func (p *Policy) Prepare() { p.indexed() }
+
 func (p *Policy) indexed() *index {
 	p.buildIndex.Do(func() { p.index = newIndex(p) })
 	return p.index
