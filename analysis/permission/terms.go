@@ -6,6 +6,7 @@ import (
 )
 
 // A gram is four bytes of one word, which is padded with a space at each end.
+// A word of one letter makes a gram of three bytes.
 type gram uint32
 
 func (g gram) hash() uint32 { return uint32(g) * 0x9E3779B1 }
@@ -34,9 +35,10 @@ func termsOf(text string) terms {
 			c = t.text[i]
 		}
 		window, filled = window<<8|gram(c), filled+1
-		if filled >= 4 && c != '*' {
-			t.grams = append(t.grams, window)
-			t.signature |= 1 << (window.hash() >> 26)
+		if oneLetter := filled == 3 && c == ' ' && byte(window>>16) == ' '; oneLetter || filled >= 4 && c != '*' {
+			g := window & (1<<(8*min(filled, 4)) - 1)
+			t.grams = append(t.grams, g)
+			t.signature |= 1 << (g.hash() >> 26)
 		}
 		if c != ' ' && c != '*' {
 			continue
