@@ -45,6 +45,7 @@ const USUAL_FIELDS = {
   loading: ['refusesToStart', 'dropped', 'merged', 'mode'], grammar: ['verdict'], decisions: ['decisions'], hooks: ['readBack'],
 };
 
+/** @type {(suite: string, testCase: Record<string, any>) => Record<string, unknown>} */
 function record(suite, { observed = {}, ...input }) {
   const seen = JSON.parse(execFileSync(process.execPath, [path.join(here, 'observe.mjs'), '-'], {
     input: JSON.stringify({ ...input, doctor: suite === 'grammar' }),
@@ -62,6 +63,7 @@ function record(suite, { observed = {}, ...input }) {
 // Hooks run in parallel, so the order of the lines that they write means nothing.
 const comparable = ({ readBack = {}, ...rest } = {}) => [rest, Object.values(readBack).map((text) => text?.split('\n').sort())];
 
+/** @type {(name: string) => void} */
 function recordFile(name) {
   const suite = name.match(/^[a-z]+/)[0];
   if (!USUAL_FIELDS[suite]) return; // labelled, not recorded
@@ -85,6 +87,7 @@ function recordFile(name) {
 // ---- keys that the catalog lacks ----
 
 // The Agent SDK's release 0.3.N carries the types of Claude Code 2.1.N.
+/** @type {() => string} */
 function sdkTypes() {
   const sdk = `@anthropic-ai/claude-agent-sdk@${process.env.SDK_VERSION ?? `0.3.${version.split('.')[2]}`}`;
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'settings-ls-sdk-'));
@@ -97,6 +100,7 @@ function sdkTypes() {
 }
 
 // Returns the members of `interface Settings` at any depth, as paths of names. "*" is a map's entry.
+/** @type {(types: string) => string[][]} */
 function declaredPaths(types) {
   const body = types.replaceAll('\r', '').match(/interface Settings \{\n([^]*?)\n\}/)[1];
   const paths = [], open = [];
@@ -108,6 +112,7 @@ function declaredPaths(types) {
   return paths;
 }
 
+/** @type {(types: string) => string[]} */
 function missingKeys(types) {
   const catalog = JSON.parse(inProject('schema/catalog.json'));
   const forms = (shape) => (!shape ? [] : [
