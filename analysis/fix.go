@@ -107,11 +107,18 @@ func firstFix(d lint.Diagnostic, wanted FixFilter) []source.Edit {
 }
 
 func isWorse(after, before *View) bool {
-	if faults := len(before.Tree().Faults); faults > 0 && before.Document != nil {
-		return len(after.Tree().Faults) >= faults
+	if faults := syntaxFaults(before); faults > 0 {
+		return syntaxFaults(after) >= faults
 	}
-	return len(after.Tree().Faults) > len(before.Tree().Faults) || duplicates(after.Tree().Root) > duplicates(before.Tree().Root) ||
+	return syntaxFaults(after) > 0 || duplicates(after.Tree().Root) > duplicates(before.Tree().Root) ||
 		before.Document != nil && before.Document.State == settings.Loaded && after.Document.State == settings.Dropped
+}
+
+func syntaxFaults(view *View) int {
+	if view.ConfigFile != nil {
+		return len(view.ConfigFile.Faults())
+	}
+	return len(view.Tree().Faults)
 }
 
 func duplicates(root *jsonc.Node) int {

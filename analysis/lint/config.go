@@ -66,6 +66,13 @@ func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
 // Path returns where the file is.
 func (c *ConfigFile) Path() string { return c.Tree.File.Path }
 
+// Faults returns the file's syntax faults. Comments and trailing commas are none here.
+func (c *ConfigFile) Faults() []jsonc.Fault {
+	return slices.DeleteFunc(slices.Clone(c.Tree.Faults), func(f jsonc.Fault) bool {
+		return f.Cause == jsonc.Comment || f.Cause == jsonc.TrailingComma
+	})
+}
+
 // Files returns the files that exist, the one that wins first.
 func (c Config) Files() []*ConfigFile {
 	return slices.DeleteFunc([]*ConfigFile{c.Project, c.User}, func(file *ConfigFile) bool { return file == nil })

@@ -26,10 +26,13 @@ func checkConfigShape(p *Pass) {
 	if file.readError != nil {
 		p.Report(Diagnostic{Severity: Error, Span: opening(p), Message: "this configuration has no effect: " + source.Printable(file.readError.Error())})
 	}
-	for _, fault := range file.Tree.Faults {
-		if fault.Cause != jsonc.Comment && fault.Cause != jsonc.TrailingComma {
-			p.Report(Diagnostic{Severity: Error, Span: fault.Span, Message: fault.Cause.String() + ": the configuration may be misread; " + fault.Cause.Remedy(), Fixes: syntaxFix(fault, false)})
-		}
+	faults := file.Faults()
+	unsure := isUnsure(faults)
+	for _, fault := range faults[:min(len(faults), maxFaults)] {
+		p.Report(Diagnostic{
+			Severity: Error, Span: fault.Span, Fixes: syntaxFix(fault, unsure),
+			Message: fault.Cause.String() + ": the configuration may be misread; " + fault.Cause.Remedy(),
+		})
 	}
 	if p.Root == nil {
 		return

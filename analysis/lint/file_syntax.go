@@ -27,8 +27,7 @@ const maxFaults = 100
 
 func checkSyntax(p *Pass) {
 	faults := p.Document.Tree.Faults
-	// After one guess, the pass may have misread anything else.
-	unsure := slices.ContainsFunc(faults, func(f jsonc.Fault) bool { return f.Guess })
+	unsure := isUnsure(faults)
 	for i, fault := range faults[:min(len(faults), maxFaults)] {
 		d := Diagnostic{Span: fault.Span, Fixes: syntaxFix(fault, unsure)}
 		d.Message = fault.Cause.String() + ": " + string(Memo(p, lossOf)) + "; " + fault.Cause.Remedy()
@@ -53,6 +52,11 @@ func acrossGap(span source.Span) source.Span {
 		span.End += gap + 1
 	}
 	return span
+}
+
+// isUnsure reports whether a repair is a guess, after which anything else may have been misread.
+func isUnsure(faults []jsonc.Fault) bool {
+	return slices.ContainsFunc(faults, func(f jsonc.Fault) bool { return f.Guess })
 }
 
 func syntaxFix(fault jsonc.Fault, unsure bool) []Fix {
