@@ -163,11 +163,15 @@ func Move(n, object *Node, path []string) []source.Edit {
 		return []source.Edit{{Span: n.Entry(), Text: layoutAround(n).member(missing, n.Span.Text())}}
 	}
 	edits, ok := Copy(n, object, path)
-	removal := Remove(n)
 	if !ok || slices.ContainsFunc(edits, func(e source.Edit) bool { return e.Span.Overlaps(n.Entry()) }) {
 		return nil
 	}
-	return append(edits, removal...)
+	// What is added right after n, at the end of its own parent, takes its place.
+	if i := slices.IndexFunc(edits, func(e source.Edit) bool { return e.Span == n.Span.File.Span(n.Span.End, n.Span.End) }); i >= 0 {
+		edits[i] = source.Edit{Span: n.Entry(), Text: strings.TrimPrefix(edits[i].Text, layoutAround(n).separator())}
+		return edits
+	}
+	return append(edits, Remove(n)...)
 }
 
 // descend follows path as far as it exists.

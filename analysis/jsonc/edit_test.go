@@ -36,6 +36,7 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		{"move in place", "{\n  \"d\": [\n    1\n  ]\n}", "{\n  \"p\": {\n    \"d\": [\n      1\n    ]\n  }\n}", move("d", "p.d")},
 		{"move joins lists", `{"p": {"d": [1]}, "d": [1, 2]}`, `{"p": {"d": [1, 2]}}`, move("d", "p.d")},
 		{"move out", "{\n  \"e\": {\n    \"x\": 1\n  }\n}", "{\n  \"e\": {},\n  \"x\": 1\n}", move("e.x", "x")},
+		{"move unwraps", "{\n  \"s\": {\n    \"a\": 1,\n    \"s\": {\"b\": 2}\n  }\n}", "{\n  \"s\": {\n    \"a\": 1,\n    \"b\": 2\n  }\n}", move("s.s", "s")},
 		{"move refuses to overwrite", `{"p": {"d": 1}, "d": 2}`, `{"p": {"d": 1}, "d": 2}`, move("d", "p.d")},
 	}
 	for _, test := range tests {

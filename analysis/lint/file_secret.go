@@ -30,7 +30,7 @@ func checkSecrets(p *Pass) {
 		if isPersonal(p.Document.Layer) && Memo(p, gitStateOf) != git.Tracked {
 			d.Severity, d.Message = Warning, "this "+found.Kind+" is stored in plain text"
 		}
-		if n := found.Node; n.Parent == p.Root.Get("permissions", "allow") {
+		if n := found.Node; n.Parent.Is(jsonc.Array) && n.Parent == p.Root.Get("permissions", "allow") {
 			d.Message += "; delete the rule and replace the credential"
 			d.Fixes = UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
 		} else {
