@@ -19,8 +19,8 @@ func SafeFixes(_ lint.Diagnostic, fix lint.Fix) bool { return fix.Safe }
 // AllFixes is the filter of --fix --unsafe-fixes.
 func AllFixes(lint.Diagnostic, lint.Fix) bool { return true }
 
-// maxPasses is a guard against fixes that undo each other.
-const maxPasses = 64
+// maxPasses is a guard against fixes that undo each other. Brackets that close at one place take a pass each.
+const maxPasses = 2 * jsonc.MaxDepth
 
 // Fix applies the wanted fixes of a file in memory, again and again until none
 // is left. It returns the view of the result, and how many it applied. Fixes

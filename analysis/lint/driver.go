@@ -26,8 +26,15 @@ func (p *Project) Check(doc *settings.Document) Result {
 	snapshot := p.Snapshot.Assuming(doc)
 	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p}
 	found := pass.run()
+	// Edits need to know where a list or object ends.
+	unbracketed := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
+		return f.Cause == jsonc.UnclosedBracket || f.Cause == jsonc.MissingBraces
+	})
 	for i := range found {
 		d := &found[i]
+		if unbracketed && !d.IsSyntax() {
+			d.Fixes = nil
+		}
 		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {
 			d.Severity = min(d.Severity, Info)
 		}
