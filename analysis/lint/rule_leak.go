@@ -35,13 +35,20 @@ func reportLeaks(possible func(*Pass, *permission.Rule) []leak) func(*Pass) {
 	return func(p *Pass) {
 		for _, rule := range Memo(p, rulesOf).restrictions {
 			for _, l := range possible(p, &rule.Rule) {
-				if result := p.Snapshot.Policy().Decide(l.call); result.Decision == permission.Allowed {
+				if result := p.Snapshot.Policy().Decide(l.call); result.Decision == permission.Allowed && l.isReal(p, rule) {
 					p.Report(l.diagnostic(rule, result))
 					break
 				}
 			}
 		}
 	}
+}
+
+// isReal reports false if the rules that are meant to close the leak would miss its call as well.
+func (l leak) isReal(p *Pass, rule *settings.Rule) bool {
+	return l.meant == nil || slices.ContainsFunc(l.meant, func(text string) bool {
+		return p.Snapshot.Policy().Matches(supposed(text, &rule.Rule), l.call)
+	})
 }
 
 func (l leak) diagnostic(rule *settings.Rule, result permission.Result) Diagnostic {
