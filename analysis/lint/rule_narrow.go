@@ -79,8 +79,11 @@ func narrowPath(p *Pass, rule *permission.Rule) narrowing {
 	case rule.Tool != "Cd":
 		name, _, _ := strings.Cut(strings.TrimPrefix(text, "**/"), "/")
 		for _, file := range secretFiles {
-			if name == file.mark && strings.HasPrefix(file.path, "~/") && misses(p, rule.List, rule.Tool, file.path) {
-				inHome := rule.Name + "(~/" + strings.TrimPrefix(strings.TrimPrefix(written(rule), "./"), "**/") + ")"
+			if name != file.mark || !strings.HasPrefix(file.path, "~/") {
+				continue
+			}
+			inHome := rule.Name + "(~/" + strings.TrimPrefix(strings.TrimPrefix(written(rule), "./"), "**/") + ")"
+			if calls := p.Snapshot.Policy().Examples(supposed(inHome, rule)); len(calls) > 0 && misses(p, rule.List, rule.Tool, calls[0].Subject()) {
 				return narrowing{"this rule misses " + Code("~/"+name) + ": a path without a prefix stays inside the working directories", []string{rule.Text, inHome}, Info}
 			}
 		}
