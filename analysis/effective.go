@@ -2,9 +2,7 @@ package analysis
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
 
@@ -268,12 +267,9 @@ func finite(value any) any {
 
 // reasonForState names the first fault that drops a file or stops Claude Code.
 func reasonForState(s *settings.Snapshot, d *settings.Document) string {
-	if pathErr, ok := errors.AsType[*fs.PathError](d.Err); ok {
-		return pathErr.Err.Error()
-	}
 	switch {
 	case d.Err != nil:
-		return d.Err.Error()
+		return vfs.Cause(d.Err).Error()
 	case d.State == settings.Replaced:
 		return settings.Status{Reason: settings.FileReplaced}.String()
 	case !d.Encoding.Readable():

@@ -263,7 +263,7 @@ func checkRelativeScripts(p *Pass) {
 		d := Diagnostic{Span: c.SpanOf(script)}
 		switch {
 		case p.Document.Layer.InRepository():
-			if switchedOn(p.Snapshot.Lookup("env", "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
+			if settings.SwitchedOn(p.Snapshot.Lookup("env", "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
 				continue
 			}
 			if script.Optional {

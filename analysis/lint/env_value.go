@@ -110,7 +110,6 @@ func isAmong(text string, words ...string) bool {
 	return slices.Contains(words, strings.ToLower(strings.TrimSpace(text)))
 }
 
-func switchedOn(text string) bool  { return settings.SwitchedOn(text) }
 func switchedOff(text string) bool { return isAmong(text, "0", "false", "no", "off") }
 
 func checkEnvValues(p *Pass) {
@@ -149,7 +148,7 @@ func misreadValue(n *jsonc.Node) Diagnostic {
 	switch {
 	case v.Kind == schema.PresenceVariable && switchedOff(text):
 		return Diagnostic{Message: "any value switches " + Code(v.Name) + " on, even this one; make it empty, or remove it", Fixes: UnsafeFix("Make it empty", replacing(n, ""))}
-	case v.Kind == schema.SwitchVariable && !switchedOn(text) && !switchedOff(text):
+	case v.Kind == schema.SwitchVariable && !settings.SwitchedOn(text) && !switchedOff(text):
 		return Diagnostic{Message: "Claude Code reads this as neither on nor off, so the default applies; write `1` or `0`"}
 	case v.Values != nil && !isAmong(text, v.Values...):
 		return Diagnostic{Message: "Claude Code skips this value; use " + join(v.Values, "or")}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -106,10 +105,7 @@ func checkReadable(p *Pass) {
 	case errors.Is(err, vfs.ErrNotRegular):
 		problem, remedy = "a folder, pipe or device instead of a file", "replace it with a file"
 	default:
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		problem, remedy = err.Error(), "make it readable"
+		problem, remedy = vfs.Cause(err).Error(), "make it readable"
 	}
 	p.Report(Diagnostic{Span: opening(p), Message: problem + ": " + string(Memo(p, lossOf)) + "; " + remedy})
 }

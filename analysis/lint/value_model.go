@@ -66,7 +66,7 @@ func modelMeant(name string) string {
 // hasOwnModelNames reports whether requests go somewhere that may name models differently.
 func hasOwnModelNames(p *Pass) bool {
 	return p.Snapshot.Lookup("modelOverrides") != nil || slices.ContainsFunc(p.Snapshot.Lookup("env").Members(), func(v *settings.Value) bool {
-		return v.Name == "ANTHROPIC_BASE_URL" || strings.HasPrefix(v.Name, "CLAUDE_CODE_USE_") && switchedOn(v.Text)
+		return v.Name == "ANTHROPIC_BASE_URL" || strings.HasPrefix(v.Name, "CLAUDE_CODE_USE_") && settings.SwitchedOn(v.Text)
 	})
 }
 

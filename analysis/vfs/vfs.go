@@ -23,6 +23,14 @@ var (
 	ErrCredentialStore = errors.New("a credential store, which settings-ls never reads")
 )
 
+// Cause strips the operation and path from a file error, for a message that names the path its own way.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
 // An FS is a read-only file system.
 type FS interface {
 	Lstat(path string) (fs.FileInfo, error)

@@ -48,7 +48,7 @@ func (a *app) fix(workspace *analysis.Workspace, targets []target, options fixOp
 			err = errFindings
 		default:
 			if err := a.write(before, after.File().Text); err != nil {
-				failures = append(failures, fmt.Sprintf("%s is not fixed: %s", a.relative(before.Path()), cause(err)))
+				failures = append(failures, fmt.Sprintf("%s is not fixed: %s", a.relative(before.Path()), vfs.Cause(err)))
 				continue
 			}
 			changed = true

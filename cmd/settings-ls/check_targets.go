@@ -66,7 +66,7 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 	workspace.Env.As = map[string]settings.Layer{}
 	for _, path := range paths {
 		if err := a.addPath(list, workspace, a.abs(path)); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, cause(err))
+			return nil, fmt.Errorf("%s: %w", path, vfs.Cause(err))
 		}
 	}
 	// A change to a settings file can break the expectations beside it.

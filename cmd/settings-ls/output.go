@@ -3,9 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 
 	"settings-ls/analysis/source"
@@ -69,12 +67,4 @@ func (a *app) relative(path string) string {
 func (a *app) place(span source.Span) string {
 	at := span.File.Position(span.Start)
 	return fmt.Sprintf("%s:%d:%d", source.Printable(a.relative(span.File.Path)), at.Line, at.Column)
-}
-
-// cause strips the operation and path from a file error, for a message that names the path its own way.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

@@ -93,7 +93,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	if a.flagFile != "" {
 		env.FlagFile = a.abs(a.flagFile)
 		if _, err := vfs.Stat(a.fs, env.FlagFile); err != nil {
-			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, cause(err))
+			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, vfs.Cause(err))
 		}
 	}
 	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig}, nil
