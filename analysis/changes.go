@@ -71,7 +71,7 @@ func (w *Workspace) Changes(revision *git.Revision, present []string, showSecret
 	var changes []diff.Change
 	seen := map[[2]string]bool{}
 	for _, pair := range pairs {
-		for _, change := range diff.Compare(pair[0], pair[1], showSecrets) {
+		for _, change := range diff.CompareLayers(pair[0], pair[1], showSecrets) {
 			if id := [2]string{change.Span.File.Path, change.Describe(strings.Clone)}; !seen[id] {
 				seen[id] = true
 				changes = append(changes, change)

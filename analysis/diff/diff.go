@@ -24,9 +24,45 @@ const (
 
 func (d Direction) String() string { return [...]string{"looser", "changed", "tighter"}[d] }
 
+// A Loss is what a change takes away from those who relied on the old files.
+type Loss uint8
+
+// The losses.
+const (
+	NoLoss         Loss = iota
+	LostGrant           // something that was allowed or that ran no longer does
+	LostProtection      // a restriction that worked is gone, or may reach less
+)
+
+// A Verdict sums up a list of changes. Only NoLooser passes a gate.
+type Verdict string
+
+// The verdicts.
+const (
+	NoLooser    Verdict = "no looser"
+	CannotShow  Verdict = "cannot show"
+	ShownLooser Verdict = "looser"
+)
+
+// VerdictOf returns the gravest verdict of any of the changes.
+func VerdictOf(changes []Change) Verdict {
+	verdict := NoLooser
+	for _, change := range changes {
+		if change.Direction == Looser && !change.Unproven {
+			return ShownLooser
+		} else if change.Direction == Looser {
+			verdict = CannotShow
+		}
+	}
+	return verdict
+}
+
 // A Change is one difference in effect. Its texts are masked unless secrets were asked for.
 type Change struct {
 	Direction Direction
+	// Unproven is set if the change counts as Looser only because it cannot be shown harmless.
+	Unproven bool
+	Loss     Loss
 	// Kind is "file", "mode", "call", "rule", "hook", "script" or "setting".
 	Kind string
 	// Call is the example that the engine has verified, if Kind is "call".
@@ -69,6 +105,19 @@ func Compare(before, after *settings.Snapshot, showSecrets bool) []Change {
 	c.scripts()
 	c.values(nil, before.Merged, after.Merged)
 	return c.changes
+}
+
+// CompareLayers compares each layer by itself, so that the answer holds for
+// people whose other layers differ: no layer makes up for what another loses.
+func CompareLayers(before, after *settings.Snapshot, showSecrets bool) []Change {
+	var changes []Change
+	for layer := settings.User; layer <= settings.Managed; layer++ {
+		own := func(d *settings.Document) bool { return d.Layer == layer }
+		if slices.ContainsFunc(before.Documents, own) || slices.ContainsFunc(after.Documents, own) {
+			changes = append(changes, Compare(before.Only(own), after.Only(own), showSecrets)...)
+		}
+	}
+	return changes
 }
 
 // Sort puts loosening first.
