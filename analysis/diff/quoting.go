@@ -1,0 +1,33 @@
+package diff
+
+import (
+	"regexp"
+	"strings"
+
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/shell"
+)
+
+// A splitSet has a bit for each use of a folder variable that a space in the folder would break.
+type splitSet uint64
+
+func (s splitSet) within(other splitSet) bool { return s&^other == 0 }
+
+var quotedFolder = regexp.MustCompile(`"\$(?:\{(HOME|CLAUDE_PROJECT_DIR)\}|(HOME|CLAUDE_PROJECT_DIR)\b)([\w./-]*)"([\w./-]*)`)
+
+// quoteFolders respells a command with $CLAUDE_PROJECT_DIR and $HOME in double quotes, and says which uses lacked them.
+func quoteFolders(command string) (string, splitSet) {
+	if !strings.Contains(command, "$") {
+		return command, 0
+	}
+	var quoted strings.Builder
+	var splits splitSet
+	done := 0
+	for i, use := range shell.OutlineOf(command).Variables {
+		if use.Splits && use.Start >= done && (use.Text == settings.ProjectDirVariable || use.Text == "HOME") {
+			quoted.WriteString(command[done:use.Start] + `"` + command[use.Start:use.End] + `"`)
+			done, splits = use.End, splits|1<<min(i, 63)
+		}
+	}
+	return quotedFolder.ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits
+}
