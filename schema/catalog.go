@@ -134,6 +134,9 @@ func (k *Key) link(parent *Key, name, path string) {
 	if k.Docs == "" && parent != nil {
 		k.Docs = parent.Docs
 	}
+	if k.Safer.Kind == "" && parent != nil {
+		k.Safer = parent.Safer.ofParts()
+	}
 	k.constraints = k.compile()
 	for name, child := range k.Properties {
 		child.link(k, name, path+"."+name)

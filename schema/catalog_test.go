@@ -56,6 +56,15 @@ func TestEveryKeyIsComplete(t *testing.T) {
 		if key.Default != nil && key.Validate(key.Default) != Valid {
 			t.Errorf("%s: its default is not valid", key.Path)
 		}
+		isSection := key.Properties != nil || key.Entries != nil
+		if key.Safer.Kind == "" && !isSection {
+			t.Errorf("%s needs x-safer", key.Path)
+		}
+		for _, value := range key.Enum {
+			if key.Safer.Kind == InOrder && key.ReadAs[value] == "" && !slices.Contains(key.Safer.Order, value) {
+				t.Errorf("%s: x-safer does not rank %s", key.Path, value)
+			}
+		}
 		for _, other := range []string{key.Replacement, key.AliasOf} {
 			if other != "" && Lookup(strings.Split(other, ".")...) == nil {
 				t.Errorf("%s refers to the unknown %s", key.Path, other)

@@ -47,6 +47,16 @@ type Key struct {
 	// Strictest is set if a lower layer's stricter value beats a higher layer's.
 	Strictest *Strictness `json:"x-strictest"`
 
+	// Safer says which changes of the value let the agent do no more. A key that lacks
+	// it takes its parent's; a section whose members each have their own has none.
+	Safer Safer `json:"x-safer"`
+	// Ordered marks a list whose order matters, although layers add to it.
+	Ordered bool `json:"x-ordered"`
+	// BuiltIn is the entry that stands for Claude Code's own, which a list without it replaces.
+	BuiltIn string `json:"x-builtIn"`
+	// FileRelative marks a list of paths in which a relative one starts at a folder that depends on the file.
+	FileRelative bool `json:"x-fileRelative"`
+
 	// Restart is set if a change takes effect only in the next session.
 	Restart    bool `json:"x-restart"`
 	Deprecated bool `json:"deprecated"`
@@ -154,6 +164,11 @@ type Strictness struct {
 	// Unreported is set if Claude Code enforces the stricter value, but lists
 	// the higher layer's among the merged settings.
 	Unreported bool `json:"unreported"`
+}
+
+// Applies reports whether a stricter value in one layer wins against a higher layer.
+func (s *Strictness) Applies(lower, higher Layer) bool {
+	return (s.From == nil || slices.Contains(s.From, lower)) && (s.Over == nil || slices.Contains(s.Over, higher))
 }
 
 // Child returns the member or element of k with the given name or index, or nil.

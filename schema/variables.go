@@ -24,6 +24,8 @@ type Variable struct {
 	Removed bool
 	// Successor replaces a deprecated variable that still works.
 	Successor string
+	// Safer is set for the few variables whose changes can be shown harmless.
+	Safer Safer
 }
 
 // A VariableKind says how a variable's value is read; it is empty for free text.

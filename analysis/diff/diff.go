@@ -100,10 +100,11 @@ func Compare(before, after *settings.Snapshot, showSecrets bool) []Change {
 	c := &comparison{before: before, after: after, showSecrets: showSecrets, shown: map[string]bool{}}
 	c.files()
 	c.mode()
+	c.sandboxApproval()
 	c.rules()
 	c.hooks()
 	c.scripts()
-	c.values(nil, before.Merged, after.Merged)
+	c.members(nil, before.Merged, after.Merged)
 	return c.changes
 }
 

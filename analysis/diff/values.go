@@ -7,131 +7,104 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
-func (c *comparison) mode() {
-	before, after := c.before, c.after
-	if before.Mode == after.Mode && (before.ModeFrom == nil) == (after.ModeFrom == nil) {
-		return
+// members compares two objects, but for the rules, the hooks and the mode. Either may be nil.
+func (c *comparison) members(path []string, before, after *settings.Value) {
+	pairs := map[string][2]*settings.Value{}
+	for _, member := range before.Members() {
+		pairs[member.Name] = [2]*settings.Value{mayHaveEffect(c.before, member)}
 	}
-	name := func(s *settings.Snapshot) string {
-		if s.ModeFrom == nil {
-			return "unset"
+	for _, member := range after.Members() {
+		pairs[member.Name] = [2]*settings.Value{pairs[member.Name][0], mayHaveEffect(c.after, member)}
+	}
+	for _, name := range slices.Sorted(maps.Keys(pairs)) {
+		switch path := append(slices.Clip(path), name); strings.Join(path, ".") {
+		case "hooks", "permissions.allow", "permissions.ask", "permissions.deny", "permissions.defaultMode", "$schema":
+		default:
+			c.setting(settingAt(path, pairs[name][0], pairs[name][1]))
 		}
-		return s.Mode
-	}
-	// Plan and dontAsk each permit something that the other does not.
-	rank := map[string]int{permission.ModeDefault: 1, permission.ModeAcceptEdits: 2, permission.ModeAuto: 3, permission.ModeBypass: 4}
-	change := Change{Kind: "mode", Before: before.Mode, After: after.Mode, Span: cmp.Or(after.ModeFrom, before.ModeFrom).Node.Span, Removed: after.ModeFrom == nil}
-	if rank[after.Mode] < rank[before.Mode] || before.Mode == after.Mode && !change.Removed {
-		change.Direction = Tighter
-	}
-	words := "permission mode: %s becomes %s"
-	if change.Removed {
-		words += ", so each user's own applies"
-	}
-	c.add(change, words, name(before), name(after))
-}
-
-// values compares everything that is not a rule, a hook or the mode.
-func (c *comparison) values(path []string, before, after *settings.Value) {
-	switch strings.Join(path, ".") {
-	case "hooks", "permissions.allow", "permissions.ask", "permissions.deny", "permissions.defaultMode", "$schema":
-		return
-	}
-	before, after = mayHaveEffect(c.before, before), mayHaveEffect(c.after, after)
-	both := func(kind jsonc.Kind) bool {
-		return (before == nil || before.Is(kind)) && (after == nil || after.Is(kind))
-	}
-	key := schema.Lookup(path...)
-	switch {
-	case before == nil && after == nil:
-	case both(jsonc.Object):
-		pairs := pairMembers(before, after)
-		for _, name := range slices.Sorted(maps.Keys(pairs)) {
-			c.values(append(slices.Clip(path), name), pairs[name][0], pairs[name][1])
-		}
-	case both(jsonc.Array) && key != nil && key.Merge != schema.Replace && key.Name != "args" && (before != nil && after != nil || !isAllowlist(key)):
-		c.elements(path, key, before, after)
-	case before == nil || after == nil || canonical(before) != canonical(after):
-		c.value(path, key, before, after)
 	}
 }
 
 // mayHaveEffect returns v unless it is known to be ignored. A newer Claude Code may read an unknown key.
 func mayHaveEffect(s *settings.Snapshot, v *settings.Value) *settings.Value {
-	if v == nil || v.Node == nil {
-		return v
-	}
-	switch status := s.StatusOf(v.Node); status.Reason {
-	case settings.WrongLayer, settings.Locked, settings.LeftToManaged:
+	switch status := s.StatusOf(v.Node); {
+	case v.Is(jsonc.Null), status.Reason == settings.WrongLayer, status.Reason == settings.Locked, status.Reason == settings.LeftToManaged,
+		status.Reason == settings.UnknownKey && settings.IsComment(v.Name):
 		return nil
-	case settings.UnknownKey:
-		if settings.IsComment(status.Node.Name()) {
-			return nil
-		}
 	}
 	return v
 }
 
-// pairMembers returns the members of two objects by name.
-func pairMembers(before, after *settings.Value) map[string][2]*settings.Value {
-	pairs := map[string][2]*settings.Value{}
-	for _, member := range before.Members() {
-		pairs[member.Name] = [2]*settings.Value{member}
+// A setting is one key on both sides. A value is nil where the key is absent.
+type setting struct {
+	path []string
+	// key is nil if the catalog lacks it.
+	key           *schema.Key
+	safer         schema.Safer
+	before, after *settings.Value
+}
+
+func settingAt(path []string, before, after *settings.Value) setting {
+	s := setting{path: path, key: schema.Lookup(path...), safer: schema.Safer{Kind: schema.Any}, before: before, after: after}
+	name, section := path[len(path)-1], schema.Lookup(path[0])
+	switch {
+	case s.key == nil:
+		// What is unknown in a section that restricts may be a new way out of it.
+		if after != nil && section != nil && section.Safer.Kind != schema.Any {
+			s.safer.Kind = schema.Same
+		}
+	case s.key.Path != "env.*":
+		s.safer = s.key.Safer
+	case schema.LookupVariable(name) != nil:
+		s.safer = schema.LookupVariable(name).Safer
+	case schema.Lookup(name) == nil: // nothing reads a variable that is named after a settings key
+		s.safer = s.key.Safer
 	}
-	for _, member := range after.Members() {
-		pairs[member.Name] = [2]*settings.Value{pairs[member.Name][0], member}
+	return s
+}
+
+// holds reports whether each value that is there is of the given kind.
+func (s setting) holds(kind jsonc.Kind) bool {
+	return (s.before == nil || s.before.Is(kind)) && (s.after == nil || s.after.Is(kind))
+}
+
+// setting compares by member or by entry where each counts by itself, and otherwise whole.
+func (c *comparison) setting(s setting) {
+	kind, onBothSides := s.safer.Kind, s.before != nil && s.after != nil
+	isSet := s.key != nil && s.key.Merge != schema.Replace && !s.key.Ordered
+	switch {
+	case s.before == nil && s.after == nil:
+	case s.holds(jsonc.Object) && (onBothSides || kind != schema.Absent && kind != schema.Same):
+		c.members(s.path, s.before, s.after)
+	case s.holds(jsonc.Array) && isSet && (onBothSides || kind == schema.More || kind == schema.Fewer):
+		c.entries(s)
+	case !onBothSides || canonical(s.before) != canonical(s.after):
+		c.value(s)
 	}
-	return pairs
 }
 
 func canonical(v *settings.Value) string { return jsonc.Marshal(v.Plain()) }
 
-func (c *comparison) value(path []string, key *schema.Key, before, after *settings.Value) {
-	name, dotted := path[len(path)-1], c.mask(strings.Join(path, "."))
-	change := Change{Kind: "setting", Direction: directionOf(path, key, before, after), Span: cmp.Or(after, before).Node.Span, Removed: after == nil}
-	if before != nil {
-		change.Before = c.show(name, before.Plain())
+func (c *comparison) value(s setting) {
+	name, dotted := s.path[len(s.path)-1], c.mask(strings.Join(s.path, "."))
+	ranked := c.rank(s)
+	change := ranked.change("setting", cmp.Or(s.after, s.before), s.after == nil)
+	if s.before != nil {
+		change.Before = c.show(name, s.before.Plain())
 	}
-	if after != nil {
-		change.After = c.show(name, after.Plain())
+	if s.after != nil {
+		change.After = c.show(name, s.after.Plain())
 	}
 	switch {
-	case before == nil:
-		c.add(change, "%s is set to %s", dotted, change.After)
-	case after == nil:
-		c.add(change, "%s is no longer set; it was %s", dotted, change.Before)
+	case s.before == nil:
+		c.add(change, "%s is set to %s"+ranked.why, dotted, change.After)
+	case s.after == nil:
+		c.add(change, "%s is no longer set; it was %s"+ranked.why, dotted, change.Before)
 	default:
-		c.add(change, "%s: %s becomes %s", dotted, change.Before, change.After)
+		c.add(change, "%s: %s becomes %s"+ranked.why, dotted, change.Before, change.After)
 	}
-}
-
-// elements compares two lists as sets.
-func (c *comparison) elements(path []string, key *schema.Key, before, after *settings.Value) {
-	report := func(list, other *settings.Value, removed bool) {
-		known := map[string]bool{}
-		for _, element := range other.Elements() {
-			known[canonical(element)] = true
-		}
-		for _, element := range list.Elements() {
-			if known[canonical(element)] {
-				continue
-			}
-			known[canonical(element)] = true
-			change := Change{Kind: "setting", Direction: elementDirection(key, removed), Span: element.Node.Span, Removed: removed}
-			if text := c.show(key.Name, element.Plain()); removed {
-				change.Before = text
-				c.add(change, "%s loses %s", c.mask(strings.Join(path, ".")), text)
-			} else {
-				change.After = text
-				c.add(change, "%s gains %s", c.mask(strings.Join(path, ".")), text)
-			}
-		}
-	}
-	report(after, before, false)
-	report(before, after, true)
 }

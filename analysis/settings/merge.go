@@ -79,8 +79,7 @@ func (m merger) values(low, high *Value, key *schema.Key) *Value {
 }
 
 func isStricter(low, high *Value, strictness *schema.Strictness) bool {
-	if strictness.From != nil && !slices.Contains(strictness.From, low.Document.Layer) ||
-		strictness.Over != nil && !slices.Contains(strictness.Over, high.Document.Layer) {
+	if !strictness.Applies(low.Document.Layer, high.Document.Layer) {
 		return false
 	}
 	lowRank, highRank := slices.Index(strictness.Order, low.Text), slices.Index(strictness.Order, high.Text)

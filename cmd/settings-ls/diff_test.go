@@ -51,7 +51,7 @@ func TestDiffScenarios(t *testing.T) {
 			[]string{"looser: gains /", "tighter: loses ../a"}},
 		{"sandbox off", `{"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.ssh"]}}}`, `{}`,
 			[]string{"looser: sandbox.enabled", "looser: denyRead loses"}},
-		{"sandbox on", `{}`, `{"sandbox": {"enabled": true}}`, []string{"tighter: sandbox.enabled"}},
+		{"sandbox on", `{}`, `{"sandbox": {"enabled": true}}`, []string{"looser: unasked in the sandbox", "tighter: sandbox.enabled"}},
 		{"new hook", `{}`, hookOn("Stop", "make a"), []string{"looser: new hook on Stop: make a"}},
 		{"changed hook", hookOn("Stop", "make a"), hookOn("Stop", "make b"), []string{"looser: make a becomes make b"}},
 		{"guard removed", hookOn("PreToolUse", "make a"), `{}`, []string{"looser: no longer runs"}},
