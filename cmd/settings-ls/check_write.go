@@ -2,13 +2,10 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/git"
@@ -17,27 +14,26 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
-// write replaces a file's content in one step, so that a crash leaves the old file or the new one.
+// write gives the file behind a view a new text, if it still holds the one that was checked.
 func (a *app) write(view *analysis.View, text string) error {
 	path := vfs.RealPath(a.fs, view.Path())
 	if !a.mayFollow(view, path) {
 		return fmt.Errorf("it is a link to %s; to fix that file, name it with --as", path)
 	}
-	if info, err := a.fs.Lstat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
 	data, err := a.fs.ReadFile(path)
-	if err != nil {
-		return err
-	}
 	current, encoding := source.Decode(data)
 	switch {
+	case err != nil:
+		return err
 	case current != view.File().Text:
-		return errors.New("it changed while it was being checked; run the command again")
+		return errChanged
 	case !bytes.Equal(encoding.Encode(current), data):
 		return fmt.Errorf("it is not valid %s, and rewriting it would lose bytes", encoding)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(encoding.Encode(text)))
+	return replaceFile(path, encoding.Encode(text), func() bool {
+		latest, err := a.fs.ReadFile(path)
+		return err == nil && bytes.Equal(latest, data) && vfs.RealPath(a.fs, view.Path()) == path
+	})
 }
 
 // mayFollow keeps a cloned repository from aiming --fix at another file through a link.
