@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -23,15 +22,14 @@ var duplicateKey = &Check{
 }
 
 func checkDuplicates(p *Pass) {
-	// Each finding is on the next key of the same name, so that three keys give two findings.
-	next := map[*jsonc.Node]*jsonc.Node{}
-	duplicates := ignoredBecause(p, settings.Duplicate)
-	for i := len(duplicates) - 1; i >= 0; i-- {
-		earlier, last := duplicates[i].Node, duplicates[i].By
-		later := cmp.Or(next[last], last)
-		if next[last] = earlier; !settings.IsComment(earlier.Name()) {
-			p.Report(duplicateFinding(earlier, later, last))
+	repeats := map[*jsonc.Node][]*jsonc.Node{}
+	for _, status := range ignoredBecause(p, settings.Duplicate) {
+		if !settings.IsComment(status.Node.Name()) {
+			repeats[status.By] = append(repeats[status.By], status.Node)
 		}
+	}
+	for last, earlier := range repeats {
+		reportRepeats(p, earlier, last)
 	}
 	for _, status := range ignoredBecause(p, settings.AliasBesideKey) {
 		alias, key := status.Node, status.By
@@ -46,30 +44,79 @@ func checkDuplicates(p *Pass) {
 	}
 }
 
-func duplicateFinding(earlier, later, last *jsonc.Node) Diagnostic {
-	d := Diagnostic{Span: later.Key.Span, Related: []Related{{earlier.Key.Span, "this one is lost"}}}
-	repeats := Code(later.Name()) + " repeats the key on line " + strconv.Itoa(earlier.Key.Span.Line())
-	if reflect.DeepEqual(earlier.Value(), last.Value()) {
-		d.Severity, d.Message = Info, repeats+" with the same value; remove one"
-		d.Fixes = SafeFix("Remove the earlier one", removal(earlier))
-		return d
+// reportRepeats puts each finding on the next key of the same name, so that three keys give two findings.
+func reportRepeats(p *Pass, earlier []*jsonc.Node, last *jsonc.Node) {
+	value := last.Value()
+	isSame := func(n *jsonc.Node) bool { return reflect.DeepEqual(n.Value(), value) }
+	merges := mergeFixes(slices.DeleteFunc(slices.Clone(earlier), func(n *jsonc.Node) bool { return len(n.Children) == 0 || isSame(n) }), last)
+	for i, later := range slices.Concat(earlier[1:], []*jsonc.Node{last}) {
+		lost := earlier[i]
+		d := Diagnostic{
+			Span: later.Key.Span, Related: []Related{{lost.Key.Span, "this one is lost"}},
+			Message: Code(later.Name()) + " repeats the key on line " + strconv.Itoa(lost.Key.Span.Line()),
+		}
+		if restricts(lost) {
+			d.Severity = Error
+		}
+		switch {
+		case isSame(lost):
+			d.Severity, d.Fixes = Info, SafeFix("Remove the earlier one", removal(lost))
+			d.Message += " with the same value; remove one"
+		case len(lost.Children) == 0:
+			d.Fixes = UnsafeFix("Remove the earlier one", removal(lost))
+			d.Message += ", so that value is lost; keep one"
+		default: // removing what was meant to be merged would hide the loss
+			d.Fixes = slices.Clone(merges[lost])
+			d.Message += ", so that value is lost" + lostContents(lost) + "; merge the two"
+		}
+		p.Report(d)
 	}
-	if restricts(earlier) {
-		d.Severity = Error
-	}
-	d.Message = repeats + ", so that value is lost"
-	d.Fixes = UnsafeFix("Remove the earlier one", removal(earlier))
-	if len(earlier.Children) == 0 {
-		d.Message += "; keep one"
-		return d
-	}
-	// Removing what was meant to be merged would hide the loss.
-	d.Message, d.Fixes = d.Message+lostContents(earlier)+"; merge the two", nil
+}
+
+// mergeFixes returns the fix for each lost value. Values share one, since
+// fixes of their own would all edit the same place and take a pass each.
+func mergeFixes(lost []*jsonc.Node, last *jsonc.Node) map[*jsonc.Node][]Fix {
 	key := settings.KeyOf(last)
-	if edits := jsonc.Move(earlier, last.Parent, []string{last.Name()}); edits != nil && (key == nil || settings.Fits(earlier, key)) {
-		d.Fixes = []Fix{{"Merge the two", holdsOnlyRestrictions(earlier), func() []source.Edit { return edits }}}
+	var all, harmless []*jsonc.Node
+	for _, n := range lost {
+		if n.Kind != last.Kind || key != nil && !settings.Fits(n, key) {
+			continue
+		}
+		all = append(all, n)
+		if holdsOnlyRestrictions(n) {
+			harmless = append(harmless, n)
+		} else if holdsException(n) {
+			harmless = nil // the rules before an exception must stay before it
+		}
 	}
-	return d
+	fixes := map[*jsonc.Node][]Fix{}
+	offer := func(values []*jsonc.Node, safe bool) {
+		edits := jsonc.Merge(values, last)
+		if edits == nil {
+			return
+		}
+		fix := []Fix{{Title: "Merge the two", Safe: safe, Edits: func() []source.Edit { return edits }}}
+		if len(values) > 1 {
+			fix[0].Title = "Merge " + strconv.Itoa(len(values)) + " earlier ones into the last"
+		}
+		for _, n := range values {
+			fixes[n] = fix
+		}
+	}
+	if len(harmless) < len(all) {
+		offer(all, false)
+	}
+	offer(harmless, true)
+	return fixes
+}
+
+func holdsException(value *jsonc.Node) bool {
+	for n := range value.Walk() {
+		if n.Is(jsonc.Array) && !onlyRestricts(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // lostContents counts the rules or hooks in a top-level value.
