@@ -5,9 +5,9 @@ package main
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -97,18 +97,22 @@ func TestFixLeavesAFileThatItWouldHarm(t *testing.T) {
 	}
 }
 
-// A limit on the size of files stands in for a full disk.
+// A limit on the size of files stands in for a full disk. It binds a whole process, so the test starts its own.
 func TestFixSurvivesAFailedWrite(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: broken + strings.Repeat(" ", 3<<19)})
-	before := m.read(projectFile)
+	if os.Getenv("OWN_PROCESS") == "" {
+		t.Setenv("OWN_PROCESS", "1")
+		if out, err := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
+	m := newMachine(t, map[string]string{projectFile: broken})
 	var limit syscall.Rlimit
 	m.must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
-	m.must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 5 << 18, Max: limit.Max}))
+	m.must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 8, Max: limit.Max}))
 	defer func() { m.must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }()
 	m.wantRefusal("file too large")
-	if m.read(projectFile) != before {
-		t.Error("the file changed")
-	}
+	wantEqual(t, []string{m.read(projectFile)}, broken)
 }
 
 func TestFixLeavesAnotherUsersFile(t *testing.T) {
