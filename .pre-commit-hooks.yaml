@@ -4,7 +4,7 @@
   description: Reports settings that Claude Code ignores or that do not do what they say.
   entry: settings-ls check --isolated
   language: golang
-  files: &files '(^|/)(\.claude/(settings(\.local)?\.json|settings-ls\.jsonc)|managed-settings(\.d/[^./][^/]*)?\.json)$'
+  files: &files '(^|/)(\.claude/settings(\.local)?\.json|(?i:\.claude/\.?settings[-_.]?ls\.(json[c5]?|ya?ml|toml)(\.txt)?|\.?settings[-_.]?ls\.jsonc(\.txt)?)|managed-settings(\.d/[^./][^/]*)?\.json)$'
   require_serial: true
 
 - id: settings-ls-fix

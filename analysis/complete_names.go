@@ -77,11 +77,7 @@ func sortedWords(names []string) []Completion {
 }
 
 func (v *View) definitionFolders(name string) []string {
-	folders := []string{filepath.Join(v.Snapshot.Dir, settings.FolderName, name)}
-	if !v.Snapshot.Isolated {
-		folders = append(folders, filepath.Join(v.Snapshot.UserDir(), name))
-	}
-	return folders
+	return []string{filepath.Join(v.Snapshot.Dir, settings.FolderName, name), filepath.Join(v.Snapshot.UserDir(), name)}
 }
 
 // markdownFiles returns paths from folder, with forward slashes.

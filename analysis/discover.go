@@ -55,15 +55,15 @@ func (f *Finder) walk(dir string, config lint.Config, isTop bool) error {
 	for _, entry := range entries {
 		name := entry.Name()
 		isFolder := entry.IsDir()
-		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") {
+		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !lint.ResemblesConfigName(name) {
 			continue
 		}
 		path := filepath.Join(dir, name)
 		_, mapped := config.LayerOf(path)
 		switch {
-		case mapped || isSettingsName(filepath.Base(dir), name):
+		case mapped || isSettingsName(filepath.Base(dir), name) || !isFolder && lint.ResemblesConfigName(name):
 			f.found = append(f.found, path)
-		case name == ".git" || name == "node_modules" || f.skipped[path]:
+		case name == ".git" || name == "node_modules" || f.skipped[path] || f.Workspace.Env.Hides(path) && !f.Workspace.Env.Hides(dir):
 		case isFolder || name == settings.FolderName && filepath.Base(dir) != name && vfs.IsDir(fsys, path):
 			_ = f.walk(path, config, false) // Claude Code could not start in a folder that we cannot read either
 		}

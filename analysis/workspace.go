@@ -52,10 +52,13 @@ func (v *View) Path() string { return v.File().Path }
 
 // Diagnostics runs the checks on the file.
 func (v *View) Diagnostics() lint.Result {
-	if v.ConfigFile != nil {
-		return v.CheckConfig(v.ConfigFile)
+	switch {
+	case v.ConfigFile == nil:
+		return v.Check(v.Document)
+	case v.Stray != "":
+		return v.CheckStrayConfig(v.ConfigFile)
 	}
-	return v.Check(v.Document)
+	return v.CheckConfig(v.ConfigFile)
 }
 
 // Snapshot loads the settings that apply in the start folder.
@@ -79,13 +82,13 @@ func (w *Workspace) Views() []*View {
 // Open returns the view of the settings or configuration file at an absolute
 // path. It returns nil if the file does not exist or is neither.
 func (w *Workspace) Open(path string) *View {
-	if filepath.Base(path) == lint.ConfigName {
-		return w.openConfig(path)
+	if view := w.openConfig(path); view != nil {
+		return view
 	}
 	if env, config, ok := w.locate(path); ok {
 		return w.view(env, config, path)
 	}
-	return nil
+	return w.openStrayConfig(filepath.Dir(path), filepath.Base(path))
 }
 
 // locate returns the Env whose snapshot holds a settings file, and the configuration for it.
@@ -130,12 +133,18 @@ func (w *Workspace) view(env settings.Env, config lint.Config, path string) *Vie
 }
 
 func (w *Workspace) openConfig(path string) *View {
+	if filepath.Base(path) != lint.ConfigName {
+		return nil
+	}
 	env := w.Env
 	env.As = nil
 	if folder := filepath.Dir(path); folder != env.UserDir() && filepath.Base(folder) == settings.FolderName {
 		env.Dir = filepath.Dir(folder)
 	}
 	config := w.configAt(env.Dir)
+	if !w.NoConfig && env.Isolated && filepath.Dir(path) == env.UserDir() {
+		config.User = lint.ReadConfig(env.FS, path, env.Home) // it was asked for by name
+	}
 	for _, file := range config.Files() {
 		if file.Path() == path {
 			return &View{Project: w.project(env, config), ConfigFile: file}
@@ -162,9 +171,7 @@ func (w *Workspace) configAt(dir string) lint.Config {
 		return config
 	}
 	env := w.Env
-	if !env.Isolated && env.Home != "" {
-		config.User = lint.ReadConfig(env.FS, filepath.Join(env.UserDir(), lint.ConfigName), env.Home)
-	}
+	config.User = w.userConfig()
 	for ; dir != env.Home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if config.Project = lint.ReadConfig(env.FS, filepath.Join(dir, settings.FolderName, lint.ConfigName), dir); config.Project != nil {
 			break
@@ -174,6 +181,13 @@ func (w *Workspace) configAt(dir string) lint.Config {
 		}
 	}
 	return config
+}
+
+func (w *Workspace) userConfig() *lint.ConfigFile {
+	if env := w.Env; !env.Isolated && (env.Home != "" || env.ConfigDir != "") {
+		return lint.ReadConfig(env.FS, filepath.Join(env.UserDir(), lint.ConfigName), env.Home)
+	}
+	return nil
 }
 
 // With returns a workspace that reads through another file system.

@@ -25,10 +25,12 @@ const (
 type Tracker func(path string) State
 
 // StateOf is the Tracker that runs git.
-func StateOf(path string) State {
+func StateOf(path string) State { return new(Survey).ask(path) }
+
+func (s *Survey) ask(path string) State {
 	// Asked from one folder up, so that a .claude that is a link is seen as git sees it.
 	folder := filepath.Dir(path)
-	states, err := statesOf(filepath.Dir(folder), ":(literal)"+filepath.Base(folder)+"/"+filepath.Base(path))
+	states, err := s.statesOf(filepath.Dir(folder), ":(literal)"+filepath.Base(folder)+"/"+filepath.Base(path))
 	if err != nil {
 		return Unknown
 	}
@@ -36,8 +38,8 @@ func StateOf(path string) State {
 }
 
 // statesOf lists the files under dir that match a pathspec and are not ignored.
-func statesOf(dir, pathspec string) (map[string]State, error) {
-	out, err := run(dir, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", pathspec)
+func (s *Survey) statesOf(dir, pathspec string) (map[string]State, error) {
+	out, err := s.list(dir, "-t", "--cached", "--", pathspec)
 	states := map[string]State{}
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		if tag, path, ok := strings.Cut(entry, " "); ok && tag == "?" {
@@ -51,8 +53,19 @@ func statesOf(dir, pathspec string) (map[string]State, error) {
 
 // A Survey asks about whole trees at once, as git takes long to start in a large repository.
 type Survey struct {
+	// Isolated leaves out the user's own list of ignored files.
+	Isolated bool
+
 	dirs   []string
 	states map[string]State
+}
+
+func (s *Survey) list(dir string, options ...string) ([]byte, error) {
+	args := append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options...)
+	if s.Isolated {
+		args = append([]string{"-c", "core.excludesFile="}, args...)
+	}
+	return run(dir, "", args...)
 }
 
 const localFiles = "/.claude/settings.local.json"
@@ -63,13 +76,12 @@ func (s *Survey) Add(dir string) (ignored []string) {
 	var listing sync.WaitGroup
 	defer listing.Wait()
 	listing.Go(func() {
-		if states, err := statesOf(dir, ":(glob)**"+localFiles); err == nil {
+		if states, err := s.statesOf(dir, ":(glob)**"+localFiles); err == nil {
 			maps.Copy(states, s.states)
 			s.dirs, s.states = append(s.dirs, dir), states
 		}
 	})
-	out, _ := run(dir, "", "ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard",
-		"--exclude=!.claude", "--exclude=!**/.claude/settings*")
+	out, _ := s.list(dir, "--ignored", "--directory", "--exclude=!.claude", "--exclude=!**/.claude/settings*")
 	for path := range strings.SplitSeq(string(out), "\x00") {
 		if strings.HasSuffix(path, "/") {
 			ignored = append(ignored, filepath.Join(dir, path))
@@ -84,5 +96,5 @@ func (s *Survey) StateOf(path string) State {
 	if isLocal && slices.ContainsFunc(s.dirs, func(dir string) bool { return vfs.Within(project, dir) }) {
 		return max(s.states[path], Ignored)
 	}
-	return StateOf(path)
+	return s.ask(path)
 }

@@ -44,7 +44,7 @@ type Project struct {
 	Config   Config
 	// Git may be nil.
 	Git git.Tracker
-	// Stray is the path of a file that is checked as the --settings layer for want of another.
+	// Stray is the path of a file that nothing reads: a configuration, or settings that are checked as the --settings layer.
 	Stray string
 }
 

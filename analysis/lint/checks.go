@@ -104,6 +104,7 @@ func init() {
 		deprecatedKey,
 
 		// settings-ls.jsonc.
+		strayConfig,
 		invalidConfig,
 		failedExpectation,
 		loosenedExpectation,

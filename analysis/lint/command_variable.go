@@ -218,7 +218,7 @@ func checkUnsetVariables(p *Pass) {
 			!isUnset(p, c, shell.VariableUse{Excerpt: shell.Excerpt{Text: name}, Optional: script.Defaulted}) {
 			continue
 		}
-		if message, _ := assumption(c, name); message != "" || name == "CLAUDE_CONFIG_DIR" && p.Snapshot.ConfigDir != "" {
+		if message, _ := assumption(c, name); message != "" || name == "CLAUDE_CONFIG_DIR" && p.Snapshot.ConfigDir != "" && !p.Snapshot.Isolated {
 			continue
 		}
 		consequence, _ := scriptFailure(c, script)

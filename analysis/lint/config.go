@@ -48,7 +48,13 @@ type scope struct{ Check, Key, Rule string }
 // ReadConfig reads a configuration file. It returns nil if there is none.
 func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
 	data, err := fsys.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || err != nil && !vfs.IsDir(fsys, filepath.Dir(path)) {
+	if errors.Is(err, fs.ErrNotExist) {
+		target, notLink := fsys.Readlink(path)
+		if notLink != nil {
+			return nil
+		}
+		err = errors.New("it is a link to " + Code(target) + ", which does not exist")
+	} else if err != nil && !vfs.IsDir(fsys, filepath.Dir(path)) {
 		return nil
 	}
 	text, _ := source.Decode(data)
@@ -65,6 +71,9 @@ func ReadConfig(fsys vfs.FS, path, root string) *ConfigFile {
 
 // Path returns where the file is.
 func (c *ConfigFile) Path() string { return c.Tree.File.Path }
+
+// Unreadable reports whether something is at the path that gives no text.
+func (c *ConfigFile) Unreadable() bool { return c.readError != nil }
 
 // Faults returns the file's syntax faults. Comments and trailing commas are none here.
 func (c *ConfigFile) Faults() []jsonc.Fault {

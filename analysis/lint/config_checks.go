@@ -8,6 +8,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
 )
 
 var invalidConfig = &Check{
@@ -24,7 +25,8 @@ var invalidConfig = &Check{
 func checkConfigShape(p *Pass) {
 	file := p.configFile()
 	if file.readError != nil {
-		p.Report(Diagnostic{Severity: Error, Span: opening(p), Message: "this configuration has no effect: " + source.Printable(file.readError.Error())})
+		p.Report(Diagnostic{Severity: Error, Span: opening(p), Message: "this configuration has no effect: " + source.Printable(vfs.Cause(file.readError).Error())})
+		return
 	}
 	faults := file.Faults()
 	unsure := isUnsure(faults)

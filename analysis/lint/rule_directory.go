@@ -23,7 +23,7 @@ func checkDirectories(p *Pass) {
 	for _, entry := range p.Document.Lookup("permissions", "additionalDirectories").Elements() {
 		text := strings.TrimSpace(entry.Text)
 		folder, known := directoryPath(p, text)
-		if text == "" || !p.Snapshot.StatusOf(entry.Node).InForce() || vfs.IsDir(p.Snapshot.FS, folder) && !strings.HasPrefix(text, "//") {
+		if text == "" || !p.Snapshot.StatusOf(entry.Node).InForce() || vfs.MayBeDir(p.Snapshot.FS, folder) && !strings.HasPrefix(text, "//") {
 			continue
 		}
 		d := Diagnostic{Span: entry.Node.Span}

@@ -21,7 +21,7 @@ func (p *Policy) places() *folders {
 		p.folders.working = p.spellingsOfPath(p.Dir)
 		for _, written := range p.AdditionalDirs {
 			// A folder that is missing at the start is ignored, and so is "//a" (additional-directories/default).
-			if dir := p.absolute(p.Dir, written); p.FS != nil && !strings.HasPrefix(written, "//") && vfs.IsDir(p.FS, dir) {
+			if dir := p.absolute(p.Dir, written); p.FS != nil && !strings.HasPrefix(written, "//") && vfs.MayBeDir(p.FS, dir) {
 				p.folders.working = append(p.folders.working, p.spellingsOfPath(dir)...)
 			}
 		}

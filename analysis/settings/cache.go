@@ -59,6 +59,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 		}
 		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
 	}
+	env.FS = env.confined(candidates)
 	return newSnapshot(env, candidates, documents, nil)
 }
 

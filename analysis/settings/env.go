@@ -52,7 +52,7 @@ type Env struct {
 	ManagedDir string
 	// FlagFile is the file that --settings names, if any.
 	FlagFile string
-	// Isolated leaves out the user file and the system's managed files.
+	// Isolated leaves out the user's files and the system's managed files.
 	Isolated bool
 	// As gives files, by path, a layer. They replace that layer's own files.
 	As map[string]Layer
@@ -118,8 +118,10 @@ func (e Env) ownCandidates() []Candidate {
 	if !e.Isolated && (e.Home != "" || e.ConfigDir != "") {
 		add(User, e.UserDir(), FileName)
 	}
-	add(Project, e.Dir, FolderName, FileName)
-	add(Local, e.Dir, FolderName, LocalFileName)
+	if !e.Hides(filepath.Join(e.Dir, FolderName)) {
+		add(Project, e.Dir, FolderName, FileName)
+		add(Local, e.Dir, FolderName, LocalFileName)
+	}
 	if root := mainCheckout(e.FS, e.Dir); root != "" && root != e.Home && e.OS != "windows" {
 		add(Local, root, FolderName, LocalFileName)
 	}
@@ -148,7 +150,7 @@ func (e Env) indexOfSameFile(candidates []Candidate, path string) int {
 		return i
 	}
 	target := vfs.RealPath(e.FS, path)
-	return slices.IndexFunc(candidates, func(c Candidate) bool { return vfs.RealPath(e.FS, c.Path) == target })
+	return slices.IndexFunc(candidates, func(c Candidate) bool { return !e.Hides(c.Path) && vfs.RealPath(e.FS, c.Path) == target })
 }
 
 // AnchorOf returns the folder that a leading "/" means in the path rules of a document.

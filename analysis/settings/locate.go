@@ -39,6 +39,9 @@ func Locate(env Env, path string) (Env, Layer, bool) {
 	}
 
 	switch {
+	case inProject && env.Hides(path):
+		env.Dir = filepath.Dir(folder)
+		return as(Local)
 	case inProject:
 		env.Dir = filepath.Dir(folder)
 		if name == LocalFileName {

@@ -80,6 +80,9 @@ func TestLocate(t *testing.T) {
 	for _, isolated := range []bool{false, true} {
 		env := memoryEnv(t, files)
 		env.Isolated = isolated
+		if isolated {
+			cases["/dotfiles/claude.json"] = "" // only the user's link makes it a settings file
+		}
 		for path, want := range cases {
 			var got string
 			if located, layer, ok := Locate(env, path); ok {

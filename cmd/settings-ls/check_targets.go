@@ -26,6 +26,8 @@ type targetList struct {
 	fs      vfs.FS
 	targets []target
 	index   map[string]int
+	// projects are the folders around which a stray configuration is looked for.
+	projects []string
 }
 
 func (l *targetList) add(view *analysis.View, named bool) {
@@ -35,6 +37,9 @@ func (l *targetList) add(view *analysis.View, named bool) {
 	t := target{view, view.Stray == "" && (named || isInRepository(view))}
 	realPath := vfs.RealPath(l.fs, view.Path())
 	if i, seen := l.index[realPath]; seen {
+		if l.targets[i].view.Stray != "" && view.Stray == "" {
+			l.targets[i] = t // it is read after all, through a link
+		}
 		l.targets[i].writable = l.targets[i].writable || t.writable && l.targets[i].view.Path() == view.Path()
 		return
 	}
@@ -60,6 +65,9 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 		for _, view := range workspace.Views() {
 			list.add(view, view.Path() == workspace.Env.FlagFile)
 		}
+		for _, view := range workspace.UnreadConfigs(a.dir) {
+			list.add(view, false)
+		}
 		return list.targets, nil
 	}
 	workspace.Cache = &settings.Cache{}
@@ -71,9 +79,15 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 	}
 	// A change to a settings file can break the expectations beside it.
 	for _, t := range list.targets {
+		if isInRepository(t.view) {
+			list.projects = append(list.projects, t.view.Snapshot.Dir)
+		}
 		if config := t.view.Config.Project; config != nil && vfs.Within(t.view.Path(), config.Root) {
 			list.add(workspace.Open(config.Path()), false)
 		}
+	}
+	for _, view := range workspace.UnreadConfigs(list.projects...) {
+		list.add(view, false)
 	}
 	return list.targets, nil
 }
@@ -85,11 +99,11 @@ func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path stri
 		}
 		return workspace.Open(path)
 	}
-	info, err := vfs.Stat(a.fs, path)
-	if err != nil {
+	switch info, err := vfs.Stat(a.fs, path); {
+	case filepath.Base(path) == lint.ConfigName && workspace.Open(path) != nil: // what keeps it from being read is a finding
+	case err != nil:
 		return err
-	}
-	if info.IsDir() {
+	case info.IsDir():
 		found, err := a.find(workspace, path)
 		for _, path := range found {
 			list.add(open(path), false)
@@ -98,17 +112,22 @@ func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path stri
 	}
 	view := open(path)
 	if view == nil {
+		view = workspace.OpenLinkedConfig(path)
+	}
+	namedLikeConfig := lint.ResemblesConfigName(filepath.Base(path))
+	if view == nil && !namedLikeConfig {
 		view = workspace.OpenStray(path)
 	}
 	switch {
-	case view == nil && a.noConfig && filepath.Base(path) == lint.ConfigName:
+	case view == nil && namedLikeConfig && a.noConfig:
+		return nil
 	case view == nil:
 		return errors.New("not a Claude Code settings file; to check it as one, add --as LAYER")
 	case view.Document != nil && (errors.Is(view.Document.Err, fs.ErrPermission) || errors.Is(view.Document.Err, vfs.ErrCredentialStore)):
 		return view.Document.Err
 	}
 	list.add(view, true)
-	if view != nil && view.ConfigFile != nil && isInRepository(view) {
+	if view.ConfigFile != nil && isInRepository(view) {
 		// A change to the configuration can uncover findings in the shared file beside it.
 		list.add(workspace.Open(filepath.Join(filepath.Dir(path), settings.FileName)), false)
 	}

@@ -81,7 +81,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	if !vfs.IsDir(a.fs, dir) {
 		return nil, fmt.Errorf("-C %s: no such folder", a.dir)
 	}
-	a.dir = dir
+	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
 		FS: a.fs, OS: runtime.GOOS, Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
 	}
