@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"settings-ls/analysis/diff"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
@@ -43,8 +44,27 @@ const (
 // OnWholeFile reports whether there is at most one such action, wherever the cursor is.
 func (k ActionKind) OnWholeFile() bool { return k == FixAll || k == RemoveDeadRules }
 
-// Actions returns the changes on offer for a selection. Found are the view's diagnostics.
-func (w *Workspace) Actions(view *View, found []lint.Diagnostic, selection source.Span) []Action {
+// Actions returns the changes on offer for a selection: those of the given kinds, or of all. Found are the view's diagnostics.
+func (w *Workspace) Actions(view *View, found []lint.Diagnostic, selection source.Span, kinds ...ActionKind) []Action {
+	var actions []Action
+	for kind, offer := range [...]func() []Action{
+		QuickFix: func() []Action { return w.quickFixes(view, found, selection) },
+		Move:     func() []Action { return w.moveActions(view, selection.Start) },
+		FixAll: func() []Action {
+			return w.fixingAction(view, found, Action{Title: "Apply all safe fixes", Kind: FixAll}, SafeFixes)
+		},
+		RemoveDeadRules: func() []Action {
+			return w.fixingAction(view, found, Action{Title: "Remove all dead rules", Kind: RemoveDeadRules}, view.deadRuleRemovals())
+		},
+	} {
+		if len(kinds) == 0 || slices.Contains(kinds, ActionKind(kind)) {
+			actions = append(actions, offer()...)
+		}
+	}
+	return actions
+}
+
+func (w *Workspace) quickFixes(view *View, found []lint.Diagnostic, selection source.Span) []Action {
 	var fixes, ignores []Action
 	touched := 0
 	for i := range found {
@@ -55,16 +75,33 @@ func (w *Workspace) Actions(view *View, found []lint.Diagnostic, selection sourc
 		if touched++; touched > maxFindingsWithActions {
 			break
 		}
-		for rank, fix := range d.Fixes {
-			fixes = append(fixes, Action{Title: fix.Title, Finding: d, Preferred: rank == 0 && fix.Safe, Edits: fix.Edits})
+		for rank := range d.Fixes {
+			fixes = append(fixes, w.quickFix(view, d, rank)...)
 		}
 		if view.Document != nil && !w.NoConfig && !d.IsSyntax() {
 			ignores = append(ignores, view.ignoreAction(d))
 		}
 	}
-	return slices.Concat(fixes, ignores, view.moveActions(selection.Start),
-		w.fixingAction(view, found, Action{Title: "Apply all safe fixes", Kind: FixAll}, SafeFixes),
-		w.fixingAction(view, found, Action{Title: "Remove all dead rules", Kind: RemoveDeadRules}, view.deadRuleRemovals()))
+	return append(fixes, ignores...)
+}
+
+// quickFix offers one fix by itself, if it clears the gate.
+func (w *Workspace) quickFix(view *View, d *lint.Diagnostic, rank int) []Action {
+	fix := &d.Fixes[rank]
+	edits := fix.Edits()
+	for _, bar := range []diff.Bar{diff.Safe, diff.KeepsProtections} {
+		if len(edits) == 0 || bar == diff.Safe && !fix.Safe {
+			continue
+		}
+		if result, _, ok := w.try(view, []offer{{finding: d, fix: fix, edits: edits}}, bar); ok {
+			action := Action{Title: fix.Title, Finding: d, Preferred: rank == 0 && bar == diff.Safe, Edits: func() []source.Edit { return edits }}
+			if result.loosens {
+				action.Title += " (may allow or run more)"
+			}
+			return []Action{action}
+		}
+	}
+	return nil
 }
 
 // ignoreAction records an exception beside the file: a project's configuration has no say over other files.
@@ -88,9 +125,9 @@ func (v *View) ignoreAction(d *lint.Diagnostic) Action {
 }
 
 // fixingAction completes an action that applies every wanted fix, unless there is none.
-func (w *Workspace) fixingAction(view *View, found []lint.Diagnostic, action Action, wanted FixFilter) []Action {
+func (w *Workspace) fixingAction(view *View, found []lint.Diagnostic, action Action, wanted Fixing) []Action {
 	if !slices.ContainsFunc(found, func(d lint.Diagnostic) bool {
-		return slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return wanted(d, fix) })
+		return slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return wanted.wants(&d, fix) })
 	}) {
 		return nil
 	}
@@ -105,16 +142,16 @@ func (w *Workspace) fixingAction(view *View, found []lint.Diagnostic, action Act
 	return []Action{action}
 }
 
-// deadRuleRemovals is the filter for fixes that only delete one of the file's rules,
+// deadRuleRemovals selects the fixes that only delete one of the file's rules,
 // which does nothing. A protection that does not hold is an error: it wants repair.
-func (v *View) deadRuleRemovals() FixFilter {
+func (v *View) deadRuleRemovals() Fixing {
 	rules := map[string]bool{}
 	if v.Document != nil && len(v.Tree().Faults) == 0 {
 		for _, rule := range v.Document.Rules {
 			rules[rule.Span.Text()] = true // by text: the fixer also asks about later states of the file
 		}
 	}
-	return func(d lint.Diagnostic, fix lint.Fix) bool {
+	return Fixing{diff.KeepsProtections, func(d *lint.Diagnostic, fix lint.Fix) bool {
 		if !d.Unnecessary || d.Severity == lint.Error {
 			return false
 		}
@@ -126,5 +163,5 @@ func (v *View) deadRuleRemovals() FixFilter {
 			deleted += edit.Span.Text()
 		}
 		return rules[strings.Trim(deleted, ", \t\r\n")]
-	}
+	}}
 }

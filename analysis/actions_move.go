@@ -2,11 +2,10 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
+	"settings-ls/analysis/diff"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -14,9 +13,9 @@ import (
 )
 
 // moveActions offers to move the setting, rule or hook group at offset to each other file that a person keeps.
-func (v *View) moveActions(offset int) []Action {
+func (w *Workspace) moveActions(v *View, offset int) []Action {
 	n, _ := valueAt(v.Tree().Root, offset)
-	if n == nil || v.Document == nil || v.Document.Layer == settings.Managed || len(v.Tree().Faults) > 0 || !v.Tree().Root.Is(jsonc.Object) {
+	if n == nil || v.Document == nil || v.Document.Layer == settings.Managed || v.Document.State != settings.Loaded || !v.Tree().Root.Is(jsonc.Object) {
 		return nil
 	}
 	for outer := n; outer.Parent != nil; outer = outer.Parent {
@@ -37,16 +36,29 @@ func (v *View) moveActions(offset int) []Action {
 		offered[target.Layer] = true
 		actions = append(actions, Action{
 			Title: "Move " + lint.Code(what) + " to the " + target.Layer.String() + " file", Kind: Move,
-			Edits: func() []source.Edit { return v.move(n, target) },
+			Edits: func() []source.Edit { return w.keepingEffect(v, v.move(n, target)) },
 		})
 	}
 	return actions
 }
 
-// move returns nil unless the value would mean the same in the target, and nothing there is lost.
+// keepingEffect returns the edits if they leave this user every value and decision, and otherwise nil.
+func (w *Workspace) keepingEffect(view *View, edits []source.Edit) []source.Edit {
+	if len(edits) == 0 {
+		return nil
+	}
+	if moved := w.Edited(view, edits...); moved != nil {
+		if objections, _ := diff.Weigh(view.Snapshot, moved.Snapshot, diff.Same); len(objections) == 0 {
+			return edits
+		}
+	}
+	return nil
+}
+
+// move returns nil unless the value works in the target, and nothing there is in its way.
 func (v *View) move(n *jsonc.Node, target settings.Candidate) []source.Edit {
 	alone := source.Apply(emptySettings, insertion(n, jsonc.Parse(source.NewFile(target.Path, emptySettings)).Root))
-	if !v.worksIn(alone, target) || v.dependsOnFile(n, target.Layer) {
+	if !v.worksIn(alone, target) {
 		return nil
 	}
 	var edits []source.Edit
@@ -101,14 +113,4 @@ func (v *View) worksIn(text string, target settings.Candidate) bool {
 	s := settings.Load(env)
 	d := s.Document(target.Path)
 	return d != nil && d.State == settings.Loaded && len(s.Ignored(d)) == 0 && (target.Layer != settings.Project || len(secret.InTree(d.Tree)) == 0)
-}
-
-// dependsOnFile reports whether moving n would change what a rule matches: a
-// leading "/" starts from another folder, or a "!" exception is parted from its rules.
-func (v *View) dependsOnFile(n *jsonc.Node, target settings.Layer) bool {
-	sameAnchor := target.InRepository() && v.Document.Layer.InRepository()
-	return slices.ContainsFunc(v.Document.Rules, func(rule *settings.Rule) bool {
-		return rule.Exception && rule.Node.Parent == n.Parent && strings.HasPrefix(n.Text, rule.Name+"(") ||
-			rule.Kind == permission.Path && rule.Root == permission.AnchorRoot && !sameAnchor && n.Span.Overlaps(rule.Span)
-	})
 }

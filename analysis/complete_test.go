@@ -157,7 +157,7 @@ func TestCompletedKeysLoad(t *testing.T) {
 	w, view, offset := fileSet{"user": `{‸}`}.open(t)
 	offered := view.Complete(offset)
 	for _, item := range offered.Items {
-		after := w.Edited(view, "{"+item.Text.Plain(offered.Span)+"}").Document
+		after := w.Edited(view, source.Edit{Span: view.File().Span(0, len(view.File().Text)), Text: "{" + item.Text.Plain(offered.Span) + "}"}).Document
 		if item.Description == "" || len(after.Tree.Faults) > 0 || slices.ContainsFunc(after.Faults, func(f settings.Fault) bool { return f.Problem == settings.WrongType }) {
 			t.Errorf("%s has no description, or a value of the wrong type: %s", item.Label, after.File.Text)
 		}

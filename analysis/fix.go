@@ -3,21 +3,29 @@ package analysis
 import (
 	"slices"
 
+	"settings-ls/analysis/diff"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
-// A FixFilter says whether to apply one fix of a finding.
-type FixFilter func(lint.Diagnostic, lint.Fix) bool
+// A Fixing says which fixes to apply.
+type Fixing struct {
+	bar diff.Bar
+	// only, if set, selects among those that claim to clear the bar.
+	only func(*lint.Diagnostic, lint.Fix) bool
+}
 
-// SafeFixes is the filter of --fix.
-func SafeFixes(_ lint.Diagnostic, fix lint.Fix) bool { return fix.Safe }
+// The fixings of --fix, and of --fix --unsafe-fixes.
+var (
+	SafeFixes = Fixing{bar: diff.Safe}
+	AllFixes  = Fixing{bar: diff.KeepsProtections}
+)
 
-// AllFixes is the filter of --fix --unsafe-fixes.
-func AllFixes(lint.Diagnostic, lint.Fix) bool { return true }
+// wants leaves hints alone: they are advice, to be taken one at a time.
+func (f Fixing) wants(d *lint.Diagnostic, fix lint.Fix) bool {
+	return d.Severity > lint.Hint && (fix.Safe || f.bar < diff.Safe) && (f.only == nil || f.only(d, fix))
+}
 
 // maxPasses is a guard against fixes that undo each other. Brackets that close at one place take a pass each.
 const maxPasses = 2 * jsonc.MaxDepth
@@ -25,7 +33,7 @@ const maxPasses = 2 * jsonc.MaxDepth
 // Fix applies the wanted fixes of a file in memory, again and again until none
 // is left. It returns the view of the result, and how many it applied. Fixes
 // that edit another file are left out.
-func (w *Workspace) Fix(view *View, wanted FixFilter) (fixed *View, applied int) {
+func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
 	for range maxPasses {
 		next, count := w.fixOnce(view, wanted)
 		if count == 0 {
@@ -36,97 +44,87 @@ func (w *Workspace) Fix(view *View, wanted FixFilter) (fixed *View, applied int)
 	return view, applied
 }
 
-// fixOnce applies as many fixes together as do no harm. Two that are fine
-// alone may not be together: each may add the same missing object.
-func (w *Workspace) fixOnce(view *View, wanted FixFilter) (*View, int) {
-	fixes := compatibleFixes(view, wanted)
-	for size := len(fixes); len(fixes) > 0; {
-		batch := fixes[:min(size, len(fixes))]
-		next := w.Edited(view, source.Apply(view.File().Text, slices.Concat(batch...)))
-		switch {
-		case next != nil && next.File().Text != view.File().Text && !isWorse(next, view):
-			return next, len(batch)
-		case size > 1:
-			size /= 2
-		default:
-			fixes = fixes[1:]
+// fixOnce applies as many fixes as clear the bar together.
+func (w *Workspace) fixOnce(view *View, wanted Fixing) (*View, int) {
+	// What does nothing goes last: it may be needed again once the rule that covers it is mended or gone.
+	var mends, removals []offer
+	for _, o := range firstOffers(view, wanted) {
+		if o.finding.Unnecessary {
+			removals = append(removals, o)
+		} else {
+			mends = append(mends, o)
+		}
+	}
+	for _, offers := range [][]offer{mends, removals} {
+		for len(offers) > 0 {
+			var batch []offer
+			batch, offers = compatible(offers)
+			for passed := range w.sift(view, batch, wanted.bar) {
+				return passed.view, passed.findings()
+			}
 		}
 	}
 	return view, 0
 }
 
-// Edited returns the view that there would be if the file held text.
-func (w *Workspace) Edited(view *View, text string) *View {
-	env := view.Snapshot.Env
-	overlay := vfs.Overlay(w.Env.FS)
-	env.FS = overlay
-	if view.ConfigFile != nil {
-		overlay.WriteFile(view.Path(), []byte(text), 0o644)
-		return w.With(overlay).Open(view.Path())
-	}
-	overlay.WriteFile(view.Path(), view.Document.Encoding.Encode(text), 0o644)
-	return w.view(env, view.Config, view.Path())
+// An offer is a fix, with its edits made.
+type offer struct {
+	finding *lint.Diagnostic
+	fix     *lint.Fix
+	edits   []source.Edit
+	// sharing are the other findings' fixes that are the very same edits.
+	sharing []*lint.Fix
 }
 
-// compatibleFixes returns the edits of each finding's first wanted fix, without those that touch an earlier one.
-func compatibleFixes(view *View, wanted FixFilter) [][]source.Edit {
-	var fixes [][]source.Edit
-	taken := make([]bool, len(view.File().Text)+1)
-	claim := func(edit source.Edit) []bool { return taken[edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)] }
+// firstOffers returns each finding's first wanted fix.
+func firstOffers(view *View, wanted Fixing) (offers []offer) {
+	found := view.Diagnostics().Diagnostics
 	broken := view.Document != nil && len(view.Tree().Faults) > 0
-	for _, d := range view.Diagnostics().Diagnostics {
+	for i := range found {
+		d := &found[i]
 		// Other checks judged a repaired tree, which may not be what the author meant.
 		if broken && !d.IsSyntax() {
 			continue
 		}
-		edits := firstFix(d, wanted)
-		if len(edits) == 0 || slices.ContainsFunc(edits, func(edit source.Edit) bool { return slices.Contains(claim(edit), true) }) {
+		for j, fix := range d.Fixes {
+			if !wanted.wants(d, fix) {
+				continue
+			}
+			if edits := fix.Edits(); len(edits) > 0 && !slices.ContainsFunc(edits, func(edit source.Edit) bool { return edit.Span.File != d.Span.File }) {
+				offers = append(offers, offer{finding: d, fix: &d.Fixes[j], edits: edits})
+				break
+			}
+		}
+	}
+	return offers
+}
+
+// compatible splits offers into those that can be made together, and those that touch one of them.
+func compatible(offers []offer) (batch, rest []offer) {
+	taken := map[*source.File][]bool{}
+	claim := func(edit source.Edit) []bool {
+		file := edit.Span.File
+		if taken[file] == nil {
+			taken[file] = make([]bool, len(file.Text)+1)
+		}
+		return taken[file][edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)]
+	}
+	place := map[*source.Edit]int{}
+	for _, o := range offers {
+		if i, shared := place[&o.edits[0]]; shared && batch[i].fix.Safe == o.fix.Safe {
+			batch[i].sharing = append(append(batch[i].sharing, o.fix), o.sharing...)
 			continue
 		}
-		for _, edit := range edits {
+		if slices.ContainsFunc(o.edits, func(edit source.Edit) bool { return slices.Contains(claim(edit), true) }) {
+			rest = append(rest, o)
+			continue
+		}
+		for _, edit := range o.edits {
 			for i, bytes := 0, claim(edit); i < len(bytes); i++ {
 				bytes[i] = true
 			}
 		}
-		fixes = append(fixes, edits)
+		place[&o.edits[0]], batch = len(batch), append(batch, o)
 	}
-	return fixes
-}
-
-func firstFix(d lint.Diagnostic, wanted FixFilter) []source.Edit {
-	for _, fix := range d.Fixes {
-		if !wanted(d, fix) {
-			continue
-		}
-		edits := fix.Edits()
-		if len(edits) > 0 && !slices.ContainsFunc(edits, func(edit source.Edit) bool { return edit.Span.File != d.Span.File }) {
-			return edits
-		}
-	}
-	return nil
-}
-
-func isWorse(after, before *View) bool {
-	if faults := syntaxFaults(before); faults > 0 {
-		return syntaxFaults(after) >= faults
-	}
-	return syntaxFaults(after) > 0 || duplicates(after.Tree().Root) > duplicates(before.Tree().Root) ||
-		before.Document != nil && before.Document.State == settings.Loaded && after.Document.State == settings.Dropped
-}
-
-func syntaxFaults(view *View) int {
-	if view.ConfigFile != nil {
-		return len(view.ConfigFile.Faults())
-	}
-	return len(view.Tree().Faults)
-}
-
-func duplicates(root *jsonc.Node) int {
-	count := 0
-	for n := range root.Walk() {
-		if n.Kind == jsonc.Object {
-			count += len(n.Children) - len(n.Members())
-		}
-	}
-	return count
+	return batch, rest
 }

@@ -12,7 +12,7 @@ func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
 	const count = 600
 	for name, test := range map[string]struct {
 		around, repeated string
-		wanted           FixFilter
+		wanted           Fixing
 	}{
 		"permissions": {`{%s}`, `"permissions": {"deny": ["Bash(item%d *)"]}`, SafeFixes},
 		"deny":        {`{"permissions": {%s}}`, `"deny": ["Bash(item%d *)"]`, SafeFixes},
@@ -26,10 +26,10 @@ func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
 		}
 		w, views := machineWith(lint.Example{Project: fmt.Sprintf(test.around, strings.Join(members, ",\n"))}.AllFiles(), nil)
 		versions := map[string]bool{}
-		fixed, _ := w.Fix(views[0], func(d lint.Diagnostic, fix lint.Fix) bool {
+		fixed, _ := w.Fix(views[0], Fixing{test.wanted.bar, func(d *lint.Diagnostic, _ lint.Fix) bool {
 			versions[d.Span.File.Text] = true
-			return test.wanted(d, fix)
-		})
+			return true
+		}})
 		kept := strings.Count(fmt.Sprint(fixed.Tree().Root.Value()), "item")
 		if kept != count || len(versions) > 3 {
 			t.Errorf("%s: %d of %d values are in force after %d passes", name, kept, count, len(versions))

@@ -58,7 +58,7 @@ func checkAnyText(t *testing.T, text string, layer uint8) {
 			}
 		}
 	}
-	for _, wanted := range []FixFilter{SafeFixes, AllFixes} {
+	for _, wanted := range []Fixing{SafeFixes, AllFixes} {
 		after, _ := w.Fix(before, wanted)
 		if again, more := w.Fix(after, wanted); more > 0 {
 			t.Fatalf("fixing does not settle:\n%s\nbecomes\n%s", after.File().Text, again.File().Text)

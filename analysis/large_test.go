@@ -7,7 +7,6 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/source"
 )
 
 // The checks of a large file run on several threads; the race detector sees them here.
@@ -29,7 +28,7 @@ func TestLargeFilesGetTheSameFindings(t *testing.T) {
 				continue
 			}
 			edits := jsonc.Append(small.Tree().Root, []string{"permissions", "deny"}, filler...)
-			large := w.Edited(small, source.Apply(small.File().Text, edits))
+			large := w.Edited(small, edits...)
 			if want, got := checksOf(small), checksOf(large); !slices.Equal(got[:min(len(want), len(got))], want) {
 				t.Errorf("%s: the large file gets %.10q, the small one %q", check.ID, got, want)
 			}

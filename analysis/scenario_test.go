@@ -119,13 +119,13 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 	var findings strings.Builder
 	var fixed []txtar.File
 	for _, view := range views {
-		for _, d := range view.Diagnostics().Diagnostics {
+		for _, d := range w.Vet(view, view.Diagnostics().Diagnostics) {
 			findings.WriteString(describeFinding(d))
 		}
 		checkFixes(t, w, view)
 		checkSafeFixesLoosenNothing(t, w, view)
 		previous := view.File().Text
-		for i, wanted := range []FixFilter{SafeFixes, AllFixes} {
+		for i, wanted := range []Fixing{SafeFixes, AllFixes} {
 			if after, _ := w.Fix(view, wanted); after.File().Text != previous {
 				previous = after.File().Text
 				fixed = append(fixed, txtar.File{Name: []string{"fixed ", "unsafe "}[i] + shortName(view.Path()), Data: []byte(previous)})
@@ -167,7 +167,7 @@ func checkFixes(t *testing.T, w *Workspace, view *View) {
 			if fix.Safe && len(own) < len(edits) {
 				t.Errorf("%q is called safe but edits another file", fix.Title)
 			}
-			after := w.Edited(view, source.Apply(view.File().Text, own))
+			after := w.Edited(view, own...)
 			if len(after.Tree().Faults) > len(view.Tree().Faults) {
 				t.Errorf("%q breaks the JSON:\n%s", fix.Title, after.File().Text)
 			}
@@ -176,7 +176,7 @@ func checkFixes(t *testing.T, w *Workspace, view *View) {
 			}
 		}
 	}
-	for _, wanted := range []FixFilter{SafeFixes, AllFixes} {
+	for _, wanted := range []Fixing{SafeFixes, AllFixes} {
 		once, _ := w.Fix(view, wanted)
 		if twice, more := w.Fix(once, wanted); more > 0 {
 			t.Errorf("fixing does not settle:\n%s\nbecomes\n%s", once.File().Text, twice.File().Text)

@@ -22,12 +22,9 @@ var actionKinds = [...]protocol.CodeActionKind{
 
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	offered := []protocol.CodeAction{}
-	d, actions := s.actions(params.TextDocument.URI, params.Range)
+	d, actions := s.actions(params.TextDocument.URI, params.Range, params.Context.Only...)
 	for _, action := range actions {
 		kind := actionKinds[action.Kind]
-		if !isWanted(kind, params.Context.Only) {
-			continue
-		}
 		converted := protocol.CodeAction{Title: action.Title, Kind: &kind}
 		if action.Finding != nil {
 			converted.Diagnostics, converted.IsPreferred = []protocol.Diagnostic{s.diagnostic(d.buffer, *action.Finding)}, &action.Preferred
@@ -50,7 +47,7 @@ func (s *server) resolveAction(unresolved *protocol.CodeAction) (any, error) {
 	} else if protocol.Unmarshal(unresolved.Data, &u) != nil {
 		return nil, jsonrpc2.ErrInvalidParams
 	}
-	_, actions := s.actions(u, protocol.Range{})
+	_, actions := s.actions(u, protocol.Range{}, value(unresolved.Kind))
 	for _, action := range actions {
 		if action.Kind.OnWholeFile() && actionKinds[action.Kind] == value(unresolved.Kind) {
 			unresolved.Edit = s.workspaceEdit(action.Edits())
@@ -59,13 +56,19 @@ func (s *server) resolveAction(unresolved *protocol.CodeAction) (any, error) {
 	return unresolved, nil
 }
 
-func (s *server) actions(u uri.URI, selection protocol.Range) (document, []analysis.Action) {
+func (s *server) actions(u uri.URI, selection protocol.Range, only ...protocol.CodeActionKind) (document, []analysis.Action) {
 	s.files.checkDisk() // an edit to a closed file must fit that file as it is now
+	var kinds []analysis.ActionKind
+	for kind, named := range actionKinds {
+		if isWanted(named, only) {
+			kinds = append(kinds, analysis.ActionKind(kind))
+		}
+	}
 	d, ok := s.document(u)
-	if !ok {
+	if !ok || kinds == nil {
 		return d, nil
 	}
-	return d, s.files.workspaceFor(d.file.Path).Actions(d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()))
+	return d, s.files.workspaceFor(d.file.Path).Actions(d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
 }
 
 // isWanted reports whether kind is one of the requested kinds, or a part of one.

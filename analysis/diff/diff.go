@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -90,35 +91,63 @@ func (c Change) Describe(quote func(string) string) string {
 type comparison struct {
 	before, after *settings.Snapshot
 	showSecrets   bool
-	changes       []Change
+	// wantsExamples is set for a report; a gate needs only to know.
+	wantsExamples bool
+	// removed and added are the rules that only one side has.
+	removed, added []*permission.Rule
+	changes        []Change
 	// shown holds the calls that are given as examples already.
 	shown map[string]bool
 }
 
+func newComparison(before, after *settings.Snapshot) *comparison {
+	return &comparison{before: before, after: after, shown: map[string]bool{}}
+}
+
+func newReport(before, after *settings.Snapshot, showSecrets bool) *comparison {
+	c := newComparison(before, after)
+	c.showSecrets, c.wantsExamples = showSecrets, true
+	return c
+}
+
 // Compare lists what differs in effect between two snapshots of one project.
 func Compare(before, after *settings.Snapshot, showSecrets bool) []Change {
-	c := &comparison{before: before, after: after, showSecrets: showSecrets, shown: map[string]bool{}}
+	c := newReport(before, after, showSecrets)
+	c.all()
+	c.scripts()
+	return c.changes
+}
+
+func (c *comparison) all() {
 	c.files()
 	c.mode()
 	c.sandboxApproval()
 	c.rules()
 	c.hooks()
-	c.scripts()
-	c.members(nil, before.Merged, after.Merged)
-	return c.changes
+	c.members(nil, c.before.Merged, c.after.Merged)
 }
 
 // CompareLayers compares each layer by itself, so that the answer holds for
 // people whose other layers differ: no layer makes up for what another loses.
 func CompareLayers(before, after *settings.Snapshot, showSecrets bool) []Change {
 	var changes []Change
+	layers := 0
 	for layer := settings.User; layer <= settings.Managed; layer++ {
 		own := func(d *settings.Document) bool { return d.Layer == layer }
 		if slices.ContainsFunc(before.Documents, own) || slices.ContainsFunc(after.Documents, own) {
-			changes = append(changes, Compare(before.Only(own), after.Only(own), showSecrets)...)
+			changes, layers = append(changes, Compare(before.Only(own), after.Only(own), showSecrets)...), layers+1
 		}
 	}
-	return changes
+	if layers < 2 {
+		return changes
+	}
+	// One layer's ask rule can come before another's deny rule.
+	together, reported := newReport(before, after, showSecrets), map[source.Span]bool{}
+	for _, change := range changes {
+		reported[change.Span] = reported[change.Span] || change.Direction == Looser
+	}
+	together.rules()
+	return append(changes, slices.DeleteFunc(together.changes, func(c Change) bool { return c.Direction != Looser || reported[c.Span] })...)
 }
 
 // Sort puts loosening first.

@@ -5,41 +5,33 @@ import (
 	"strings"
 
 	"settings-ls/analysis/permission"
-	"settings-ls/analysis/settings"
 )
 
-// rules lists the added and removed rules that matter. An added rule is harmless
-// if the old rules leave it nothing to do, and a removed one if the new rules do:
-// then both sets decide as their union does.
+// rules proves that no call gets a looser decision, or says which rule is in the way.
+// The proof holds in every mode and whatever rules other files add: each old ask and
+// deny rule has a replacement, each new allow rule adds nothing, and no call falls
+// into one of the corners where a stricter rule gives a looser decision.
 func (c *comparison) rules() {
 	before, after := c.before.Policy(), c.after.Policy()
-	// Each side's own mode comes first; a session can still be switched to the default one.
-	modes := []string{permission.ModeDefault}
-	if before.Mode == after.Mode && after.Mode != permission.ModeDefault {
-		modes = slices.Insert(modes, 0, after.Mode)
+	removed, added := unshared(before, after)
+	c.removed, c.added = removed, added
+	if len(removed)+len(added) == 0 {
+		return
 	}
-	var trials []trial
-	for _, mode := range modes {
-		trials = append(trials, trial{before.With(before.Rules, mode), after.With(after.Rules, mode), mode != modes[0] || before.Mode != after.Mode})
+	r := &ruleComparison{comparison: c, trials: trialsOf(before, after)}
+	old, now := newSide(before, added, after), newSide(after, removed, before)
+	for _, rule := range added {
+		r.weigh(rule, false, old, now)
 	}
-	report := func(own, other *permission.Policy, removed bool) {
-		changed := onlyIn(own, other)
-		harmless := idle(changed, other)
-		for _, rule := range changed {
-			if !harmless[rule] && !isShadowed(rule, own) {
-				c.rule(rule, removed, trials)
-			}
-		}
+	for _, rule := range removed {
+		r.weigh(rule, true, now, old)
 	}
-	report(after, before, false)
-	report(before, after, true)
+	r.corners(added)
 }
 
-// A trial is the two policies in one mode.
-type trial struct {
-	before, after *permission.Policy
-	// otherMode is set if the files do not both start in that mode.
-	otherMode bool
+type ruleComparison struct {
+	*comparison
+	trials []trial
 }
 
 // An identity is equal for rules that match the same calls.
@@ -50,139 +42,126 @@ type identity struct {
 
 func identify(p *permission.Policy, rule *permission.Rule) identity {
 	id := identity{list: rule.List, text: rule.Text}
-	if rule.Kind == permission.Path {
-		var exceptions []string
-		for _, exception := range p.Exceptions(rule) {
-			exceptions = append(exceptions, exception.Text)
-		}
-		slices.Sort(exceptions)
-		id.anchor, id.exceptions = rule.Anchor, strings.Join(slices.Compact(exceptions), "\x00")
+	if rule.Kind != permission.Path {
+		return id
 	}
+	if rule.Root == permission.AnchorRoot {
+		id.anchor = rule.Anchor
+	}
+	var exceptions []string
+	for _, exception := range p.Exceptions(rule) {
+		exceptions = append(exceptions, exception.Text)
+	}
+	slices.Sort(exceptions)
+	id.exceptions = strings.Join(slices.Compact(exceptions), "\x00")
 	return id
 }
 
-// onlyIn returns the live rules of p that other lacks, each once.
-func onlyIn(p, other *permission.Policy) []*permission.Rule {
-	known := make(map[identity]bool, len(other.Rules))
-	for _, rule := range other.Rules {
-		known[identify(other, rule)] = true
-	}
-	var rules []*permission.Rule
-	for _, rule := range p.Rules {
-		if id := identify(p, rule); !known[id] && !rule.Dead() && !rule.Exception {
-			known[id] = true
-			rules = append(rules, rule)
+// unshared returns the rules that only one of two policies has, each once, without those that work on no system.
+func unshared(before, after *permission.Policy) (removed, added []*permission.Rule) {
+	policies := [2]*permission.Policy{before, after}
+	var ids [2][]identity
+	sides := make(map[identity]uint8, len(after.Rules))
+	for side, p := range policies {
+		ids[side] = make([]identity, len(p.Rules))
+		for i, rule := range p.Rules {
+			ids[side][i] = identify(p, rule)
+			sides[ids[side][i]] |= 1 << side
 		}
 	}
-	return rules
+	var only [2][]*permission.Rule
+	for side, p := range policies {
+		for i, rule := range p.Rules {
+			if id := ids[side][i]; sides[id] == 1<<side && !rule.Exception && (!rule.Dead() || rule.OnWindows() != nil) {
+				only[side], sides[id] = append(only[side], rule), 0
+			}
+		}
+	}
+	return only[0], only[1]
 }
 
-// idle returns those of the rules that would change no decision of p.
-func idle(rules []*permission.Rule, p *permission.Policy) map[*permission.Rule]bool {
-	union := p.With(slices.Concat(p.Rules, rules), p.Mode)
-	isIdle := make(map[*permission.Rule]bool, len(rules))
-	for _, rule := range rules {
-		isIdle[rule] = false
+// A side is the rules of one snapshot, ready to be compared with those that only the other has.
+type side struct {
+	*permission.Policy
+	guests map[*permission.Rule]bool
+}
+
+func newSide(own *permission.Policy, guests []*permission.Rule, other *permission.Policy) side {
+	s := side{guests: make(map[*permission.Rule]bool, len(guests))}
+	for _, rule := range guests {
+		s.guests[rule] = true
 	}
-	for _, rule := range rules {
-		for broad, coverage := range union.Coverers(rule) {
-			if _, changed := isIdle[broad]; !changed && coverage.Answer == permission.Yes {
-				isIdle[rule] = rule.List != permission.Ask || union.Undercut(rule) == nil
+	// Exceptions come along in their order, unless they could be taken for those of our own managed rules.
+	visitors := slices.DeleteFunc(slices.Clone(other.Rules), func(rule *permission.Rule) bool {
+		return !s.guests[rule] && (!rule.Exception || rule.Managed || slices.Contains(own.Rules, rule))
+	})
+	s.Policy = own.With(slices.Concat(own.Rules, visitors), permission.ModeDefault)
+	return s
+}
+
+// replacement looks for a rule of this side, in the given list or a stronger one, that leaves rule nothing to do.
+func (s side) replacement(rule *permission.Rule, from permission.List) (*permission.Rule, permission.Gap) {
+	if windows := rule.OnWindows(); windows != nil {
+		rule = windows
+	}
+	return s.Replacement(rule, func(broad *permission.Rule) bool { return broad.List >= from && !s.guests[broad] })
+}
+
+// weigh reports a rule that one side lacks, unless that makes no difference.
+func (r *ruleComparison) weigh(rule *permission.Rule, removed bool, lacking, having side) {
+	allows := rule.List == permission.Allow
+	near, gap := lacking.replacement(rule, rule.List)
+	if near != nil && gap == permission.NoGap {
+		// An allow rule that the lacking side overrides does something once that restriction goes, which is reported itself.
+		return
+	}
+	if by, gap := having.replacement(rule, permission.Ask); allows && by != nil && gap == permission.NoGap {
+		return
+	}
+	change := Change{Kind: "rule", Direction: Tighter, Span: rule.Span, Removed: removed}
+	switch {
+	case removed && allows:
+		change.Loss = LostGrant
+	case removed && lacking.leavesDenial(rule):
+	case removed:
+		change.Direction, change.Loss = Looser, LostProtection
+	case allows:
+		change.Direction = Looser
+	}
+	r.report(change, rule, near, gap)
+}
+
+// leavesDenial reports whether this side denies all that an ask rule of the other matched.
+func (s side) leavesDenial(ask *permission.Rule) bool {
+	deny := s.Undercut(ask)
+	return deny != nil && !s.guests[deny] && (ask.Form == permission.Exact || s.Covers(deny, ask).Answer >= permission.Partly)
+}
+
+// maxContests bounds the work on files with thousands of both kinds of rule.
+const maxContests = 20_000
+
+// corners tries the calls that a new ask rule, or any change beside an allow rule for several commands, can loosen.
+func (r *ruleComparison) corners(added []*permission.Rule) {
+	contestsOf, tried := r.after.Policy().Contests(), 0
+	for _, ask := range added {
+		if ask.List != permission.Ask {
+			continue
+		}
+		change := Change{Kind: "rule", Span: ask.Span, Loss: LostProtection}
+		for _, contest := range contestsOf(ask) {
+			if tried++; tried <= maxContests && r.exemplify(change, ask, contest.Calls, "added ask rule %s comes before the deny rule %s", contest.Deny) {
+				break
+			} else if contest.Open || tried > maxContests {
+				change.Unproven = true
+				r.add(change, "added ask rule %s may come before the deny rule %s, and turn a denial into a prompt", r.mask(ask.Text), r.mask(contest.Deny.Text))
 				break
 			}
 		}
 	}
-	return isIdle
-}
-
-// isShadowed reports whether an allow rule does nothing even on its own side.
-func isShadowed(rule *permission.Rule, own *permission.Policy) bool {
-	if rule.List != permission.Allow {
-		return false
-	}
-	for broad, coverage := range own.Coverers(rule) {
-		if broad.List != permission.Allow && coverage.Answer == permission.Yes {
-			return true
+	for _, rule := range r.after.Policy().Rules {
+		if call, ok := rule.Outvotes(); ok && !slices.Contains(added, rule) {
+			change := Change{Kind: "rule", Span: rule.Span, Loss: LostProtection}
+			r.exemplify(change, rule, []permission.Call{call}, "the allow rule %s now beats an ask rule on one of its parts")
 		}
 	}
-	return false
-}
-
-// rule reports a rule that is not shown harmless, with a call that it decides differently if one is found.
-func (c *comparison) rule(rule *permission.Rule, removed bool, trials []trial) {
-	own, other, verb := c.after.Policy(), c.before.Policy(), "added"
-	if removed {
-		own, other, verb = other, own, "removed"
-	}
-	calls := own.Examples(rule)
-	// The rule may be there on both sides, in a file that loads on only one.
-	if removed && isDropped(c.after, rule) {
-		verb = "lost"
-	} else if !removed && isDropped(c.before, rule) {
-		verb = "now loads"
-	}
-	if twin := twinOf(rule, other); twin != nil {
-		verb = "changed reach of the"
-		for _, exception := range slices.Concat(own.Exceptions(rule), other.Exceptions(twin)) {
-			calls = append(calls, own.Examples(exception)...)
-		}
-	}
-	change := Change{Kind: "call", Span: rule.Span, Removed: removed}
-	cause := verb + " " + rule.List.String() + " rule %s"
-	for _, t := range trials {
-		for _, call := range calls {
-			before, after := t.before.Decide(call).Decision, t.after.Decide(call).Decision
-			if before == after || before == permission.Undecided || after == permission.Undecided {
-				continue
-			}
-			// Two rules that trade places, as from deny to allow, are one change.
-			if text := call.String(); !c.shown[text] {
-				c.shown[text] = true
-				change.Call, change.Before, change.After = c.maskFrom(rule.Text, text), string(before), string(after)
-				var outcome string
-				outcome, change.Direction = outcomeOf(before, after)
-				if removed && rule.List == permission.Ask && after == permission.Allowed {
-					outcome = "no longer asked"
-				}
-				if t.otherMode {
-					outcome += " in default mode"
-				}
-				c.add(change, "%s is "+outcome+" ("+change.Before+" → "+change.After+"): "+cause, change.Call, c.mask(rule.Text))
-			}
-			return
-		}
-	}
-	change.Kind = "rule"
-	if removed == (rule.List == permission.Allow) {
-		change.Direction = Tighter
-	}
-	c.add(change, cause+": not shown to be harmless, although no call was found that it decides differently", c.mask(rule.Text))
-}
-
-func isDropped(s *settings.Snapshot, rule *permission.Rule) bool {
-	d := s.Document(rule.Span.File.Path)
-	return d != nil && d.State == settings.Dropped
-}
-
-// twinOf returns the same path rule in the other policy, where its exceptions differ, or nil.
-func twinOf(rule *permission.Rule, other *permission.Policy) *permission.Rule {
-	if rule.Kind != permission.Path {
-		return nil
-	}
-	if i := slices.IndexFunc(other.Rules, func(r *permission.Rule) bool { return r.List == rule.List && r.Text == rule.Text }); i >= 0 {
-		return other.Rules[i]
-	}
-	return nil
-}
-
-func outcomeOf(before, after permission.Decision) (string, Direction) {
-	switch {
-	case before == permission.Denied:
-		return "no longer denied", Looser
-	case after == permission.Allowed:
-		return "newly allowed", Looser
-	case after == permission.Denied:
-		return "newly denied", Tighter
-	}
-	return "newly asked", Tighter
 }

@@ -141,7 +141,7 @@ func checkMissingScripts(p *Pass) {
 		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) {
 			severity = Info
 		}
-		d := Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p))}
+		d := Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
 		remedy := "create it or correct the path"
 		besideFile := filepath.Join(filepath.Dir(p.Document.Path), f.Text)
 		if _, err := vfs.Stat(p.Snapshot.FS, besideFile); err == nil && isRelative(f.Script) {
@@ -208,6 +208,12 @@ func isPlainPath(path string) bool {
 // anchorFix rewrites a script's path so that it leads to target from any folder.
 func anchorFix(p *Pass, c *settings.Command, script shell.Script, target string) []Fix {
 	path := shortPath(p, target)
+	// A file that serves every project must not run whichever one's script.
+	if home := p.Snapshot.Home; !p.Document.Layer.InRepository() && home != "" && vfs.Within(target, home) {
+		path = "~" + filepath.ToSlash(target[len(home):])
+	} else if !p.Document.Layer.InRepository() {
+		path = target
+	}
 	switch inHome := strings.HasPrefix(path, "~/"); {
 	case !isPlainPath(path), inHome && c.Args != nil, !inHome && isHelper(c):
 		return nil

@@ -195,7 +195,7 @@ func checkAssumedVariables(p *Pass) {
 				if !use.Quoted {
 					replacement = `"` + replacement + `"`
 				}
-				d.Fixes = UnsafeFix("Change to "+replacement, rewrite(c.Node, use.Start, use.End, replacement))
+				d.Broken, d.Fixes = true, UnsafeFix("Change to "+replacement, rewrite(c.Node, use.Start, use.End, replacement))
 			}
 			p.Report(d)
 		}

@@ -42,6 +42,8 @@ type Diagnostic struct {
 	Fixes []Fix
 	// Unnecessary marks text that does nothing, for editors to grey out.
 	Unnecessary bool
+	// Broken marks a rule, path or command that surely misses what its author meant, so that replacing it loses no protection.
+	Broken bool
 	// Deprecated marks text for editors to strike through.
 	Deprecated bool
 	// Cause is the other file, if any, without which there would be no finding.
@@ -58,8 +60,8 @@ type Related struct {
 // A Fix is one way to resolve a finding.
 type Fix struct {
 	Title string
-	// Safe is set if the fix has one reading, loses nothing, grants nothing
-	// new, and neither relies on nor edits another file.
+	// Safe claims that the fix has one reading and loses no text. Whether it
+	// loosens or loses anything in effect is for package diff to show.
 	Safe bool
 	// Edits is called only when the fix is wanted. No edits means that it turned out impossible.
 	Edits func() []source.Edit

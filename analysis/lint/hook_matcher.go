@@ -181,18 +181,38 @@ func (g hookGroup) checkBranches(p *Pass) {
 	}
 	d := Diagnostic{Span: g.matcherNode.SubSpan(first.Start, first.End), Severity: severity, Message: cause + ", so " + consequence + "; " + remedy, Fixes: g.moveRuleFix()}
 	if first.meant != "" {
-		d.Fixes = UnsafeFix("Change to "+first.meant, func() []source.Edit {
-			var parts [][2]int
-			var names []string
-			for _, b := range dead {
-				if b.meant != "" {
-					parts, names = append(parts, [2]int{b.Start, b.End}), append(names, b.meant)
-				}
-			}
-			return jsonc.ReplaceTexts(g.matcherNode, parts, names)
-		})
+		title := "Change to " + first.meant
+		if named, _ := g.matcher.Matches(first.meant); named {
+			title = "Remove " + Code(first.Text)
+		}
+		d.Fixes = UnsafeFix(title, func() []source.Edit { return g.mend(dead) })
 	}
 	p.Report(d)
+}
+
+// mend respells the dead alternatives, and removes those whose name the matcher then has already.
+func (g hookGroup) mend(dead []flawedBranch) []source.Edit {
+	var parts [][2]int
+	var names []string
+	text, done := g.matcherNode.Text, 0
+	for _, b := range dead {
+		named, _ := g.matcher.Matches(b.meant)
+		before, after := strings.TrimRight(text[:b.Start], " "), strings.TrimLeft(text[b.End:], " ")
+		switch {
+		case b.meant == "":
+			continue
+		case !named && !slices.Contains(names, b.meant):
+			parts, names = append(parts, [2]int{b.Start, b.End}), append(names, b.meant)
+		case len(before) > done && strings.ContainsAny(before[len(before)-1:], "|,"):
+			parts, names = append(parts, [2]int{max(done, len(strings.TrimRight(before[:len(before)-1], " "))), b.End}), append(names, "")
+		case strings.IndexAny(after, "|,") == 0:
+			parts, names = append(parts, [2]int{b.Start, len(text) - len(strings.TrimLeft(after[1:], " "))}), append(names, "")
+		default:
+			continue
+		}
+		done = parts[len(parts)-1][1]
+	}
+	return jsonc.ReplaceTexts(g.matcherNode, parts, names)
 }
 
 // unshortened returns the notification type that a name is the first word of, as "idle" is of idle_prompt, or "".

@@ -127,10 +127,12 @@ func explainKey(p *Pass, n *jsonc.Node) unknownKeyFinding {
 	}}
 }
 
-// isOpposite reports whether two similar names are enableX and disableX.
+// isOpposite reports whether one of two similar names negates the other, as disallowedDomains does allowedDomains.
 func isOpposite(name, other string) bool {
-	return strings.Contains(squeeze(name), "disable") != strings.Contains(squeeze(other), "disable") &&
-		strings.Contains(squeeze(name+other), "enable")
+	negates := func(name string) bool {
+		return slices.ContainsFunc([]string{"disable", "disallow", "unallow", "noallow", "notallow", "nonallow", "!"}, func(word string) bool { return strings.Contains(squeeze(name), word) })
+	}
+	return negates(name) != negates(other) && (strings.Contains(squeeze(name+other), "enable") || strings.Contains(squeeze(other), "allow"))
 }
 
 func explainForeignKey(p *Pass, n *jsonc.Node, foreign *schema.ForeignKey) unknownKeyFinding {

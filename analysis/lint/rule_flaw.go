@@ -114,7 +114,7 @@ func reportFlaws(kind flawKind) func(*Pass) {
 func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 	rule := f.rule
 	protects := rule.List != permission.Allow && !rule.Exception && !f.idle
-	d := Diagnostic{Span: rule.Span, Severity: Warning, Message: f.consequence() + ": " + f.cause + "; "}
+	d := Diagnostic{Span: rule.Span, Severity: Warning, Message: f.consequence() + ": " + f.cause + "; ", Broken: f.limit == 0 || rule.Doubtful()}
 	if protects {
 		d.Severity = Error
 	}
@@ -127,7 +127,7 @@ func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 		// Another file never justifies deleting a deny or ask rule.
 		if own := substitute.Span.File == p.File; whole && (own || !protects) {
 			d.Message += nameRule(p, substitute) + " covers what it means, so remove it"
-			d.Unnecessary, d.Fixes = true, []Fix{removeRule(rule.Node, own && f.certain && rule.Dead())}
+			d.Unnecessary, d.Fixes = true, []Fix{removeRule(rule.Node, own && f.certain)}
 			return d
 		}
 		d.Message += nameRule(p, substitute) + " makes up for it, but it is better to "
@@ -137,9 +137,7 @@ func (f flawedRule) diagnostic(p *Pass) Diagnostic {
 		d.Message += "remove it, as it holds a credential"
 	case f.meant != nil:
 		d.Message += "write " + codeList(f.meant)
-		// Mending an allow rule grants something new, a rule that matches at all loses that, and beside a "!" rule the order matters.
-		safe := f.certain && protects && rule.Dead() && !Memo(p, rulesOf).negates
-		d.Fixes = []Fix{changeTo(rule.Node, f.meant, safe)}
+		d.Fixes = []Fix{changeTo(rule.Node, f.meant, f.certain && protects)}
 	case f.remedy != "":
 		d.Message += f.remedy
 	case protects:

@@ -34,10 +34,11 @@ func checkBareShell(p *Pass) {
 			if !isBareShell(&rule.Rule) {
 				continue
 			}
-			d := Diagnostic{Span: rule.Span, Fixes: []Fix{removeRule(rule.Node, false)}}
+			d := Diagnostic{Span: rule.Span}
 			switch rule.List {
 			case permission.Allow:
 				d.Message = "every command runs unasked; allow the commands that you use instead, as in " + Code(rule.Tool+"(make test *)")
+				d.Fixes = []Fix{removeRule(rule.Node, false)}
 			case permission.Ask:
 				d.Severity, d.Message = Info, "every command prompts, even read-only and allowed ones; to be asked about the others only, remove this rule"
 			case permission.Deny:

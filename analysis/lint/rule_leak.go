@@ -113,12 +113,8 @@ func isCarvedOut(p *Pass, rule *permission.Rule) bool {
 		return true
 	}
 	asAllow := permission.Rule{Pattern: rule.Pattern, List: permission.Allow}
-	for other := range p.Snapshot.Policy().Coverers(&asAllow) {
-		if other.List == permission.Allow {
-			return true
-		}
-	}
-	return false
+	grant, _ := p.Snapshot.Policy().Replacement(&asAllow, func(other *permission.Rule) bool { return other.List == permission.Allow })
+	return grant != nil
 }
 
 // commandText returns a command rule's pattern without a final ":*".

@@ -19,8 +19,6 @@ type fileRules struct {
 	overlapped []overlap
 	// allows and restrictions are the sound rules that do something; exceptions are the "!" rules.
 	allows, restrictions, exceptions []*settings.Rule
-	// negates is set if any rule, sound or not, starts with "!".
-	negates bool
 }
 
 func rulesOf(p *Pass) *fileRules {
@@ -37,7 +35,6 @@ func rulesOf(p *Pass) *fileRules {
 		if !inForce {
 			continue
 		}
-		rules.negates = rules.negates || rule.Exception || strings.HasPrefix(rule.Specifier, "!")
 		switch f := doctor.diagnose(&rule.Rule); {
 		case f != nil:
 			rules.flawed = append(rules.flawed, flawedRule{rule, doctor.followThrough(&rule.Rule, f)})

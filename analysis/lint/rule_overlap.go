@@ -4,10 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
 )
 
 var shadowedRule = &Check{
@@ -26,7 +24,7 @@ var redundantRule = &Check{
 	ID:       "redundant-rule",
 	Severity: Info,
 	Summary:  "Another rule of the same list repeats or covers this one.",
-	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, which changes no decision. " +
+	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, in every mode, in the sandbox and on every machine. " +
 		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. Deny and ask rules are compared within their file only.",
 	Bad:  Example{Project: `{ "permissions": { "allow": ["Bash(make *)", "Bash(make docs)"] } }`},
 	Good: Example{Project: `{ "permissions": { "allow": ["Bash(make *)"] } }`},
@@ -124,40 +122,22 @@ func (o overlap) weight(p *Pass) int {
 		return coveredElsewhere
 	case o.by.Text == o.rule.Text:
 		return repeated
-	case o.restsOnBareShell():
+	case o.outsideAutoMode(p):
 		return coveredElsewhere + 1
 	}
 	return covered
 }
 
-// restsOnBareShell reports whether only a bare Bash covers an allow rule. That is a finding
-// itself, and auto mode sets it aside, so the narrower rule may well be needed again.
-func (o overlap) restsOnBareShell() bool {
-	return o.by.List == permission.Allow && isBareShell(o.by) && !isBareShell(&o.rule.Rule)
+// outsideAutoMode reports whether auto mode may set the covering rule aside. Such
+// a rule is a finding itself, so the narrower one may well be needed again.
+func (o overlap) outsideAutoMode(p *Pass) bool {
+	return o.by.List == permission.Allow && o.by.Text != o.rule.Text && !p.Snapshot.Policy().Replaces(o.by, &o.rule.Rule)
 }
 
-// losesNothing reports whether it is safe to remove a redundant rule.
-func (o overlap) losesNothing(p *Pass) bool {
-	switch {
-	case o.in != p.Document:
-		return false
-	case o.by.Text == o.rule.Text || o.rule.Kind != permission.Command:
-		return true
-	case o.rule.List == permission.Allow:
-		// The author is told to narrow such a rule, and will then need this one again.
-		return !o.restsOnBareShell() && (o.by.Kind != permission.Command || !isOpenAssignment(o.by))
-	}
-	// An ask rule for "make a" turns the denial of "sudo make a" into a prompt (mistake/exact-ask-under-launcher),
-	// and any but a bare one does so for a denied pipeline.
-	return o.rule.List == permission.Deny || o.rule.Form == permission.Wildcard && o.by.Kind == permission.Command || !bool(Memo(p, deniesByWildcard))
-}
-
-type wildcardDenial bool
-
-func deniesByWildcard(p *Pass) wildcardDenial {
-	return wildcardDenial(slices.ContainsFunc(p.Snapshot.Rules(), func(rule *settings.Rule) bool {
-		return rule.List == permission.Deny && rule.Kind == permission.Command && rule.Form != permission.Exact
-	}))
+// hasOneReading reports whether the redundant rule is surely the one to remove.
+func (o overlap) hasOneReading(p *Pass) bool {
+	// The author is told to narrow an open assignment, and will then need this rule again.
+	return o.in == p.Document && (o.by.Text == o.rule.Text || o.by.Kind != permission.Command || !isOpenAssignment(o.by))
 }
 
 func checkRedundant(p *Pass) {
@@ -168,15 +148,16 @@ func checkRedundant(p *Pass) {
 		own := o.in == p.Document
 		d := Diagnostic{
 			Span: o.rule.Span, Unnecessary: true, Related: []Related{{o.by.Span, "this rule does the job"}},
-			Fixes: []Fix{removeRule(o.rule.Node, o.losesNothing(p))},
+			Fixes: []Fix{removeRule(o.rule.Node, o.hasOneReading(p))},
 		}
 		switch {
 		case o.by.Text == o.rule.Text && own:
 			d.Message = "this rule adds nothing: the list has it more than once; remove it"
 		case o.by.Text == o.rule.Text:
 			d.Message = "this rule adds nothing: " + o.in.Layer.String() + " settings already have it; remove it"
-		case o.restsOnBareShell():
-			d.Message = "this rule adds nothing outside auto mode: " + nameRule(p, o.by) + " approves every command; remove one of the two"
+		case o.outsideAutoMode(p):
+			d.Message = "this rule adds nothing outside auto mode: " + nameRule(p, o.by) + " covers it; narrow or remove that one"
+			d.Unnecessary, d.Fixes = false, nil
 		default:
 			d.Message = "this rule adds nothing: " + nameRule(p, o.by) + " already covers it; remove it"
 		}
@@ -211,9 +192,6 @@ func checkShadowed(p *Pass) {
 		switch exception := o.exception(p); {
 		case exception != "":
 			d.Message += "to make an exception, put " + Code(exception) + " after that rule"
-			d.Fixes = append(d.Fixes, UnsafeFix("Add "+Code(exception)+" to "+o.by.List.String(), func() []source.Edit {
-				return jsonc.InsertAfter(p.Root.At(o.by.Span.Start), jsonc.Quote(exception))
-			})...)
 		case d.Fixes != nil:
 			d.Message += "remove this rule, or narrow that one"
 		default:

@@ -82,7 +82,7 @@ func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
 	case permission.BadEscape:
 		f.cause, f.remedy = "Claude Code does not understand this backslash", "use `/` between folders, and `[?]` for a question mark"
 	case permission.WindowsPath:
-		f.cause, meant = "paths use `/`, and a drive is written `//c/`, on Windows too", []string{posixPath(rule.Specifier)}
+		f.cause, meant = "paths use `/`, and a drive is written `//c/`, on Windows too", []string{permission.PosixPath(rule.Specifier)}
 	case permission.CommentPath:
 		f.cause, meant = "a leading `#` starts a comment, as in gitignore", []string{`\` + strings.TrimPrefix(inner, "./")}
 	case permission.AnchoredException:
@@ -123,7 +123,7 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 	}
 	switch {
 	case strings.Index(strings.TrimLeft(text, "/"), ":/") == 1:
-		return "a drive is written `//c/`, without a colon", []string{posixPath(text)}
+		return "a drive is written `//c/`, without a colon", []string{permission.PosixPath(text)}
 	case strings.HasPrefix(text, "//~/"):
 		return "`~` is the home folder only at the very start", []string{text[2:]}
 	case strings.HasPrefix(text, "^"), strings.Contains(text, `\.`) && (strings.Contains(text, `.*\.`) || strings.HasSuffix(text, "$")):
@@ -137,14 +137,6 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 		return "a rule holds one path, not a list", pieces
 	}
 	return "", nil
-}
-
-func posixPath(windows string) string {
-	text := strings.ReplaceAll(windows, `\`, "/")
-	if drive := strings.TrimLeft(text, "/"); len(drive) > 1 && drive[1] == ':' {
-		text = "//" + strings.ToLower(drive[:1]) + drive[2:]
-	}
-	return strings.NewReplacer("(", `\(`, ")", `\)`).Replace(text)
 }
 
 // cutVariable splits a path that starts with $NAME, ${NAME} or %NAME%.

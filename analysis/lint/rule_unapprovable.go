@@ -27,7 +27,7 @@ func checkProtectedPaths(p *Pass) {
 	// Such a rule is often added because a broader one did not stop the prompts.
 	for _, o := range rules.overlapped {
 		if o.by.List == permission.Allow {
-			reportProtected(p, o.rule, o.losesNothing(p))
+			reportProtected(p, o.rule, o.hasOneReading(p))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func reportEntry(p *Pass, n *jsonc.Node, message, meant string) {
 	d := Diagnostic{Span: n.Span, Message: message}
 	if meant != "" {
 		d.Message += "; write " + Code(meant)
-		d.Fixes = UnsafeFix("Change to "+meant, replacing(n, meant))
+		d.Broken, d.Fixes = true, UnsafeFix("Change to "+meant, replacing(n, meant))
 	}
 	p.Report(d)
 }

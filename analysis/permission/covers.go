@@ -28,10 +28,11 @@ type Coverage struct {
 
 // Covers reports whether broad leaves narrow nothing to do: it overrides narrow
 // if its list is stronger, and makes it redundant if the list is the same. Equal
-// rules cover each other. Whether both files apply in the same places is the
+// rules cover each other. A rule is redundant only if it is so in the sandbox and
+// on every machine too. Whether both files apply in the same places is the
 // caller's concern.
 func (p *Policy) Covers(broad, narrow *Rule) Coverage {
-	if broad == narrow || broad.List < narrow.List || broad.Dead() || narrow.Dead() || broad.Exception || narrow.Exception {
+	if !mayCover(broad, narrow) {
 		return Coverage{}
 	}
 	coverage := p.compare(broad, narrow)
@@ -41,23 +42,41 @@ func (p *Policy) Covers(broad, narrow *Rule) Coverage {
 	switch {
 	case coverage.Answer == Partly:
 		return Coverage{}
-	case coverage.AssumesStart, coverage.Answer == Yes && broad.Text != narrow.Text && p.outlives(narrow, broad):
+	case coverage.AssumesStart:
 		return Coverage{Answer: Unknown}
+	case coverage.Answer == Yes:
+		if gap := p.gap(broad, narrow); gap != NoGap && (gap != InAutoMode || p.Mode == ModeAuto) {
+			return Coverage{Answer: Unknown}
+		}
 	}
 	return coverage
 }
 
-// Coverers yields, in no order, the policy's rules that cover narrow wholly or
-// partly. Of the repeats of a rule in one list of one file, it yields only the first.
-func (p *Policy) Coverers(narrow *Rule) iter.Seq2[*Rule, Coverage] {
-	return func(yield func(*Rule, Coverage) bool) {
+func mayCover(broad, narrow *Rule) bool {
+	return broad != narrow && broad.List >= narrow.List && !broad.Dead() && !narrow.Dead() && !broad.Exception && !narrow.Exception
+}
+
+// rivals yields the rules that the index cannot rule out as coverers of narrow.
+func (p *Policy) rivals(narrow *Rule) iter.Seq[*Rule] {
+	return func(yield func(*Rule) bool) {
 		x := p.indexed()
 		var root terms
 		if narrow.Kind == Path {
 			root = x.roots[p.rootOf(narrow)]
 		}
 		for position := range x.candidates(narrow.terms, root) {
-			broad := x.rules[position]
+			if !yield(x.rules[position]) {
+				return
+			}
+		}
+	}
+}
+
+// Coverers yields, in no order, the policy's rules that cover narrow wholly or
+// partly. Of the repeats of a rule in one list of one file, it yields only the first.
+func (p *Policy) Coverers(narrow *Rule) iter.Seq2[*Rule, Coverage] {
+	return func(yield func(*Rule, Coverage) bool) {
+		for broad := range p.rivals(narrow) {
 			if coverage := p.Covers(broad, narrow); coverage.Answer >= Partly && !yield(broad, coverage) {
 				return
 			}
@@ -80,15 +99,6 @@ func (p *Policy) Exceptions(rule *Rule) []*Rule {
 func (p *Policy) Exempts(exception, rule *Rule) bool {
 	return rule.takesExceptions() && len(exception.segments) > 0 && len(rule.segments) > 0 &&
 		!exception.lastSegment().disjoint(rule.lastSegment()) && p.indexed().follows(exception, rule)
-}
-
-// outlives reports whether the mode or the sandbox sets broad aside where narrow still counts.
-func (p *Policy) outlives(narrow, broad *Rule) bool {
-	if p.Mode == ModeAuto && broad.List == Allow {
-		return broad.mayBeSuspended()
-	}
-	// The sandbox stands in for a bare ask, and builds its list of hosts from domain rules.
-	return p.SandboxApproves && (narrow.Kind == Domain && broad.Kind != Domain || broad.Kind == WholeTool && broad.List == Ask && narrow.Kind == Command)
 }
 
 func (p *Policy) compare(broad, narrow *Rule) Coverage {

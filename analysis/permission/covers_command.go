@@ -98,7 +98,7 @@ func overrides(broad, narrow *Rule, contained bool) Answer {
 // rule spells out the whole command and the deny rule needs a wildcard to match
 // it, Claude Code asks (precedence/exact-ask-vs-wild-deny).
 func (p *Policy) Undercut(ask *Rule) *Rule {
-	if ask.List != Ask || ask.Kind != Command || ask.Tool != "Bash" || ask.Form == Wildcard || ask.Dead() {
+	if ask.List != Ask || !ask.SpellsOut() {
 		return nil
 	}
 	var undercut *Rule
@@ -145,15 +145,4 @@ func (p *Policy) rankMatters(rule *Rule) bool {
 func lastWord(command glob) glob {
 	text := strings.Trim(string(command), `"'`)
 	return glob(text[strings.LastIndexAny(text, ` /"'`)+1:])
-}
-
-// mayBeSuspended reports whether auto mode might set this allow rule aside for
-// granting arbitrary code. Its list is not published, so any interpreter or runner counts.
-func (p *Pattern) mayBeSuspended() bool {
-	if p.Kind != Command {
-		return p.Tool == "Bash" || p.Tool == "PowerShell" || p.Tool == "Agent" || p.Tool == "Monitor"
-	}
-	program, _, _ := strings.Cut(string(p.glob), " ")
-	program = strings.TrimRight(program, "*")
-	return p.Form != Exact && (p.Tool == "PowerShell" || program == "" || slices.Contains(programs().Interpreters, program))
 }

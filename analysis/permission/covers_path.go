@@ -18,6 +18,11 @@ func (p *Policy) rootOf(rule *Rule) string {
 	return p.Dir
 }
 
+// startsInProject reports whether a path rule starts from the session's start folder.
+func (p *Policy) startsInProject(rule *Rule) bool {
+	return rule.Root == WorkingRoot || rule.Root == AnchorRoot && rule.Anchor == p.Dir
+}
+
 // foldPath returns an absolute path as patterns see it: in lower case, with C:\a as /c/a.
 func foldPath(path string) string {
 	if drive := filepath.VolumeName(path); len(drive) == len("C:") {
@@ -77,9 +82,7 @@ func (p *Policy) containsPaths(broad, narrow *Rule) (contained, assumesStart boo
 		}
 		return containsSegments(broad.appendExtent(b, true), narrow.appendExtent(n, false))
 	}
-	moves := func(rule *Rule) bool {
-		return rule.Root == WorkingRoot || rule.Root == AnchorRoot && rule.Anchor == p.Dir
-	}
+	moves := p.startsInProject
 	// An unprefixed ask or deny rule also holds in every additional directory.
 	spreads := narrow.Root == WorkingRoot && narrow.List != Allow && broad.Root != WorkingRoot
 	switch {
@@ -104,6 +107,10 @@ func (p *Policy) spares(exception, broad, narrow *Rule) bool {
 	if narrow.Root > AnchorRoot || p.rootOf(narrow) != p.Dir || broad.folder && !narrow.folder || !containsSegments(broad.segments, narrow.segments) {
 		return false
 	}
-	undoesBoth := narrow.Root == WorkingRoot && p.indexed().follows(exception, narrow)
-	return undoesBoth || exception.lastSegment().disjoint(narrow.lastSegment())
+	for own := range p.indexed().exceptionsTo(narrow) {
+		if own.Text == exception.Text {
+			return true
+		}
+	}
+	return exception.lastSegment().disjoint(narrow.lastSegment())
 }

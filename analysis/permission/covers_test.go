@@ -14,7 +14,8 @@ func TestCovers(t *testing.T) {
 			"deny Bash(make *) ¦ allow Bash(sudo make *)", "ask Bash(gradlew *) ¦ allow Bash(./gradlew *)", "deny Bash(cargo b) ¦ allow Bash(make && cargo b)",
 			"ask Bash(make a && make b) ¦ allow Bash(make a && make b)", "deny Bash(git *) ¦ ask Bash(git push *)", "deny Bash(git *) ¦ deny Bash(git push)",
 			"allow Edit(/src/*) ¦ allow Edit(/src/a/**)", "deny Read(src/**) ¦ allow Read(/pkg/src/a)", "deny Read(.env.*) ¦ allow Read(.ENV.example)",
-			"deny Read(//**/.env) ¦ deny Read(.env)", "deny Read(*.key) ¦ deny Read(!b.key) ¦ deny Read(a.key)", "deny Read ¦ allow Write",
+			"deny Read(**/.env) ¦ deny Read(.env)", "ask Read(//**/.env) ¦ ask Read(.env)", "deny Edit(src) ¦ deny Edit(src/*.go)",
+			"deny Read(*.key) ¦ deny Read(!b.key) ¦ deny Read(a.key)", "deny Read ¦ allow Write",
 			"deny Edit(//**) ¦ allow Write", "allow Read ¦ allow Read(*)", "deny * ¦ allow Edit(src)",
 			"allow WebFetch(domain:*.a.test) ¦ allow WebFetch(domain:*.b.a.test)", "ask WebFetch(domain:*) ¦ allow WebFetch",
 			"allow mcp__s ¦ allow mcp__s__get*", "deny mcp__* ¦ allow mcp__s", "deny Skill(ship *) ¦ allow Skill(ship-prod)", "deny Task ¦ deny Agent(model:opus)",
@@ -25,6 +26,11 @@ func TestCovers(t *testing.T) {
 			"deny Bash(git *) ¦ ask Bash(git push:*)",
 		},
 		{Answer: Unknown}: {
+			// The sandbox goes by depth and letter case, and skips some wildcards.
+			"deny Read(./.env) ¦ deny Read(**/.env)", "deny Read(**/*token*) ¦ deny Read(**/*TOKEN*)", "deny Read(//**/.env) ¦ deny Read(.env)",
+			"deny Edit(src/*) ¦ deny Edit(src/a)", "allow Edit(~/a/*) ¦ allow Edit(~/a/b)", "allow WebFetch ¦ allow WebFetch(domain:a.test)", "ask Bash ¦ ask Bash(make *)",
+			// Someone else's home folder is elsewhere.
+			"allow Read(//home/**) ¦ allow Read(~/go/**)", "user ask Read(~/.claude/**) ¦ user ask Read(/a)",
 			"deny Read(*.key) ¦ deny Read(!a.key) ¦ deny Read(*.key)", "deny Read(.env.*) ¦ deny Read(!.env.example) ¦ allow Read(.env.example)",
 			"allow Edit(//repo/**) ¦ allow Edit(/src/a)", "allow Bash ¦ allow Bash(make && cargo b)",
 			"deny Bash(git *) ¦ ask Bash(git push) ¦ deny Bash(git push)", "ask Bash(git *) ¦ deny Bash(* push) ¦ ask Bash(git push)",
@@ -43,6 +49,21 @@ func TestCovers(t *testing.T) {
 			p := newPolicy(strings.Split(text, " ¦ ")...)
 			if got := p.Covers(p.Rules[0], p.Rules[len(p.Rules)-1]); got != want {
 				t.Errorf("%s: got %+v, want %+v", text, got, want)
+			}
+		}
+	}
+}
+
+// As measured: whether a call under the rule goes to the classifier.
+func TestAutoModeSetsAsideRulesThatLeaveTheCodeOpen(t *testing.T) {
+	for want, rules := range map[bool]string{
+		true: "python *,python3.12 *,/usr/bin/python3 *,pyth*,* --version,python x*,python -m pytest *,node --test *,bun *,bun x *,deno task *,npx -y eslint *,sudo *,sudo python *," +
+			"env A=1 *,npm run *,npm run -s *,npm exec *,pnpm dlx *,yarn run *",
+		false: "make *,uv *,uvx *,uv run *,npm *,pnpm:*,yarn*,npm test *,npm run test*,npm run lint:*,npm exec eslint *,npx eslint *,python x.py *,bun test *,sudo apt *,xargs rm *,python -m http.server",
+	} {
+		for rule := range strings.SplitSeq(rules, ",") {
+			if got := Parse("Bash("+rule+")", Allow).mayBeSuspended(); got != want {
+				t.Errorf("Bash(%s): got %v", rule, got)
 			}
 		}
 	}

@@ -18,7 +18,8 @@ type programTable struct {
 	// ScriptRunners take the name of a script, which a wildcard may not lead out of its folder.
 	ScriptRunners []string
 	// Interpreters run arbitrary code, so auto mode may suspend wildcard rules for them.
-	Interpreters []string
+	// So do PackageManagers, after one of RunSubcommands.
+	Interpreters, PackageManagers, RunSubcommands []string
 	// Launchers run their arguments as a command, which ask and deny rules see.
 	Launchers map[string]launcher
 	// Files are the programs whose arguments are checked as paths.

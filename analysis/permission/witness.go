@@ -15,11 +15,17 @@ func (p *Policy) Matches(rule *Rule, call Call) bool { return p.matcher(rule)(ca
 
 func (p *Policy) matcher(rule *Rule) func(Call) bool {
 	alone := p.With(slices.AppendSeq([]*Rule{rule}, p.indexed().exceptionsTo(rule)), ModeDefault)
-	return func(call Call) bool {
-		j := &judge{Policy: alone, call: call}
-		j.decide()
-		return len(j.matched) > 0
+	return func(call Call) bool { return len(alone.Matching(call)) > 0 }
+}
+
+// Matching returns the rules that match the call or one of its parts, whichever of them decides.
+func (p *Policy) Matching(call Call) (rules []*Rule) {
+	j := &judge{Policy: p, call: call}
+	j.decide()
+	for _, position := range j.matched {
+		rules = append(rules, p.Rules[position])
 	}
+	return rules
 }
 
 // Examples returns varied calls that the rule matches, the plainest first. It

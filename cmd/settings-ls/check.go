@@ -22,7 +22,7 @@ func (a *app) checkCommand() *cobra.Command {
 	var fixing fixOptions
 	cmd.Flags().Var(newChoice(&failOn, "warning", "error", "warning", "info"), "fail-on", "exit with status 1 from this severity up")
 	cmd.Flags().BoolVar(&fixing.write, "fix", false, "apply the safe fixes; user and managed files only when named")
-	cmd.Flags().BoolVar(&fixing.unsafe, "unsafe-fixes", false, "also apply fixes that guess, delete comments or widen permissions")
+	cmd.Flags().BoolVar(&fixing.unsafe, "unsafe-fixes", false, "also apply fixes that guess, or grant what was visibly meant")
 	cmd.Flags().BoolVar(&fixing.preview, "diff", false, "show the fixes as a diff and write nothing")
 
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
@@ -44,7 +44,7 @@ func (a *app) checkCommand() *cobra.Command {
 				reopen(workspace, targets)
 			}
 		}
-		r := newReport(targets)
+		r := newReport(workspace, targets)
 		if err := a.printReport(r, *format); err != nil {
 			return err
 		}
@@ -73,10 +73,12 @@ type fileReport struct {
 	lint.Result
 }
 
-func newReport(targets []target) *report {
+func newReport(workspace *analysis.Workspace, targets []target) *report {
 	r := &report{}
 	for _, t := range targets {
-		r.files = append(r.files, fileReport{t, t.view.Diagnostics()})
+		result := t.view.Diagnostics()
+		result.Diagnostics = workspace.Vet(t.view, result.Diagnostics)
+		r.files = append(r.files, fileReport{t, result})
 	}
 	return r
 }

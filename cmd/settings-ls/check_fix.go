@@ -49,12 +49,22 @@ func (a *app) fix(workspace *analysis.Workspace, targets []target, options fixOp
 			}
 			changed = true
 			a.notef("%s: fixed %s%s", a.relative(before.Path()), lint.Count(count, "finding"), nowInForce(before, after))
+			if options.unsafe {
+				a.noteLoosened(before, after)
+			}
 		}
 	}
 	if failures != nil {
 		err = errors.New(strings.Join(failures, "; "))
 	}
 	return changed, err
+}
+
+// noteLoosened says what unsafe fixes have granted.
+func (a *app) noteLoosened(before, after *analysis.View) {
+	for _, change := range analysis.Loosened(before, after) {
+		a.notef("%s:%d: looser: %s", a.relative(before.Path()), change.Span.Line(), change.Describe(func(text string) string { return "`" + text + "`" }))
+	}
 }
 
 // nowInForce says what a repair has switched on.

@@ -51,7 +51,7 @@ func (r *report) summary() string {
 		for _, d := range file.Diagnostics {
 			counts[d.Severity]++
 			switch {
-			case !file.writable:
+			case !file.writable, d.Severity == lint.Hint:
 			case slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return fix.Safe }):
 				safe++
 			case len(d.Fixes) > 0:

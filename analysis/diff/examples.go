@@ -1,0 +1,142 @@
+package diff
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+)
+
+// A trial is the two policies in one mode. It knows no disk, no sandbox and no real home folder, so its decisions are the same for everyone.
+type trial struct {
+	before, after *permission.Policy
+	// otherMode is set if the files do not both start in that mode.
+	otherMode bool
+}
+
+var anyHome = filepath.FromSlash("/~")
+
+// trialsOf returns the files' own mode first; a session can be started in any other.
+func trialsOf(before, after *permission.Policy) (trials []trial) {
+	modes := []string{permission.ModeDefault, permission.ModeBypass, permission.ModeAuto}
+	if before.Mode == after.Mode && after.Mode != permission.ModeDefault {
+		modes = slices.Insert(modes, 0, after.Mode)
+	}
+	for _, mode := range modes {
+		t := trial{before.With(before.Rules, mode), after.With(after.Rules, mode), mode != before.Mode || mode != after.Mode}
+		for _, p := range []*permission.Policy{t.before, t.after} {
+			p.FS, p.SandboxApproves, p.Home = nil, false, anyHome
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+var gapWords = [...]string{permission.Elsewhere: "on every machine", permission.InSandbox: "in the sandbox", permission.InAutoMode: "in auto mode"}
+
+// report lists a rule that is not shown harmless, with a call that it decides differently if one is found.
+// near is the rule that would make up for it but for the gap, if there is one.
+func (r *ruleComparison) report(change Change, rule, near *permission.Rule, gap permission.Gap) {
+	own, other, lacking, verb := r.trials[0].after, r.trials[0].before, r.before, "added"
+	if change.Removed {
+		own, other, lacking, verb = other, own, r.after, "removed"
+	}
+	var calls []permission.Call
+	if r.wantsExamples {
+		calls = own.Examples(rule)
+	}
+	// The rule may be there on both sides, in a file that loads on only one.
+	if d := lacking.Document(rule.Span.File.Path); r.wantsExamples && d != nil && d.State == settings.Dropped {
+		verb = map[bool]string{true: "lost", false: "now loads"}[change.Removed]
+	}
+	if twin := r.twinOf(rule, other); twin != nil {
+		verb = "changed reach of the"
+		for _, exception := range slices.Concat(own.Exceptions(rule), other.Exceptions(twin)) {
+			calls = append(calls, own.Examples(exception)...)
+		}
+	}
+	cause := verb + " " + rule.List.String() + " rule %s"
+	if r.exemplify(change, rule, calls, cause) {
+		return
+	}
+	change.Unproven = change.Direction == Looser
+	switch {
+	case near != nil:
+		r.add(change, cause+": %s does not do the same "+gapWords[gap], r.mask(rule.Text), r.mask(near.Text))
+	case rule.OnWindows() != nil:
+		r.add(change, cause+", which works on Windows", r.mask(rule.Text))
+	case change.Unproven:
+		r.add(change, cause+": not shown to be harmless, although no call was found that it decides differently", r.mask(rule.Text))
+	default:
+		r.add(change, cause, r.mask(rule.Text))
+	}
+}
+
+// twinOf returns the same path rule in the other policy, where its exceptions differ, or nil.
+func (r *ruleComparison) twinOf(rule *permission.Rule, other *permission.Policy) *permission.Rule {
+	if rule.Kind != permission.Path || !r.wantsExamples {
+		return nil
+	}
+	if i := slices.IndexFunc(other.Rules, func(r *permission.Rule) bool { return r.List == rule.List && r.Text == rule.Text }); i >= 0 {
+		return other.Rules[i]
+	}
+	return nil
+}
+
+// strictness orders the decisions. What the files leave open lies between a grant and a prompt.
+var strictness = map[permission.Decision]int{permission.Allowed: 0, permission.Undecided: 1, permission.Asked: 2, permission.Denied: 3}
+
+// exemplify adds the change with the first of the calls whose decision moves in its direction, and reports whether there is one.
+// cause has a %s for the rule and for each of the others.
+func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls []permission.Call, cause string, others ...*permission.Rule) bool {
+	for _, t := range r.trials {
+		for _, call := range calls {
+			before, after := t.before.Decide(call).Decision, t.after.Decide(call).Decision
+			if before == after || strictness[after] < strictness[before] != (change.Direction == Looser) || before == permission.Undecided || after == permission.Undecided {
+				continue
+			}
+			// Two rules that trade places, as from deny to allow, are one change.
+			text := fromHome(call).String()
+			if r.shown[text] && r.wantsExamples {
+				return true
+			}
+			r.shown[text] = true
+			change.Kind, change.Call, change.Before, change.After = "call", r.maskFrom(rule.Text, text), string(before), string(after)
+			outcome := outcomeOf(before, after, change.Removed)
+			if t.otherMode {
+				outcome += " in " + t.after.Mode + " mode"
+			}
+			quoted := []string{change.Call, r.mask(rule.Text)}
+			for _, other := range others {
+				quoted = append(quoted, r.mask(other.Text))
+			}
+			r.add(change, "%s is "+outcome+" ("+change.Before+" → "+change.After+"): "+cause, quoted...)
+			return true
+		}
+	}
+	return false
+}
+
+// fromHome writes a call's path from "~", so that every reviewer sees the same example.
+func fromHome(call permission.Call) permission.Call {
+	if path, ok := strings.CutPrefix(call.Subject(), anyHome); ok {
+		return permission.NewCall(call.Tool, "~"+filepath.ToSlash(path))
+	}
+	return call
+}
+
+func outcomeOf(before, after permission.Decision, removed bool) string {
+	switch {
+	case before == permission.Denied:
+		return "no longer denied"
+	case after == permission.Allowed && removed:
+		return "no longer asked"
+	case after == permission.Allowed:
+		return "newly allowed"
+	case after == permission.Denied:
+		return "newly denied"
+	}
+	return "newly asked"
+}
