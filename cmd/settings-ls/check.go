@@ -44,7 +44,7 @@ func (a *app) checkCommand() *cobra.Command {
 				reopen(workspace, targets)
 			}
 		}
-		r := newReport(workspace, targets)
+		r := newReport(workspace, targets, *format)
 		if err := a.printReport(r, *format); err != nil {
 			return err
 		}
@@ -71,14 +71,22 @@ type report struct{ files []fileReport }
 type fileReport struct {
 	target
 	lint.Result
+	// vetted is set if the fixes have been through the gate, and are not just the checks' claims.
+	vetted bool
 }
 
-func newReport(workspace *analysis.Workspace, targets []target) *report {
+// maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
+const maxRulesToCount = 1000
+
+func newReport(workspace *analysis.Workspace, targets []target, format string) *report {
 	r := &report{}
 	for _, t := range targets {
-		result := t.view.Diagnostics()
-		result.Diagnostics = workspace.Vet(t.view, result.Diagnostics)
-		r.files = append(r.files, fileReport{t, result})
+		file := fileReport{target: t, Result: t.view.Diagnostics()}
+		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
+		if file.vetted = format == "json" || format == "text" && small && t.writable; file.vetted {
+			file.Diagnostics = workspace.Vet(t.view, file.Diagnostics)
+		}
+		r.files = append(r.files, file)
 	}
 	return r
 }

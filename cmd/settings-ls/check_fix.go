@@ -23,9 +23,6 @@ func (a *app) fix(workspace *analysis.Workspace, targets []target, options fixOp
 	if options.unsafe {
 		wanted = analysis.AllFixes
 	}
-	if workspace.Cache == nil {
-		workspace.Cache = &settings.Cache{}
-	}
 	var failures []string
 	for i, t := range targets {
 		// An earlier fix may have changed this file's context.

@@ -70,7 +70,6 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 		}
 		return list.targets, nil
 	}
-	workspace.Cache = &settings.Cache{}
 	workspace.Env.As = map[string]settings.Layer{}
 	for _, path := range paths {
 		if err := a.addPath(list, workspace, a.abs(path)); err != nil {

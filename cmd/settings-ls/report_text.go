@@ -45,9 +45,12 @@ func (r *report) summary() string {
 		return "No settings files found."
 	}
 	var counts [lint.Error + 1]int
-	safe, unsafe, suppressed := 0, 0, 0
+	safe, unsafe, suppressed, bound := 0, 0, 0, ""
 	for _, file := range r.files {
 		suppressed += file.Suppressed
+		if file.writable && !file.vetted {
+			bound = "Up to "
+		}
 		for _, d := range file.Diagnostics {
 			counts[d.Severity]++
 			switch {
@@ -72,11 +75,11 @@ func (r *report) summary() string {
 	summary += " in " + lint.Count(len(r.files), "file") + "."
 	switch {
 	case safe > 0 && unsafe > 0:
-		summary += fmt.Sprintf(" %d fixable with --fix, %d more with --unsafe-fixes.", safe, unsafe)
+		summary += fmt.Sprintf(" "+bound+"%d fixable with --fix, %d more with --unsafe-fixes.", safe, unsafe)
 	case safe > 0:
-		summary += fmt.Sprintf(" %d fixable with --fix.", safe)
+		summary += fmt.Sprintf(" "+bound+"%d fixable with --fix.", safe)
 	case unsafe > 0:
-		summary += fmt.Sprintf(" %d fixable with --fix --unsafe-fixes.", unsafe)
+		summary += fmt.Sprintf(" "+bound+"%d fixable with --fix --unsafe-fixes.", unsafe)
 	}
 	if suppressed > 0 {
 		summary += fmt.Sprintf(" %d suppressed by %s (see them with --no-config).", suppressed, lint.ConfigName)

@@ -96,7 +96,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, vfs.Cause(err))
 		}
 	}
-	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig}, nil
+	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Cache: &settings.Cache{}}, nil
 }
 
 // snapshot returns the settings that apply in the start folder.
