@@ -134,6 +134,13 @@ func TestConfigurationFile(t *testing.T) {
 	e.wantPublished(repo + "/policy.json")
 }
 
+func TestStrayConfigurationFile(t *testing.T) {
+	e := newEditor(t)
+	e.start(`{}`)
+	e.open(repo+"/settings-ls.jsonc", `{"checks": {"invalid-jsn": "off"}}`)
+	e.wantPublished(repo+"/settings-ls.jsonc", "stray-config")
+}
+
 func TestCustomRequests(t *testing.T) {
 	e := newEditor(t)
 	e.write(userFile, `{"permissions": {"deny": ["Bash(git push:*)"]}, "env": {"DB_PASSWORD": "hunter2"}}`)
