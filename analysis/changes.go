@@ -13,97 +13,83 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
-// Changes compares every project and policy in a checkout with a revision, by
-// effect. present lists the checkout's settings files now, as a Finder does.
-// This machine's user and managed files and ignored local files are left out,
-// so that every reviewer sees the same.
-func (w *Workspace) Changes(revision *git.Revision, present []string, showSecrets bool) ([]diff.Change, error) {
-	listed, err := revision.Paths()
-	if err != nil {
-		return nil, err
+// Changes compares every project and policy in two states of a checkout, by effect.
+// This machine's user and managed files are left out, so that every reviewer sees the same.
+func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.Change, error) {
+	root := after.Root
+	sideOf := func(tree *git.Tree) *Workspace {
+		side := w.With(vfs.NewCache(tree))
+		side.Env.Dir, side.Env.Isolated = root, true
+		return side
 	}
-	then, now := vfs.Overlay(w.Env.FS), vfs.Overlay(w.Env.FS)
-	past, err := w.pathsAt(revision, listed, then)
-	if err != nil {
-		return nil, err
-	}
-	// A submodule, or a worktree under .claude/worktrees, is in no revision of this checkout.
-	present = slices.DeleteFunc(slices.Clone(present), func(path string) bool {
-		owner := strings.TrimSuffix(filepath.Dir(path), string(filepath.Separator)+settings.FolderName)
-		return git.Root(w.Env.FS, owner) != revision.Root
-	})
-	paths := slices.Concat(past, present)
-	if w.Env.FlagFile != "" && vfs.Within(w.Env.FlagFile, revision.Root) {
+	then, now := sideOf(before), sideOf(after)
+	// A change that takes a policy out of "layers" must not hide what it does to that policy.
+	paths := slices.Concat(then.settingsAmong(before.Paths), now.settingsAmong(after.Paths))
+	if w.Env.FlagFile != "" && vfs.Within(vfs.RealPath(w.Env.FS, filepath.Dir(w.Env.FlagFile)), root) {
 		paths = append(paths, w.Env.FlagFile)
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 
-	if err := revision.Restore(then, paths); err != nil {
-		return nil, err
-	}
-	for _, path := range present {
-		if filepath.Base(path) == settings.LocalFileName && w.Git(path) == git.Ignored {
-			now.Remove(path)
-		}
-	}
-
+	all := configChanges(then, now, paths)
 	var pairs [][2]*settings.Snapshot
-	var scripts []string
-	for _, unit := range w.unitsOf(paths, then) {
-		pair := [2]*settings.Snapshot{w.loadUnit(unit, then, revision.Root), w.loadUnit(unit, now, revision.Root)}
-		if err := cmp.Or(pair[0].PastLimit(), pair[1].PastLimit()); err != nil {
+	compared := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return filepath.Base(path) != lint.ConfigName })
+	for _, unit := range unitsOf(paths, then, now) {
+		old, current := then.loadUnit(unit, root), now.loadUnit(unit, root)
+		if err := cmp.Or(old.PastLimit(), current.PastLimit()); err != nil {
 			return nil, err
 		}
-		pairs = append(pairs, pair)
-		for _, script := range diff.Scripts(pair[0]) {
-			_, committed := slices.BinarySearch(listed, script.Path) // spares starting git
-			if committed || vfs.Within(script.Path, revision.Root) && w.Git(script.Path) != git.Ignored {
-				scripts = append(scripts, script.Path)
-			}
+		all, pairs = append(all, diff.CompareLayers(old, current, showSecrets)...), append(pairs, [2]*settings.Snapshot{old, current})
+		for _, d := range slices.Concat(old.Documents, current.Documents) {
+			compared = append(compared, d.Path)
 		}
 	}
-	if err := revision.Restore(then, scripts); err != nil {
-		return nil, err
+	scripts := diff.NewScripts(root, before, after, compared, showSecrets)
+	for _, pair := range pairs {
+		all = append(all, scripts.Compare(pair[0], pair[1])...)
 	}
 
 	// A policy's change shows in every project under it.
 	var changes []diff.Change
 	seen := map[[2]string]bool{}
-	for _, pair := range pairs {
-		for _, change := range diff.CompareLayers(pair[0], pair[1], showSecrets) {
-			if id := [2]string{change.Span.File.Path, change.Describe(strings.Clone)}; !seen[id] {
-				seen[id] = true
-				changes = append(changes, change)
-			}
+	for _, change := range all {
+		if id := [2]string{change.Span.File.Path, change.Describe(strings.Clone)}; !seen[id] {
+			seen[id] = true
+			changes = append(changes, change)
 		}
 	}
 	diff.Sort(changes)
 	return changes, nil
 }
 
-// pathsAt lists where a revision may have settings files, and restores its configuration in then:
-// a change that takes a policy out of "layers" must not hide what it does to that policy.
-func (w *Workspace) pathsAt(revision *git.Revision, listed []string, then *vfs.Memory) ([]string, error) {
-	configPaths := slices.DeleteFunc(slices.Clone(listed), func(path string) bool { return filepath.Base(path) != lint.ConfigName })
-	if err := revision.Restore(then, configPaths); err != nil {
-		return nil, err
-	}
-	configs := []lint.Config{w.configAt(revision.Root)}
-	for _, path := range configPaths {
-		configs = append(configs, w.With(then).configAt(filepath.Dir(path)))
-	}
-	var paths []string
-	for _, path := range listed {
-		gives := func(config lint.Config) bool { _, mapped := config.LayerOf(path); return mapped }
+// settingsAmong returns where a checkout with these files may have settings and configuration.
+func (w *Workspace) settingsAmong(files []string) (paths []string) {
+	var others []string
+	for _, path := range files {
 		switch name := filepath.Base(path); {
 		case name == settings.FolderName: // a link to a folder
-			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName))
-		case filepath.Ext(name) == ".json" && (isSettingsName(filepath.Base(filepath.Dir(path)), name) || slices.ContainsFunc(configs, gives)):
+			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName), filepath.Join(path, lint.ConfigName))
+		case name == settings.DropInFolder:
+			paths = append(paths, filepath.Join(filepath.Dir(path), settings.ManagedFileName))
+		case !strings.Contains(name, ".json"):
+		case isSettingsName(filepath.Base(filepath.Dir(path)), name):
 			paths = append(paths, path)
+		default:
+			others = append(others, path)
 		}
 	}
-	return paths, nil
+	for _, path := range paths {
+		if filepath.Base(path) != lint.ConfigName {
+			continue
+		}
+		config := w.configAt(filepath.Dir(path))
+		for _, other := range others {
+			if _, mapped := config.LayerOf(other); mapped {
+				paths = append(paths, other)
+			}
+		}
+	}
+	return paths
 }
 
 // A unit is a set of files that are compared together: a project's, or one
@@ -114,20 +100,18 @@ type unit struct {
 	layer     settings.Layer
 }
 
-func (w *Workspace) unitsOf(paths []string, then vfs.FS) []unit {
-	isolated := *w
-	isolated.Env.Isolated = true
+func unitsOf(paths []string, then, now *Workspace) []unit {
 	var units []unit
 	seen := map[string]bool{}
 	for _, path := range paths {
-		env, _, ok := isolated.locate(path)
+		env, _, ok := now.locate(path)
 		if !ok {
-			env, _, ok = isolated.With(then).locate(path)
+			env, _, ok = then.locate(path)
 		}
 		u, id := unit{env, true, 0}, env.Dir
 		if layer, named := env.As[path]; named {
 			u, id = unit{env, false, layer}, path
-		} else if env.ManagedDir != w.Env.ManagedDir {
+		} else if env.ManagedDir != now.Env.ManagedDir {
 			u, id = unit{env, false, settings.Managed}, filepath.Join(env.ManagedDir, settings.ManagedFileName)
 		}
 		if ok && !seen[id] {
@@ -138,8 +122,8 @@ func (w *Workspace) unitsOf(paths []string, then vfs.FS) []unit {
 	return units
 }
 
-func (w *Workspace) loadUnit(u unit, fsys vfs.FS, root string) *settings.Snapshot {
-	u.env.FS = fsys
+func (w *Workspace) loadUnit(u unit, root string) *settings.Snapshot {
+	u.env.FS = w.Env.FS
 	return w.load(u.env).Only(func(d *settings.Document) bool {
 		if !u.isProject {
 			return d.Layer == u.layer

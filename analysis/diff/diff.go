@@ -64,7 +64,7 @@ type Change struct {
 	// Unproven is set if the change counts as Looser only because it cannot be shown harmless.
 	Unproven bool
 	Loss     Loss
-	// Kind is "file", "mode", "call", "rule", "hook", "script" or "setting".
+	// Kind is "file", "mode", "call", "rule", "hook", "script", "setting" or "config".
 	Kind string
 	// Call is the example that the engine has verified, if Kind is "call".
 	Call string
@@ -114,7 +114,6 @@ func newReport(before, after *settings.Snapshot, showSecrets bool) *comparison {
 func Compare(before, after *settings.Snapshot, showSecrets bool) []Change {
 	c := newReport(before, after, showSecrets)
 	c.all()
-	c.scripts()
 	return c.changes
 }
 

@@ -1,45 +1,110 @@
 package diff
 
 import (
-	"bytes"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
 )
 
-// scripts lists the files that unchanged commands run, where their content differs.
-func (c *comparison) scripts() {
-	old := Scripts(c.before)
-	for _, script := range Scripts(c.after) {
-		if !slices.ContainsFunc(old, func(other Script) bool { return other.Path == script.Path }) {
+// A Checkout is one state of a repository's files.
+type Checkout interface {
+	vfs.FS
+	// ID names the content of a file or submodule. It is "" for anything else.
+	ID(path string) string
+}
+
+// Scripts compares the files that commands can run, between two states of the checkout at one root.
+type Scripts struct {
+	before, after *explorer
+	showSecrets   bool
+	reported      map[string]bool
+}
+
+// NewScripts prepares a comparison for any number of projects. It leaves out
+// the files in compared, which are judged by their effect.
+func NewScripts(root string, before, after Checkout, compared []string, showSecrets bool) *Scripts {
+	return &Scripts{newExplorer(root, before, compared), newExplorer(root, after, compared), showSecrets, map[string]bool{}}
+}
+
+// Compare lists the commands that are as they were, but whose files are not. Each file is named once.
+func (s *Scripts) Compare(before, after *settings.Snapshot) []Change {
+	c := &comparison{showSecrets: s.showSecrets}
+	existed := map[string]bool{}
+	for _, command := range commandsOf(before) {
+		existed[command.text] = true
+	}
+	for _, command := range commandsOf(after) {
+		if !existed[command.text] {
 			continue
 		}
-		before, _ := c.before.FS.ReadFile(script.Path) // a missing script counts as empty
-		after, _ := c.after.FS.ReadFile(script.Path)
-		if unixLines := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")) }; !bytes.Equal(unixLines(before), unixLines(after)) {
-			c.add(Change{Kind: "script", Span: script.command.Node.Span}, "the script that %s runs has changed", c.mask(script.command.Node.Text))
+		delete(existed, command.text)
+		path, how := difference(s.before.explore(command.text, before), s.after.explore(command.text, after))
+		if path != "" && !s.reported[path] {
+			s.reported[path] = true
+			name := filepath.ToSlash(strings.TrimPrefix(path, s.after.root+string(filepath.Separator)))
+			c.add(Change{Kind: "script", Unproven: true, Span: command.node.Span},
+				"the script that %s runs has changed: %s "+how, c.mask(command.node.Text), c.mask(name))
 		}
 	}
+	return c.changes
 }
 
-// A Script is a file that a command in force runs.
-type Script struct {
-	Path    string
-	command *settings.Command
-}
-
-// Scripts returns the files, each once, that Compare reads from a snapshot's file system.
-func Scripts(s *settings.Snapshot) []Script {
-	var scripts []Script
-	for _, d := range s.Documents {
-		for _, command := range d.Commands() {
-			for _, script := range command.Scripts {
-				path := s.ScriptPath(command, script)
-				if path != "" && s.StatusOf(command.Node).InForce() && !slices.ContainsFunc(scripts, func(s Script) bool { return s.Path == path }) {
-					scripts = append(scripts, Script{path, command})
-				}
-			}
+// difference returns the first file that differs. Those after it may be reached only because of it.
+func difference(before, after *findings) (path, how string) {
+	for _, path := range slices.Concat(before.order, after.order) {
+		old, was := before.files[path]
+		now, is := after.files[path]
+		switch {
+		case old == now:
+		case !is:
+			return path, "is gone"
+		case !was:
+			return path, "is new"
+		case old.target != now.target:
+			return path, "leads to another file"
+		case old.id != now.id:
+			return path, "differs"
+		case old.executable && !now.executable:
+			return path, "lost its execute bit"
+		case old.executable != now.executable:
+			return path, "became executable"
+		case now.crlf:
+			return path, "is now checked out with CRLF line ends"
 		}
 	}
-	return scripts
+	return "", ""
+}
+
+// A command is what a hook, the status line or a helper runs, with its arguments.
+type command struct {
+	node *jsonc.Node
+	text string
+}
+
+func commandsOf(s *settings.Snapshot) []command {
+	var commands []command
+	add := func(value, args *settings.Value) {
+		if value.Str() == "" || !s.StatusOf(value.Node).InForce() {
+			return
+		}
+		text, _ := quoteFolders(value.Text)
+		for _, arg := range args.Elements() {
+			text += ` "` + arg.Text + `"`
+		}
+		commands = append(commands, command{value.Node, text})
+	}
+	for _, h := range handlersOf(s) {
+		add(h.Get("command"), h.Get("args"))
+	}
+	for _, member := range s.Merged.Members() {
+		if settings.RunsCommand(member.Name) {
+			add(member, nil)
+			add(member.Get("command"), nil)
+		}
+	}
+	return commands
 }

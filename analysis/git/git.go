@@ -20,13 +20,11 @@ import (
 // timeLimit is there because a FIFO in the place of .gitignore would keep git waiting for ever.
 const timeLimit = 10 * time.Second
 
-func run(dir, input string, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit",
 	}, args...)...)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
+	cmd.Dir = dir
 	// A git hook inherits variables that name its own repository, by relative paths.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -34,7 +32,22 @@ func run(dir, input string, args ...string) ([]byte, error) {
 	})
 	// With no protocol allowed, a partial clone cannot start its remote's helper.
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
-	out, err := cmd.Output()
+	return cmd
+}
+
+// ask returns git's answer of one line, or "" if it fails.
+func ask(dir string, args ...string) string {
+	out, err := run(dir, args...)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func run(dir string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	defer cancel()
+	out, err := command(ctx, dir, args...).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		line, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
 		return nil, fmt.Errorf("git: %s", bytes.TrimPrefix(line, []byte("fatal: ")))

@@ -1,89 +1,76 @@
 package git
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"settings-ls/analysis/vfs"
 )
 
-// A Revision is a commit of the checkout at Root.
-type Revision struct {
-	Root string
-	tree string // empty before the first commit
+// A Range is the two states of a checkout that a comparison is between.
+type Range struct {
+	Before, After *Tree
+	// Base names Before in a way that git understands.
+	Base string
 }
 
-// Resolve finds a revision of the repository that dir is in.
-func Resolve(fsys vfs.FS, dir, name string) (*Revision, error) {
-	if _, err := run(dir, "", "rev-parse", "--show-toplevel"); err != nil {
+// OpenRange reads A..B and A...B as git diff does, in the repository that dir is in.
+// A single revision stands for its merge base with HEAD, and the working tree.
+func OpenRange(disk vfs.FS, dir, spec string) (*Range, error) {
+	if _, err := run(dir, "rev-parse", "--show-toplevel"); err != nil {
 		return nil, fmt.Errorf("no git repository at %s (%w)", dir, err)
 	}
-	out, err := run(dir, "", "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}")
-	if err != nil && name != "HEAD" {
-		return nil, fmt.Errorf("unknown revision %q", name)
+	root := Root(disk, vfs.RealPath(disk, dir))
+	from, to, isRange := strings.Cut(spec, "..")
+	to, fromFork := strings.CutPrefix(to, ".")
+	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
+
+	r := &Range{newTree(disk, root), newTree(disk, root), from}
+	before, after := commitOf(root, from), commitOf(root, to)
+	switch {
+	case !isRange && from == "HEAD": // which has no commit in a new repository
+	case before == "":
+		return nil, unknownRevision(root, from)
+	case after == "":
+		return nil, unknownRevision(root, to)
+	case fromFork || !isRange:
+		base := ask(root, "merge-base", before, after)
+		if base == "" && isShallow(root) {
+			return nil, fmt.Errorf("this shallow clone lacks the merge base of %q and %q; run: git fetch --unshallow", from, to)
+		} else if base == "" {
+			return nil, fmt.Errorf("%q and %q have no common history; to compare them all the same, write %q", from, to, from+".."+to)
+		} else if base != before {
+			before, r.Base = base, base[:12]
+		}
 	}
-	return &Revision{Root(fsys, dir), strings.TrimSpace(string(out))}, nil
+	var listing sync.WaitGroup
+	listing.Go(func() { r.Before.listCommit(before) })
+	if isRange {
+		r.After.listCommit(after)
+	} else {
+		r.After.listWorkingTree()
+	}
+	listing.Wait()
+	return r, cmp.Or(r.Before.err, r.After.err)
 }
 
-// Paths returns the absolute paths of the revision's files and links, sorted.
-func (r *Revision) Paths() ([]string, error) {
-	if r.tree == "" {
-		return nil, nil
+// Close stops git. It returns an error if anything that was read could not be had, and so looked broken.
+func (r *Range) Close() error { return cmp.Or(r.Before.close(), r.After.close()) }
+
+func commitOf(root, name string) string {
+	if strings.HasPrefix(name, "^") {
+		return ""
 	}
-	out, err := run(r.Root, "", "ls-tree", "-r", "-z", "--name-only", r.tree)
-	var paths []string
-	for path := range strings.SplitSeq(string(out), "\x00") {
-		if path != "" {
-			paths = append(paths, filepath.Join(r.Root, path))
-		}
-	}
-	slices.Sort(paths)
-	return paths, err
+	return ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 }
 
-// Restore gives paths under Root, in memory, the content that they have in the revision.
-func (r *Revision) Restore(memory *vfs.Memory, paths []string) error {
-	var request strings.Builder
-	for _, path := range paths {
-		relative, err := filepath.Rel(r.Root, path)
-		if err != nil || strings.ContainsAny(relative, "\r\n") {
-			return fmt.Errorf("cannot read %q from git", path)
-		}
-		request.WriteString(r.tree + ":" + filepath.ToSlash(relative) + "\n")
-		memory.Remove(path)
+func isShallow(root string) bool { return ask(root, "rev-parse", "--is-shallow-repository") == "true" }
+
+func unknownRevision(root, name string) error {
+	if isShallow(root) {
+		return fmt.Errorf("unknown revision %q in this shallow clone; run: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'", name)
 	}
-	if r.tree == "" || len(paths) == 0 {
-		return nil
-	}
-	out, err := run(r.Root, request.String(), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
-	if err != nil {
-		return err
-	}
-	for _, path := range paths {
-		var header []byte
-		header, out, _ = bytes.Cut(out, []byte("\n"))
-		kind, length, _ := strings.Cut(string(header), " ")
-		size, err := strconv.Atoi(length)
-		if err != nil || size >= len(out) { // "NAME missing"
-			continue
-		}
-		switch content := out[:size]; kind {
-		case "blob":
-			memory.WriteFile(path, content, 0o755)
-		case "tree":
-			memory.MkdirAll(path)
-		case "symlink": // one that leads out of the repository
-			if target := string(content); filepath.IsAbs(target) {
-				memory.Symlink(target, path)
-			} else {
-				memory.Symlink(filepath.Join(r.Root, target), path)
-			}
-		}
-		out = out[size+1:]
-	}
-	return nil
+	return fmt.Errorf("unknown revision %q", name)
 }

@@ -65,7 +65,7 @@ func (s *Survey) list(dir string, options ...string) ([]byte, error) {
 	if s.Isolated {
 		args = append([]string{"-c", "core.excludesFile="}, args...)
 	}
-	return run(dir, "", args...)
+	return run(dir, args...)
 }
 
 const localFiles = "/.claude/settings.local.json"

@@ -32,7 +32,7 @@ func (d Disk) ReadFile(path string) ([]byte, error) {
 	if err := checkReadable(path, info); err != nil {
 		return nil, err
 	}
-	if isCredentialStore(RealPath(d, path)) {
+	if IsCredentialStore(RealPath(d, path)) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrCredentialStore}
 	}
 	// O_NONBLOCK covers a file swapped for a FIFO since the Stat.
@@ -46,7 +46,8 @@ func (d Disk) ReadFile(path string) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-func isCredentialStore(path string) bool {
+// IsCredentialStore reports whether a path without links is where a program keeps credentials.
+func IsCredentialStore(path string) bool {
 	folder, name := filepath.Base(filepath.Dir(path)), filepath.Base(path)
 	return slices.Contains([]string{".claude.json", ".credentials.json", ".git-credentials", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".env"}, name) ||
 		slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".docker", ".azure", "gcloud", "gh"}, folder)

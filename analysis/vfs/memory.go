@@ -10,7 +10,7 @@ import (
 )
 
 // Memory is a file system in memory, optionally laid over another. It serves
-// unsaved buffers, pending fixes, old revisions and examples.
+// unsaved buffers, pending fixes and examples.
 type Memory struct {
 	under   FS
 	entries map[string]*entry // by real path; nil hides what is under it

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,14 +13,14 @@ import (
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff [REV]",
+		Use:   "diff [REV | A..B | A...B]",
 		Short: "Show what changed in effect since a git revision",
-		Long: "Compare the repository's settings with a git revision (default HEAD) by effect, loosening first.\n" +
+		Long: "Compare the repository's settings by effect, loosening first: the working tree with the merge base\n" +
+			"of REV (default HEAD) and HEAD, or two revisions as git diff does.\n" +
 			"Your user file and ignored local files are left out, so every reviewer sees the same.",
 		Example: "  settings-ls diff origin/main --format markdown --fail-on-looser",
 		Args:    cobra.MaximumNArgs(1),
@@ -38,24 +37,20 @@ func (a *app) diffCommand() *cobra.Command {
 			return errors.New(`--as applies to check; give the file a layer under "layers" in settings-ls.jsonc`)
 		}
 		name := cmp.Or(append(args, "HEAD")...)
-		revision, err := git.Resolve(a.fs, a.dir, name)
+		sides, err := git.OpenRange(a.fs, a.dir, name)
 		if err != nil {
 			return err
 		}
 		workspace.Cache = &settings.Cache{}
-		present, err := a.find(workspace, revision.Root)
-		if err != nil {
+		changes, err := workspace.Changes(sides.Before, sides.After, a.showSecrets)
+		if err := cmp.Or(sides.Close(), err); err != nil {
 			return err
 		}
-		changes, err := workspace.With(vfs.NewCache(a.fs)).Changes(revision, present, a.showSecrets)
-		if err != nil {
-			return err
-		}
-		looser := slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Direction == diff.Looser })
+		looser := diff.VerdictOf(changes) != diff.NoLooser
 		if *format == "json" {
 			err = a.printChangesJSON(name, changes, looser)
 		} else {
-			a.printChanges(revision.Root, name, changes, *format == "markdown")
+			a.printChanges(sides.After.Root, sides.Base, changes, *format == "markdown")
 		}
 		if err == nil && looser && *failOnLooser {
 			return errFindings
@@ -94,10 +89,14 @@ func (a *app) printChanges(checkout, revision string, changes []diff.Change, mar
 		if change.Removed {
 			place = revision + ":" + place
 		}
+		sentence := change.Describe(quote)
+		if change.Unproven {
+			sentence += " [cannot be shown harmless]"
+		}
 		if markdown {
-			a.printf("- %s (%s)\n", change.Describe(quote), quote(place))
+			a.printf("- %s (%s)\n", sentence, quote(place))
 		} else {
-			a.printf("  %s  %s\n", change.Describe(quote), a.paint(faint, place))
+			a.printf("  %s  %s\n", sentence, a.paint(faint, place))
 		}
 	}
 }
@@ -105,6 +104,7 @@ func (a *app) printChanges(checkout, revision string, changes []diff.Change, mar
 func (a *app) printChangesJSON(revision string, changes []diff.Change, looser bool) error {
 	type jsonChange struct {
 		Direction string `json:"direction"`
+		Unproven  bool   `json:"unproven"`
 		Kind      string `json:"kind"`
 		Message   string `json:"message"`
 		Call      string `json:"call,omitempty"`
@@ -116,7 +116,7 @@ func (a *app) printChangesJSON(revision string, changes []diff.Change, looser bo
 	}
 	list := []jsonChange{}
 	for _, c := range changes {
-		list = append(list, jsonChange{c.Direction.String(), c.Kind, c.Describe(strings.Clone), c.Call, c.Before, c.After, c.Span.File.Path, c.Span.Line(), c.Removed})
+		list = append(list, jsonChange{c.Direction.String(), c.Unproven, c.Kind, c.Describe(strings.Clone), c.Call, c.Before, c.After, c.Span.File.Path, c.Span.Line(), c.Removed})
 	}
-	return a.printJSON(object{"revision": revision, "looser": looser, "changes": list})
+	return a.printJSON(object{"revision": revision, "looser": looser, "verdict": diff.VerdictOf(changes), "changes": list})
 }

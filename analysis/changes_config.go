@@ -1,0 +1,115 @@
+package analysis
+
+import (
+	"path/filepath"
+	"slices"
+
+	"settings-ls/analysis/diff"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// configChanges lists how the configurations among paths guard less than they did.
+func configChanges(then, now *Workspace, paths []string) (changes []diff.Change) {
+	for _, path := range paths {
+		folder := filepath.Dir(path)
+		if filepath.Base(path) != lint.ConfigName || filepath.Base(folder) != settings.FolderName {
+			changes = append(changes, changedLayer(then, now, path)...)
+			continue
+		}
+		// A project without a file of its own inherits one.
+		before, after := then.configAt(filepath.Dir(folder)).Project, now.configAt(filepath.Dir(folder)).Project
+		old := before
+		if old != nil && old.Path() != path {
+			old = nil
+		}
+		switch {
+		case after == nil || after.Path() != path || !isReadable(now.Env.FS, path):
+			if old != nil && isReadable(then.Env.FS, path) {
+				changes = append(changes, diff.WeakerConfig(old.Tree.File.Span(0, 0), true, "the configuration is gone or cannot be read"))
+			}
+		case len(after.Faults()) > 0 && (old == nil || len(old.Faults()) == 0):
+			changes = append(changes, diff.WeakerConfig(after.Faults()[0].Span, false, "the configuration has a syntax error and may be misread"))
+		default:
+			changes = slices.Concat(changes, lostEntries(old, after), loweredChecks(before, after))
+			for _, entry := range after.IgnoresBeyond(old) {
+				changes = append(changes, diff.WeakerConfig(entry.Span, false, "more findings of %s are ignored", entry.Get("check").Str()))
+			}
+		}
+	}
+	return changes
+}
+
+func isReadable(fsys vfs.FS, path string) bool {
+	_, err := fsys.ReadFile(path)
+	return err == nil
+}
+
+// lostEntries lists the expectations and layers that are gone. A call may move to a stricter list.
+func lostEntries(old, now *lint.ConfigFile) (changes []diff.Change) {
+	if old == nil {
+		return nil
+	}
+	kept := map[string]bool{}
+	for _, list := range []string{"deny", "ask", "allow"} {
+		for _, call := range now.Tree.Root.Get("expect", list).Elements() {
+			kept[call.Str()] = true
+		}
+		for _, call := range old.Tree.Root.Get("expect", list).Elements() {
+			if call.Is(jsonc.String) && !kept[call.Text] {
+				changes = append(changes, diff.WeakerConfig(call.Span, true, "%s is no longer expected to get "+list, call.Text))
+			}
+		}
+	}
+	for _, entry := range old.Tree.Root.Get("layers").Members() {
+		if now.Tree.Root.Get("layers", entry.Name()).Str() != entry.Str() {
+			changes = append(changes, diff.WeakerConfig(entry.Span, true, "%s is no longer checked as %s settings", entry.Name(), entry.Str()))
+		}
+	}
+	return changes
+}
+
+func loweredChecks(before, after *lint.ConfigFile) (changes []diff.Change) {
+	severityIn := func(file *lint.ConfigFile, check *lint.Check) (lint.Severity, *jsonc.Node) {
+		if file != nil {
+			entry := file.Tree.Root.Get("checks", check.ID)
+			if severity, ok := lint.ParseSeverity(entry.Str()); ok {
+				return severity, entry
+			}
+		}
+		return check.Severity, nil
+	}
+	for _, check := range lint.Checks() {
+		was, _ := severityIn(before, check)
+		if is, entry := severityIn(after, check); is < was {
+			at := after.Tree.File.Span(0, 0)
+			if entry != nil {
+				at = entry.Span
+			}
+			changes = append(changes, diff.WeakerConfig(at, false, "check %s is lowered from "+was.String()+" to "+is.String(), check.ID))
+		}
+	}
+	return changes
+}
+
+// changedLayer finds a settings file that another entry of "layers", or another configuration, now decides.
+func changedLayer(then, now *Workspace, path string) []diff.Change {
+	_, before, was := then.layerOf(path)
+	config, after, is := now.layerOf(path)
+	if !was || is && before == after || config == nil || !isReadable(then.Env.FS, path) || !isReadable(now.Env.FS, path) {
+		return nil
+	}
+	name, _ := filepath.Rel(config.Root, path) // both are absolute
+	return []diff.Change{diff.WeakerConfig(config.Tree.File.Span(0, 0), false, "%s is no longer checked as %s settings", filepath.ToSlash(name), before.String())}
+}
+
+func (w *Workspace) layerOf(path string) (*lint.ConfigFile, settings.Layer, bool) {
+	config := w.configAt(filepath.Dir(path))
+	if layer, mapped := config.LayerOf(path); mapped {
+		return config.Project, layer, true
+	}
+	_, layer, ok := settings.Locate(w.Env, path)
+	return config.Project, layer, ok
+}

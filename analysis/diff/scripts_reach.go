@@ -1,0 +1,273 @@
+package diff
+
+import (
+	"bytes"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// An explorer finds the files of a checkout that a command may depend on. It knows no wrapper and
+// no language: any word that can name a file does, in the command and in each file so reached.
+type explorer struct {
+	root     string
+	fs       vfs.FS
+	id       func(path string) string
+	compared map[string]bool
+	// What follows is kept from one command to the next.
+	listings map[string]map[string]bool
+	states   map[string]fileState
+	words    map[string][]word
+}
+
+func newExplorer(root string, checkout Checkout, compared []string) *explorer {
+	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string]bool{}, map[string]fileState{}, map[string][]word{}}
+	for _, path := range compared {
+		e.compared[path] = true
+	}
+	return e
+}
+
+// A fileState is all that decides what running a path does.
+type fileState struct {
+	target, id       string
+	executable, crlf bool
+}
+
+type findings struct {
+	files map[string]fileState
+	order []string
+}
+
+// A text is a command or file whose words have yet to be followed.
+type text struct {
+	content string
+	// path is empty for the command.
+	path string
+	// folders are those that its words may start from.
+	folders []string
+}
+
+var (
+	extensions  = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".json", ".rb", ".pm", ".lua"}
+	entryPoints = regexp.MustCompile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
+	shellScript = regexp.MustCompile(`\.(?:sh|bash|zsh|ps1|cmd|bat)$`)
+	// data lists names more often than it runs them, and prose is never run.
+	data  = regexp.MustCompile(`(?i)(?:\.(?:jsonc?|ya?ml|toml|txt|md|csv|lock|sum|html)|ignore)$`)
+	prose = regexp.MustCompile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
+	// ambient variables choose what runs without being mentioned.
+	ambient = regexp.MustCompile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
+)
+
+func (e *explorer) explore(command string, s *settings.Snapshot) *findings {
+	found := &findings{files: map[string]fileState{}}
+	start := []string{vfs.RealPath(e.fs, s.Dir), e.root}
+	for queue := []text{{command, "", start}}; len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		for _, v := range s.Lookup("env").Members() {
+			if t.path == "" && ambient.MatchString(v.Name) || strings.Contains(queue[0].content, v.Name) {
+				t.content += "\n" + v.Text
+			}
+		}
+		paths := e.named(&t)
+		if t.path == "" {
+			start = t.folders // a script may be started in any of these
+		}
+		for _, path := range paths {
+			state := e.stateOf(path)
+			_, seen := found.files[path]
+			if state.id == "" || seen && !holdsTasks(path) || data.MatchString(t.path) && !holdsTasks(t.path) && !e.isScript(path) {
+				continue
+			}
+			content := e.textOf(state.target)
+			if holdsTasks(path) {
+				// Another task, or a new version number, changes nothing for this command.
+				content = neededTasks(tasksOf(path, content), callsIn(t.content)+found.files[path].id)
+				if state.id = content + "\n"; len(state.id) <= len(found.files[path].id) {
+					continue
+				}
+			}
+			found.files[path], found.order = state, append(found.order, path)
+			own := []string{filepath.Dir(state.target), vfs.RealPath(e.fs, filepath.Dir(path))}
+			queue = append(queue, text{content, state.target, slices.Concat(own, start)})
+		}
+	}
+	return found
+}
+
+// named returns the files that t's words name, and adds to its folders those that they name or lead into.
+func (e *explorer) named(t *text) (paths []string) {
+	if e.words[t.content] == nil {
+		e.words[t.content] = wordsOf(t.content)
+	}
+	known := map[string]bool{}
+	t.folders = slices.DeleteFunc(slices.Clone(t.folders), func(folder string) bool {
+		defer func() { known[folder] = true }()
+		return known[folder]
+	})
+	for i := 0; i < len(t.folders); i++ {
+		for _, w := range e.words[t.content] {
+			for _, path := range e.candidates(t, t.folders[i], w) {
+				folder := filepath.Dir(path)
+				if vfs.IsDir(e.fs, path) {
+					folder = path
+					paths = append(paths, e.runFrom(t, path, w)...)
+				}
+				paths = append(paths, path)
+				if folder = vfs.RealPath(e.fs, folder); !known[folder] && vfs.Within(folder, e.root) {
+					known[folder], t.folders = true, append(t.folders, folder)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// candidates returns the files and folders that a word can mean in a folder.
+func (e *explorer) candidates(t *text, folder string, w word) (paths []string) {
+	name := strings.TrimPrefix(w.text, filepath.ToSlash(e.root)+"/")
+	names := append([]string{name, strings.TrimLeft(name, "*")}, taskFiles[filepath.Base(name)]...)
+	if w.module {
+		dotted := strings.TrimLeft(name, ".")
+		up := strings.Repeat("../", max(len(name)-len(dotted)-1, 0))
+		stems := []string{name, strings.TrimSuffix(name, filepath.Ext(name))} // TypeScript imports x.ts as x.js
+		if !strings.Contains(name, "/") {
+			stems = []string{up + strings.ReplaceAll(dotted, ".", "/"), "src/" + strings.ReplaceAll(dotted, ".", "/")}
+			names = append(names, stems...)
+		}
+		for _, stem := range stems {
+			for _, extension := range extensions {
+				names = append(names, stem+extension)
+			}
+		}
+	}
+	for _, name := range slices.Compact(names) {
+		for _, path := range e.expand(folder, strings.Split(strings.Trim(name, "/"), "/")) {
+			// A pattern more often picks the files to format than those to run.
+			if !strings.Contains(name, "*") || strings.Contains(name, "/") && (e.belongsTo(t, path) || e.isScript(path)) ||
+				e.belongsTo(t, path) && listsFolder.MatchString(t.content) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// expand returns the paths that exist, stopping at a submodule.
+func (e *explorer) expand(folder string, parts []string) (paths []string) {
+	if !vfs.Within(folder, e.root) {
+		return nil
+	}
+	if len(parts) == 0 {
+		return []string{folder}
+	}
+	switch part, listing := parts[0], e.listing(folder); {
+	case len(listing) == 0 && vfs.IsDir(e.fs, folder) && e.stateOf(folder).id != "":
+		return []string{folder}
+	case part == "" && len(parts) == 1, part == "**":
+	case part == "..":
+		return e.expand(filepath.Dir(vfs.RealPath(e.fs, folder)), parts[1:])
+	case part == "" || part == "." || listing[part]:
+		return e.expand(filepath.Join(folder, part), parts[1:])
+	case strings.Contains(part, "*"):
+		entries, _ := e.fs.ReadDir(folder)
+		for _, entry := range entries {
+			if matches, _ := filepath.Match(part, entry.Name()); matches {
+				paths = append(paths, e.expand(filepath.Join(folder, entry.Name()), parts[1:])...)
+			}
+		}
+	}
+	return paths
+}
+
+func (e *explorer) listing(folder string) map[string]bool {
+	if e.listings[folder] == nil {
+		e.listings[folder] = map[string]bool{}
+		entries, _ := e.fs.ReadDir(folder) // a file has none
+		for _, entry := range entries {
+			e.listings[folder][entry.Name()] = true
+		}
+	}
+	return e.listings[folder]
+}
+
+// runFrom returns the files that naming a folder can run: a package's entry points, or all of a folder of plug-ins.
+func (e *explorer) runFrom(t *text, folder string, w word) (paths []string) {
+	whole := !w.module && (strings.HasSuffix(folder, ".d") || strings.Contains(t.content, "run-parts") ||
+		e.belongsTo(t, filepath.Dir(folder)) && listsFolder.MatchString(t.content))
+	entries, _ := e.fs.ReadDir(folder)
+	for _, entry := range entries {
+		if whole || w.module && entryPoints.MatchString(entry.Name()) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+var listsFolder = regexp.MustCompile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b`)
+
+// belongsTo reports whether path is in or under the script's own folder, unless that is the top of the checkout.
+func (e *explorer) belongsTo(t *text, path string) bool {
+	own := filepath.Dir(t.path)
+	return t.path != "" && own != e.root && vfs.Within(path, own)
+}
+
+func (e *explorer) isScript(path string) bool {
+	info, err := vfs.Stat(e.fs, path)
+	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || shellScript.MatchString(path))
+}
+
+func (e *explorer) stateOf(path string) fileState {
+	state, known := e.states[path]
+	if known {
+		return state
+	}
+	state.target = vfs.RealPath(e.fs, path)
+	switch info, err := e.fs.Lstat(state.target); {
+	case e.compared[path], prose.MatchString(filepath.Base(state.target)):
+	case err != nil || !vfs.Within(state.target, e.root):
+		state.id = "a link that leads nowhere in the checkout"
+		state.target, _ = e.fs.Readlink(path)
+	default:
+		state.id, state.executable = e.id(state.target), info.Mode()&0o100 != 0
+		state.crlf = e.isScript(path) && e.asksForCRLF(state.target)
+	}
+	e.states[path] = state
+	return state
+}
+
+// textOf returns the text of a file, if it has any, with the line ends that git stores.
+func (e *explorer) textOf(path string) string {
+	if !filepath.IsAbs(path) || !vfs.Within(path, e.root) {
+		return ""
+	}
+	content, _ := e.fs.ReadFile(path) // what cannot be read still has its ID
+	if bytes.IndexByte(content, 0) >= 0 {
+		return ""
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+// asksForCRLF reports whether .gitattributes gives a file line ends that break it in the next checkout.
+func (e *explorer) asksForCRLF(path string) bool {
+	for folder := filepath.Dir(path); vfs.Within(folder, e.root) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		for _, line := range slices.Backward(strings.Split(e.textOf(filepath.Join(folder, ".gitattributes")), "\n")) {
+			if fields := strings.Fields(line); strings.Contains(line, "eol=") {
+				pattern, name := strings.Trim(fields[0], "/"), filepath.Base(path)
+				if strings.Contains(fields[0], "/") {
+					name = filepath.ToSlash(path[len(folder)+1:])
+				}
+				if matches, _ := doublestar.Match(pattern, name); matches {
+					return slices.Contains(fields, "eol=crlf")
+				}
+			}
+		}
+	}
+	return false
+}

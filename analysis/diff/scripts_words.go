@@ -1,0 +1,53 @@
+package diff
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A word is a piece of a command or script that may name a file.
+type word struct {
+	// text has slashes between its parts, and a * for each variable but a leading one.
+	text string
+	// module is set if an interpreter would complete it to the name of a file.
+	module bool
+}
+
+var (
+	// remark matches the lines that run nothing: comments, and messages that go to no program or file.
+	remark       = regexp.MustCompile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
+	importedList = regexp.MustCompile(`import\s*\([\w\s,]*\)`)
+	variable     = regexp.MustCompile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
+	token        = regexp.MustCompile(`[\pL\pN_@+./\\*-]+`)
+	// quoted matches a name that token would cut up. Quotes cannot be paired in an unknown language, so any will do.
+	quoted = regexp.MustCompile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
+	loader = regexp.MustCompile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
+)
+
+func wordsOf(text string) []word {
+	var words []word
+	seen := map[word]bool{}
+	add := func(text string, module bool) {
+		text = strings.TrimLeft(strings.ReplaceAll(text, `\`, "/"), "@-")
+		if strings.HasPrefix(text, "*/") {
+			text = text[1:]
+		}
+		if w := (word{text, module}); strings.Trim(text, "*/") != "" && !seen[w] {
+			seen[w], words = true, append(words, w)
+		}
+	}
+	text = importedList.ReplaceAllStringFunc(remark.ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
+	for line := range strings.Lines(variable.ReplaceAllString(text, "*")) {
+		tokens := token.FindAllString(line, -1)
+		loads := false
+		for _, t := range tokens {
+			add(t, loads || tokens[0] == "import" || tokens[0] == "from")
+			loads = loader.MatchString(filepath.Base(t)) || loads && t[0] == '-'
+		}
+		for _, name := range quoted.FindAllString(line, -1) {
+			add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)
+		}
+	}
+	return words
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"maps"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"settings-ls/analysis/jsonc"
+)
+
+const guardScript = ".claude/hooks/g.sh"
+
+func guardedBy(command string) string {
+	return `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": ` + jsonc.Quote(command) + `}]}]}}`
+}
+
+// wantLooser runs the gate, which must fail and say part.
+func (m *machine) wantLooser(part string, args ...string) {
+	m.t.Helper()
+	out, _ := m.run(exitFindings, append([]string{"diff", "--fail-on-looser"}, args...)...)
+	wantContains(m.t, out, part)
+}
+
+func (m *machine) wantNoLooser(args ...string) {
+	m.t.Helper()
+	m.run(exitOK, append([]string{"diff", "--fail-on-looser"}, args...)...)
+}
+
+func TestDiffFollowsACommandToItsFiles(t *testing.T) {
+	type files = map[string]string
+	bystanders := files{
+		"README.md": "", "index.js": "", "src/index.ts": "", "src/__init__.py": "", "main.go": "",
+		".claude/hooks/other.sh": "", "scripts/deploy.sh": "", "tools/other.py": "",
+	}
+	for _, test := range []struct {
+		// settings is a guard's command, unless it is an object.
+		settings, runs string
+		more           files
+	}{
+		{`"$(git rev-parse --show-toplevel)"/.claude/hooks/g.sh`, guardScript, nil},
+		{"cd .claude/hooks && npx tsx g.sh", guardScript, nil},
+		{"mise exec -- bash .claude/hooks/g.sh", guardScript, nil},
+		{`env A=1 bash -c '"${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/g.sh" deploy'`, guardScript, nil},
+		{`sh "$CLAUDE_PROJECT_DIR/my hooks/a guard.sh"`, "my hooks/a guard.sh", nil},
+		{`sh my\ hooks/g.sh`, "my hooks/g.sh", nil},
+		{`& "$env:CLAUDE_PROJECT_DIR\tools\g.ps1"`, "tools/g.ps1", nil},
+		{`prettier --write src/ . "src/**/*.ts" && ruff format src; shellcheck *.sh; cat README.md; uv run tools/g.py`, "tools/g.py", nil},
+		{"python3 -m tools.g", "tools/g.py", nil},
+		{"python3 -m pkg", "pkg/__main__.py", nil},
+		{"go run ./cmd/guard", "cmd/guard/rules.go", nil},
+		{"run-parts checks", "checks/10-a", nil},
+		{"npm run guard", "tools/g.js", files{"package.json": `{"main": "index.js", "scripts": {"guard": "npm run g:1", "g:1": "node tools/g", "build": "tsc src/index.ts"}}`}},
+		{"make guard", "tools/g.sh", files{"Makefile": ".PHONY: build guard\nbuild: main.go\n\tgo build main.go\nguard: first\nfirst:\n\tsh tools/g.sh\n"}},
+		{guardScript, ".claude/hooks/lib.sh", files{guardScript: "# as scripts/deploy.sh\necho 'use scripts/deploy.sh' >&2\n. \"$(dirname \"$0\")/lib.sh\"\n. ./g.sh"}},
+		{guardScript, "blocked.txt", files{guardScript: `grep -f "$DIR/../../blocked.txt" .claude/settings.json "$CLAUDE_PROJECT_DIR/$file"`, "blocked.txt": "main.go"}},
+		{guardScript, ".claude/hooks/checks/a.py", files{guardScript: `for f in "$DIR"/checks/*.py; do python3 "$f"; done`}},
+		{"sh bin/run.sh a", "bin/a.sh", files{"bin/run.sh": `exec "$DIR/$1.sh"`}},
+		{"python3 tools/g.py", "tools/lib/b.py", files{"tools/g.py": "from .lib import (\n  a,\n  b,\n)"}},
+		{"python3 tools/g.py", "tools/rules/x.json", files{"tools/g.py": `open(HERE / "rules" / "x.json")`}},
+		{"node tools/g.mjs", "lib/rules.ts", files{"tools/g.mjs": "import {\n a\n} from '../lib/rules.js'"}},
+		{`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "node", "args": ["${CLAUDE_PROJECT_DIR}/a b/g.js"]}]}]}}`, "a b/g.js", nil},
+		{`{"env": {"BIN": "tools"}, "statusLine": {"type": "command", "command": "$BIN/line"}}`, "tools/line", nil},
+		{`{"apiKeyHelper": "tools\\key.cmd"}`, "tools/key.cmd", nil},
+	} {
+		t.Run(test.settings, func(t *testing.T) {
+			if !strings.HasPrefix(test.settings, "{") {
+				test.settings = guardedBy(test.settings)
+			}
+			all := files{projectFile: test.settings, test.runs: "exit 2\n"}
+			maps.Copy(all, bystanders)
+			maps.Copy(all, test.more)
+			m := newMachine(t, all)
+			m.commit()
+			for name := range bystanders {
+				m.write(files{name: "edited"})
+			}
+			m.write(files{projectFile: test.settings + "\n"})
+			m.wantNoLooser()
+			m.write(files{test.runs: "exit 0\n"})
+			m.wantLooser("`" + test.runs + "` differs [cannot be shown harmless]")
+		})
+	}
+}
+
+func TestDiffComparesOnlyTheTasksThatRun(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		projectFile: guardedBy("npm run guard && make guard"), "package.json": `{"scripts": {"guard": "exit 2"}}`, "Makefile": "guard:\n\texit 2\n",
+	})
+	m.commit()
+	m.write(map[string]string{"package.json": `{"version": "2", "scripts": {"a": "b", "guard": "exit 2"}}`, "Makefile": "a:\n\tb\n\nguard:\n\texit 2\n"})
+	m.wantNoLooser()
+	m.write(map[string]string{"Makefile": "SHELL = true\nguard:\n\texit 2\n"})
+	m.wantLooser("`Makefile` differs")
+	m.write(map[string]string{"package.json": `{"scripts": {"preguard": "x", "guard": "exit 2"}}`})
+	m.wantLooser("`package.json` differs")
+}
+
+func TestDiffSeesWhatBreaksAScript(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs execute bits")
+	}
+	for want, damage := range map[string]func(*machine){
+		"lost its execute bit": func(m *machine) { m.must(os.Chmod(m.path("a/g.sh"), 0o644)) },
+		"differs":              func(m *machine) { m.write(map[string]string{"a/g.sh": "exit 2\r\n"}) },
+		"CRLF":                 func(m *machine) { m.write(map[string]string{".gitattributes": "*.sh eol=crlf"}) },
+		"is gone":              func(m *machine) { m.must(os.Remove(m.path("a/g.sh"))) },
+		"is new":               func(m *machine) { m.write(map[string]string{"a/later.sh": ""}) },
+		"leads to another file": func(m *machine) {
+			m.must(os.Remove(m.path(".claude/hooks")))
+			m.link("../b", ".claude/hooks")
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			m := newMachine(t, map[string]string{projectFile: guardedBy(guardScript + "; a/later.sh; a/loop"), "a/g.sh": "exit 2\n", "b/g.sh": ""})
+			m.must(os.Chmod(m.path("a/g.sh"), 0o755))
+			m.link("../a", ".claude/hooks")
+			m.link("loop", "a/loop")
+			m.commit()
+			m.wantNoLooser()
+			damage(m)
+			m.wantLooser(want)
+			m.commit()
+			m.wantLooser(want, "HEAD~..")
+		})
+	}
+}
+
+func TestDiffSeesASubmoduleMove(t *testing.T) {
+	m := newMachine(t, map[string]string{projectFile: guardedBy("vendor/guards/bin/g.sh"), "vendor/guards/bin/g.sh": "exit 2"})
+	inner := &machine{t, m.path("vendor/guards"), m.fs}
+	inner.commit()
+	m.commit()
+	m.wantNoLooser()
+	inner.commit()
+	m.wantLooser("`vendor/guards` differs")
+}
