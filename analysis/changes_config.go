@@ -13,6 +13,8 @@ import (
 
 // configChanges lists how the configurations among paths guard less than they did.
 func configChanges(then, now *Workspace, paths []string) (changes []diff.Change) {
+	then, now = then.With(then.Env.FS), now.With(now.Env.FS)
+	then.Env.Home, now.Env.Home = "", "" // the checkout may be the home folder
 	for _, path := range paths {
 		folder := filepath.Dir(path)
 		if filepath.Base(path) != lint.ConfigName || filepath.Base(folder) != settings.FolderName {
@@ -26,10 +28,9 @@ func configChanges(then, now *Workspace, paths []string) (changes []diff.Change)
 			old = nil
 		}
 		switch {
-		case after == nil || after.Path() != path || !isReadable(now.Env.FS, path):
-			if old != nil && isReadable(then.Env.FS, path) {
-				changes = append(changes, diff.WeakerConfig(old.Tree.File.Span(0, 0), true, "the configuration is gone or cannot be read"))
-			}
+		case old != nil && !old.Unreadable() && (after == nil || after.Path() != path || after.Unreadable()):
+			changes = append(changes, diff.WeakerConfig(old.Tree.File.Span(0, 0), true, "the configuration is gone or cannot be read"))
+		case after == nil || after.Path() != path:
 		case len(after.Faults()) > 0 && (old == nil || len(old.Faults()) == 0):
 			changes = append(changes, diff.WeakerConfig(after.Faults()[0].Span, false, "the configuration has a syntax error and may be misread"))
 		default:

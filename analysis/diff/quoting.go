@@ -31,3 +31,10 @@ func quoteFolders(command string) (string, splitSet) {
 	}
 	return quotedFolder.ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits
 }
+
+// onlyQuotes reports whether a command stays the same but for quotes that it gains around folder variables.
+func onlyQuotes(before, after string) bool {
+	was, wasSplit := quoteFolders(before)
+	is, isSplit := quoteFolders(after)
+	return was == is && isSplit.within(wasSplit)
+}

@@ -78,6 +78,7 @@ func (c *comparison) setting(s setting) {
 	isSet := s.key != nil && s.key.Merge != schema.Replace && !s.key.Ordered
 	switch {
 	case s.before == nil && s.after == nil:
+	case onBothSides && settings.RunsCommand(s.path[0]) && s.holds(jsonc.String) && onlyQuotes(s.before.Text, s.after.Text):
 	case s.holds(jsonc.Object) && (onBothSides || kind != schema.Absent && kind != schema.Same):
 		c.members(s.path, s.before, s.after)
 	case s.holds(jsonc.Array) && isSet && (onBothSides || kind == schema.More || kind == schema.Fewer):

@@ -11,7 +11,6 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/git"
-	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
 
@@ -41,7 +40,6 @@ func (a *app) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		workspace.Cache = &settings.Cache{}
 		changes, err := workspace.Changes(sides.Before, sides.After, a.showSecrets)
 		if err := cmp.Or(sides.Close(), err); err != nil {
 			return err

@@ -61,7 +61,7 @@ func TestDiffSaysHowToCompleteAPartialClone(t *testing.T) {
 	m := forked(t).clone("--filter=blob:none")
 	_, stderr := m.run(exitFailure, "diff", "origin/base..")
 	wantContains(t, stderr, "git fetch --refetch --no-filter")
-	m.git("fetch", "--refetch", "--no-filter")
+	m.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
 	m.wantLooser("no longer denied", "origin/base..")
 }
 

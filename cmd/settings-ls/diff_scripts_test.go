@@ -136,3 +136,15 @@ func TestDiffSeesASubmoduleMove(t *testing.T) {
 	inner.commit()
 	m.wantLooser("`vendor/guards` differs")
 }
+
+func TestDiffPassesAStatusLineThatGainsQuotes(t *testing.T) {
+	line := func(command string) map[string]string {
+		return map[string]string{projectFile: `{"statusLine": {"type": "command", "command": ` + jsonc.Quote(command) + `}}`}
+	}
+	m := newMachine(t, line("$CLAUDE_PROJECT_DIR/line.sh"))
+	m.commit()
+	m.write(line(`"$CLAUDE_PROJECT_DIR"/line.sh`))
+	m.wantNoLooser()
+	m.commit()
+	m.wantLooser("statusLine", "HEAD..HEAD~")
+}
