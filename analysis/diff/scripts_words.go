@@ -16,7 +16,11 @@ type word struct {
 
 var (
 	// remark matches the lines that run nothing: comments, and messages that go to no program or file.
-	remark       = regexp.MustCompile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
+	remark = regexp.MustCompile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
+	// caseLabel matches the patterns of a shell's case, which test a name and open no file.
+	caseLabel    = regexp.MustCompile(`(?m)(?:^|\bin |;;)[ \t]*[\w./|*-]*[*|][\w./|*-]*\)`)
+	wildcard     = regexp.MustCompile(`\{[\w.,-]*\}|\[[\w!^-]+\]|\?`)
+	unquote      = strings.NewReplacer(`"`, "", `'`, "")
 	importedList = regexp.MustCompile(`import\s*\([\w\s,]*\)`)
 	variable     = regexp.MustCompile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
 	token        = regexp.MustCompile(`[\pL\pN_@+./\\*-]+`)
@@ -38,12 +42,23 @@ func wordsOf(text string) []word {
 		}
 	}
 	text = importedList.ReplaceAllStringFunc(remark.ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
-	for line := range strings.Lines(variable.ReplaceAllString(text, "*")) {
+	for line := range strings.Lines(variable.ReplaceAllString(caseLabel.ReplaceAllString(text, " "), "*")) {
 		tokens := token.FindAllString(line, -1)
 		loads := false
 		for _, t := range tokens {
 			add(t, loads || tokens[0] == "import" || tokens[0] == "from")
+			if len(t) > 2 && t[0] == '-' && t[1] != '-' {
+				add(t[2:], false) // as in -fFILE
+			}
 			loads = loader.MatchString(filepath.Base(t)) || loads && t[0] == '-'
+		}
+		if !strings.ContainsAny(line, `"'\{[?`) {
+			continue
+		}
+		for _, joined := range token.FindAllString(wildcard.ReplaceAllString(unquote.Replace(line), "*"), -1) {
+			if strings.Contains(joined, "/") {
+				add(joined, false)
+			}
 		}
 		for _, name := range quoted.FindAllString(line, -1) {
 			add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)

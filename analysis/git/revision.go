@@ -36,12 +36,12 @@ func OpenRange(disk vfs.FS, dir, spec string) (*Range, error) {
 	case after == "":
 		return nil, unknownRevision(root, to)
 	case fromFork || !isRange:
-		base := ask(root, "merge-base", before, after)
-		if base == "" && isShallow(root) {
+		switch base := ask(root, "merge-base", before, after); {
+		case base == "" && isShallow(root):
 			return nil, fmt.Errorf("this shallow clone lacks the merge base of %q and %q; run: git fetch --unshallow", from, to)
-		} else if base == "" {
+		case base == "":
 			return nil, fmt.Errorf("%q and %q have no common history; to compare them all the same, write %q", from, to, from+".."+to)
-		} else if base != before {
+		case base != before:
 			before, r.Base = base, base[:12]
 		}
 	}

@@ -47,6 +47,8 @@ func TestDiffFollowsACommandToItsFiles(t *testing.T) {
 		{`sh my\ hooks/g.sh`, "my hooks/g.sh", nil},
 		{`& "$env:CLAUDE_PROJECT_DIR\tools\g.ps1"`, "tools/g.ps1", nil},
 		{`prettier --write src/ . "src/**/*.ts" && ruff format src; shellcheck *.sh; cat README.md; uv run tools/g.py`, "tools/g.py", nil},
+		{`sh bin/'a'/{g,h}"".s?`, "bin/a/g.sh", nil},
+		{`case $f in scripts/*) exit 2;; main.go|index.js) exit 2;; esac; awk -fg.awk`, "g.awk", nil},
 		{"python3 -m tools.g", "tools/g.py", nil},
 		{"python3 -m pkg", "pkg/__main__.py", nil},
 		{"go run ./cmd/guard", "cmd/guard/rules.go", nil},
