@@ -109,17 +109,23 @@ func compatible(offers []offer) (batch, rest []offer) {
 		}
 		return taken[file][edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)]
 	}
+	// Entries that are appended at one place do not touch each other.
+	appended := map[source.Span]bool{}
+	collides := func(edit source.Edit) bool {
+		return slices.Contains(claim(edit), true) && (!isAppend(edit) || !appended[edit.Span])
+	}
 	place := map[*source.Edit]int{}
 	for _, o := range offers {
 		if i, shared := place[&o.edits[0]]; shared && batch[i].fix.Safe == o.fix.Safe {
 			batch[i].sharing = append(append(batch[i].sharing, o.fix), o.sharing...)
 			continue
 		}
-		if slices.ContainsFunc(o.edits, func(edit source.Edit) bool { return slices.Contains(claim(edit), true) }) {
+		if slices.ContainsFunc(o.edits, collides) {
 			rest = append(rest, o)
 			continue
 		}
 		for _, edit := range o.edits {
+			appended[edit.Span] = isAppend(edit)
 			for i, bytes := 0, claim(edit); i < len(bytes); i++ {
 				bytes[i] = true
 			}
@@ -127,4 +133,8 @@ func compatible(offers []offer) (batch, rest []offer) {
 		place[&o.edits[0]], batch = len(batch), append(batch, o)
 	}
 	return batch, rest
+}
+
+func isAppend(edit source.Edit) bool {
+	return edit.Span.Start == edit.Span.End && len(edit.Text) > 1 && edit.Text[0] == ','
 }

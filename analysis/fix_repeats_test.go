@@ -18,6 +18,7 @@ func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
 		"deny":        {`{"permissions": {%s}}`, `"deny": ["Bash(item%d *)"]`, SafeFixes},
 		"lost twice":  {`{"permissions": {%s}, "permissions": {}}`, `"ask": ["Bash(item%d *)"]`, SafeFixes},
 		"env":         {`{%s}`, `"env": {"item%d": "1"}`, AllFixes},
+		"dotted":      {`{"env": {"A": "1"}, %s}`, `"env.item%d": "1"`, AllFixes},
 		"nested":      {`{%s}`, `"sandbox": {"network": {"allowedDomains": ["item%d.test"]}}`, AllFixes},
 	} {
 		members := make([]string, count)
