@@ -8,9 +8,14 @@ type Fault struct {
 	Span  source.Span
 	// Fix repairs the fault. It is empty where only the author can.
 	Fix []source.Edit
-	// Guess is set where the text has more than one reading.
+	// Guess is set where the reading rests on what the author seems to have meant.
 	Guess bool
+	// Doubt is the text whose second reading keeps this fault from having a fix, if there is any.
+	Doubt source.Span
 }
+
+// InDoubt reports whether the fault has two readings, or depends on one that has.
+func (f Fault) InDoubt() bool { return f.Doubt.File != nil }
 
 // A Cause is a kind of syntax fault.
 type Cause uint8
@@ -82,6 +87,8 @@ func (c Cause) String() string { return causes[c].name }
 
 // IsLimit reports whether the cause is a limit of this parser, and the text may be sound.
 func (c Cause) IsLimit() bool { return c == TooDeep || c == TooMany }
+
+func (c Cause) isAboutQuotes() bool { return SingleQuotes <= c && c <= UnclosedString }
 
 // Remedy says in a few words what to do about the cause.
 func (c Cause) Remedy() string { return causes[c].remedy }

@@ -33,18 +33,28 @@ type Tree struct {
 func Parse(file *source.File) *Tree {
 	r := repair(file)
 	tree := &Tree{File: file, Faults: r.faults, size: r.nodes}
-	if r.refusal != nil || r.nodes == 0 {
+	if r.refusal != nil {
 		return tree
 	}
 	source.SortEdits(r.patches)
+	if r.nodes > 0 {
+		tree.Root = r.build()
+	}
+	if len(tree.Faults) > 0 {
+		tree.withholdFixes(r.patches)
+	}
+	return tree
+}
+
+func (r *repairer) build() *Node {
+	file := r.file
 	text := source.Apply(file.Text, r.patches)
 	value, err := hujson.Parse([]byte(text))
 	if err != nil {
 		panic("jsonc: the repair pass left invalid JSON") // hujson's error would quote the file
 	}
 	b := builder{file: file, text: text, offsets: newOffsetMap(r.patches), free: make([]Node, r.nodes)}
-	tree.Root = b.build(&value, nil)
-	return tree
+	return b.build(&value, nil)
 }
 
 // A builder converts hujson's tree of the repaired text to nodes with spans in the original.

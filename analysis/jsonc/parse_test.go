@@ -24,15 +24,16 @@ func TestRepair(t *testing.T) {
 		{`{"a": [,1,,2]}`, `{"a": [1,2]}`, []Cause{ExtraComma, ExtraComma}, false},
 		{"{\n  // why\n  \"a\": 1 /* b */\n} // end", "{\n  \"a\": 1\n}", []Cause{Comment, Comment, Comment}, false},
 		{"{\n  \"a\": 1\n  \"b\": [\n\"x\"\n\"y\"]\n}", "{\n  \"a\": 1,\n  \"b\": [\n\"x\",\n\"y\"]\n}", []Cause{MissingComma, MissingComma}, false},
+		{`{"a":["b""c(d)"]"e":"f""g":1}`, `{"a":["b","c(d)"],"e":"f","g":1}`, []Cause{MissingComma, MissingComma, MissingComma}, false},
+		{`{a": [b(c d)"]}`, `{"a": ["b(c d)"]}`, []Cause{UnquotedKey, UnquotedValue}, true},
 		{`{"a" 1, "b" = 2}`, `{"a": 1, "b" : 2}`, []Cause{MissingColon, MissingColon}, false},
 		{`{'a': 'it\'s "x"'}`, `{"a": "it's \"x\""}`, []Cause{SingleQuotes, SingleQuotes}, false},
 		{"{“a”: \"b”\n}", "{\"a\": \"b\"\n}", []Cause{SmartQuotes, SmartQuotes}, false},
 		{`{a: True}`, `{"a": true}`, []Cause{UnquotedKey, ForeignLiteral}, false},
 		{`{"a": [Bash(npm test)]}`, `{"a": ["Bash(npm test)"]}`, []Cause{UnquotedValue}, true},
-		{`{"a": "C:\Users\new\tmp"}`, `{"a": "C:\\Users\\new\\tmp"}`, []Cause{WindowsPath}, false},
+		{`{"a": "C:\Users\\me\src"}`, `{"a": "C:\\Users\\me\\src"}`, []Cause{WindowsPath}, false},
 		{"{\"a\": \"C:\\Users\\\",\n\"b\": 1}", "{\"a\": \"C:\\\\Users\\\\\",\n\"b\": 1}", []Cause{WindowsPath}, false},
-		{"{\"a\": \"C:\\temp\\\",\n\"b\": 1}", "{\"a\": \"C:\\\\temp\\\\\",\n\"b\": 1}", []Cause{WindowsPath}, false},
-		{`{"a": "grep '\.go'\n"}`, `{"a": "grep '\\.go'\n"}`, []Cause{BadEscape}, false},
+		{`{"a": "grep '\.go' \"$F\""}`, `{"a": "grep '\\.go' \"$F\""}`, []Cause{BadEscape}, false},
 		{"{\"a\": \"b\tc\"}", `{"a": "b\tc"}`, []Cause{ControlCharacter}, false},
 		{"{\"a\": \"b\r\nc\"}", `{"a": "b\nc"}`, []Cause{LineBreakInString}, true},
 		{`["Bash(make T="x")", ""$D"/a.sh"]`, `["Bash(make T=\"x\")", "\"$D\"/a.sh"]`, []Cause{UnescapedQuote, UnescapedQuote}, false},
@@ -155,6 +156,10 @@ func checkTree(t *testing.T, text string) {
 				t.Fatalf("%q: removing %s leaves %q", text, n.DottedPath(), left)
 			}
 		}
+	}
+	onlyComments := !slices.ContainsFunc(tree.Faults, func(f Fault) bool { return f.Cause != Comment || f.InDoubt() })
+	if edits := tree.KeepComments(); edits != nil && len(parse(source.Apply(text, edits)).Faults) > 0 && onlyComments {
+		t.Fatalf("%q: keeping the comments gives %q", text, source.Apply(text, edits))
 	}
 	for _, fault := range tree.Faults {
 		if fault.Span.Text(); len(fault.Fix) > 0 && source.Apply(text, fault.Fix) == text {

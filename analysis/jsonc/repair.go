@@ -132,7 +132,7 @@ func (r *repairer) refuse(cause Cause) {
 
 // entries reads members or elements, and reports whether their closer ended them.
 func (r *repairer) entries(closer byte) (closed bool) {
-	count, comma := 0, -1
+	count, comma, previous := 0, -1, 0
 	for r.refusal == nil {
 		r.skipBlank()
 		if r.pos == len(r.text) || r.belongsOutside(closer) {
@@ -158,11 +158,9 @@ func (r *repairer) entries(closer byte) (closed bool) {
 			r.refuse(TooMany)
 		default:
 			if count > 0 && comma < 0 {
-				// "a" "b" on one line may as well be one string, or a key and its value.
-				sameLine := !strings.Contains(r.text[r.lastEnd:r.pos], "\n")
-				r.fault(MissingComma, r.lastRuneStart(), r.lastEnd, sameLine && closer == ']', r.patch(r.lastEnd, r.lastEnd, ","))
+				r.missingComma(r.text[previous:r.lastEnd])
 			}
-			count, comma = count+1, -1
+			count, comma, previous = count+1, -1, r.pos
 			if closer == '}' {
 				r.member()
 			} else {
@@ -174,6 +172,13 @@ func (r *repairer) entries(closer byte) (closed bool) {
 		r.unread(comma) // it separates the entries of an outer bracket
 	}
 	return false
+}
+
+func (r *repairer) missingComma(previous string) {
+	r.fault(MissingComma, r.lastRuneStart(), r.lastEnd, false, r.patch(r.lastEnd, r.lastEnd, ","))
+	// "Bash(echo " ")" may as well be one string.
+	mayGoOn := r.innermost() == '[' && previous[0] == '"' && !isWhole(strings.Trim(previous, `"`)) && !strings.Contains(r.text[r.lastEnd:r.pos], "\n")
+	r.doubtIf(mayGoOn || r.swallowedSeparator(r.lastEnd, ","))
 }
 
 // belongsOutside reports whether the token at r.pos shows that the innermost bracket was left open.
@@ -219,6 +224,14 @@ func (r *repairer) indents() (token, opener int, ok bool) {
 	return r.pos - len(before), len(indentAt(r.text, r.open[len(r.open)-1])), true
 }
 
+// innermost returns the bracket being read; a missing one is a brace.
+func (r *repairer) innermost() byte {
+	if len(r.open) == 0 || r.open[len(r.open)-1] < 0 {
+		return '{'
+	}
+	return r.text[r.open[len(r.open)-1]]
+}
+
 func (r *repairer) inside(opener byte) bool {
 	return slices.ContainsFunc(r.open, func(at int) bool { return at < 0 && opener == '{' || at >= 0 && r.text[at] == opener })
 }
@@ -259,6 +272,8 @@ func (r *repairer) member() {
 	}
 	if !colon {
 		r.fault(MissingColon, start, keyEnd, onLaterLine, r.patch(keyEnd, keyEnd, ":"))
+		// Two strings on two lines may be the entries of a list.
+		r.doubtIf(onLaterLine && r.startsString() || r.swallowedSeparator(keyEnd, ":"))
 	}
 	r.value()
 }
@@ -293,5 +308,5 @@ func (r *repairer) patch(start, end int, text string) source.Edit {
 }
 
 func (r *repairer) fault(cause Cause, start, end int, guess bool, fix ...source.Edit) {
-	r.faults = append(r.faults, Fault{cause, r.file.Span(start, end), fix, guess})
+	r.faults = append(r.faults, Fault{Cause: cause, Span: r.file.Span(start, end), Fix: fix, Guess: guess})
 }

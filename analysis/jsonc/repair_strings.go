@@ -41,11 +41,13 @@ func (r *repairer) quoted(isKey bool) {
 	fix := r.patch(start, end, requote(body, quote))
 	if faulty {
 		r.fault(cause, start, end, cause == UnclosedString, fix)
-		return
+	} else {
+		if cause = flawCause; strings.ContainsAny(body, "\r\n") {
+			cause = LineBreakInString
+		}
+		r.fault(flawCause, bodyStart+flaw, bodyStart+flaw+1, cause == LineBreakInString, fix)
 	}
-	// Whoever writes \' may mean the quote alone.
-	guess := flawCause == LineBreakInString || strings.Contains(body, `\'`)
-	r.fault(flawCause, bodyStart+flaw, bodyStart+flaw+1, guess, fix)
+	r.doubtIf(r.hasDoubtfulEnds(body, cause) || hasDoubtfulEscapes(body, quote, cause == UnescapedQuote))
 }
 
 // endOfString finds where the content and the whole of a string end, and what is wrong with its quotes.
@@ -56,7 +58,7 @@ func (r *repairer) endOfString(bodyStart int, quote rune, isKey bool) (bodyEnd, 
 	if i < 0 {
 		i = len(rest)
 	} else if rest[i] != '\n' && rest[i] != '\r' {
-		return r.closedString(bodyStart+i, quote, isKey)
+		return r.closedString(bodyStart, bodyStart+i, quote, isKey)
 	}
 
 	line := strings.TrimRight(rest[:i], " \t,")
@@ -77,7 +79,7 @@ func (r *repairer) endOfString(bodyStart int, quote rune, isKey bool) (bodyEnd, 
 }
 
 // closedString decides whether the quote at bodyEnd really ends its string.
-func (r *repairer) closedString(bodyEnd int, quote rune, isKey bool) (int, int, Cause, bool) {
+func (r *repairer) closedString(bodyStart, bodyEnd int, quote rune, isKey bool) (int, int, Cause, bool) {
 	_, size := utf8.DecodeRuneInString(r.text[bodyEnd:])
 	end := bodyEnd + size
 	switch {
@@ -87,6 +89,8 @@ func (r *repairer) closedString(bodyEnd int, quote rune, isKey bool) (int, int, 
 		return bodyEnd, end, SmartQuotes, true
 	case isKey || endsValue(r.text[end:]) || strings.HasPrefix(strings.TrimLeft(r.ahead(end), " \t"), ":") || strings.HasPrefix(r.text[end:], ` "`):
 		return bodyEnd, end, 0, false
+	case strings.HasPrefix(strings.TrimLeft(r.ahead(end), " \t"), `"`) && isWhole(r.text[bodyStart:bodyEnd]) && r.text[bodyEnd-1] != '=':
+		return bodyEnd, end, 0, false // only a comma is missing
 	}
 	// Text follows the quote. If a later quote ends the value and those between pair up, they are content.
 	rest := r.ahead(end)

@@ -39,14 +39,17 @@ func (r *repairer) skipComment() bool {
 	if !startsComment(r.text[start:]) {
 		return false
 	}
+	lostItsEnd := false
 	if body, isBlock := strings.CutPrefix(r.text[start:], "/*"); isBlock {
-		_, after, _ := strings.Cut(body, "*/")
+		body, after, closed := strings.Cut(body, "*/")
 		r.pos = len(r.text) - len(after)
+		lostItsEnd = !closed || nextComment.MatchString(body)
 	} else {
 		r.pos = r.lineEnd(start)
 	}
 	r.patch(start, r.pos, "")
 	r.fault(Comment, start, r.pos, false, source.Edit{Span: withItsLine(r.file.Span(start, r.pos))})
+	r.doubtIf(lostItsEnd)
 	return true
 }
 
@@ -95,7 +98,11 @@ func (r *repairer) skipInvisible() bool {
 	return true
 }
 
-func (r *repairer) skipStray() { r.drop(StrayText, 1, true) }
+func (r *repairer) skipStray() {
+	followsKey := r.text[r.pos] == ':' || r.text[r.pos] == '='
+	r.drop(StrayText, 1, true)
+	r.doubtIf(followsKey)
+}
 
 func (r *repairer) startsValue() bool {
 	switch r.text[r.pos] {
@@ -125,7 +132,12 @@ func (r *repairer) word(isKey bool) {
 		return
 	}
 	cause, repaired, guess := UnquotedValue, Quote(text), true
+	rest, hasClosingQuote := strings.CutPrefix(r.ahead(r.pos), `"`)
 	switch lower := strings.ToLower(text); {
+	case hasClosingQuote && (isKey && strings.HasPrefix(rest, ":") || !isKey && endsValue(rest)):
+		if r.advance(1); isKey {
+			cause = UnquotedKey
+		}
 	case isKey:
 		cause, guess = UnquotedKey, !strings.HasPrefix(strings.TrimLeft(r.ahead(r.pos), " "), ":")
 	case lower == "true" || lower == "false" || lower == "null":
@@ -134,6 +146,7 @@ func (r *repairer) word(isKey bool) {
 		cause, repaired = ForeignLiteral, "null"
 	}
 	r.fault(cause, start, r.pos, guess, r.patch(start, r.pos, repaired))
+	r.doubtIf(!isWhole(text) || !fitsWithoutQuotes(text))
 }
 
 // wordLength measures unquoted text. Spaces and commas belong to it only inside parentheses, as in Bash(npm test).

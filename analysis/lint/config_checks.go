@@ -33,7 +33,7 @@ func checkConfigShape(p *Pass) {
 	for _, fault := range faults[:min(len(faults), maxFaults)] {
 		p.Report(Diagnostic{
 			Severity: Error, Span: fault.Span, Fixes: syntaxFix(fault, unsure),
-			Message: fault.Cause.String() + ": the configuration may be misread; " + fault.Cause.Remedy(),
+			Message: fault.Cause.String() + ": the configuration may be misread; " + syntaxRemedy(fault),
 		})
 	}
 	if p.Root == nil {

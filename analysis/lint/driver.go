@@ -26,13 +26,13 @@ func (p *Project) Check(doc *settings.Document) Result {
 	snapshot := p.Snapshot.Assuming(doc)
 	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p}
 	found := pass.run()
-	// Edits need to know where a list or object ends.
-	unbracketed := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
-		return f.Cause == jsonc.UnclosedBracket || f.Cause == jsonc.MissingBraces
+	// Edits need to know where each value ends.
+	unbounded := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
+		return f.Cause == jsonc.UnclosedBracket || f.Cause == jsonc.MissingBraces || f.InDoubt()
 	})
 	for i := range found {
 		d := &found[i]
-		if unbracketed && !d.IsSyntax() {
+		if unbounded && !d.IsSyntax() {
 			d.Fixes = nil
 		}
 		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {

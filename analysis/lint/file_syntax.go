@@ -2,8 +2,10 @@ package lint
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
@@ -15,7 +17,8 @@ var invalidJSON = &Check{
 	Severity: Error,
 	Summary:  "The file is not strict JSON, so Claude Code ignores all of it.",
 	Why: "One comma or comment switches off every deny rule and hook in the file; in a managed file, Claude Code refuses to start. " +
-		"Editors often hide this, because they open settings as JSON with comments. To leave a note, use a key such as `\"//\"`.",
+		"Editors often hide this, because they open settings as JSON with comments. To leave a note, use a key such as `\"$comment\"`; `--fix` moves comments there. " +
+		"A fault that can be read in more than one way gets no fix, and the message names the line to look at.",
 	Bad:  Example{Project: `{ "permissions": { "deny": ["Read(.env)",] } }`},
 	Good: Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
 	Run:  checkSyntax,
@@ -27,21 +30,38 @@ const maxFaults = 100
 func checkSyntax(p *Pass) {
 	faults := p.Document.Tree.Faults
 	unsure := isUnsure(faults)
+	keepComments := sync.OnceValue(p.Document.Tree.KeepComments)
 	for i, fault := range faults[:min(len(faults), maxFaults)] {
 		d := Diagnostic{Span: fault.Span, Fixes: syntaxFix(fault, unsure)}
-		d.Message = fault.Cause.String() + ": " + string(Memo(p, lossOf)) + "; " + fault.Cause.Remedy()
+		d.Message = fault.Cause.String() + ": " + string(Memo(p, lossOf)) + "; " + syntaxRemedy(fault)
 		if fault.Cause.IsLimit() {
 			d.Message = fault.Cause.String() + ": settings-ls cannot check this file; " + fault.Cause.Remedy()
 		}
 		if fault.Cause == jsonc.MissingComma {
 			d.Span = acrossGap(fault.Span)
 		}
+		if fault.Cause == jsonc.Comment && !fault.InDoubt() && keepComments() != nil {
+			d.Fixes = slices.Insert(d.Fixes, 0, Fix{Title: "Move the file's comments to " + Code(jsonc.NoteKey), Safe: !unsure, Edits: keepComments})
+		}
 		if rest := faults[i:]; i == maxFaults-1 && len(rest) > 1 {
 			d.Message += " (" + Count(len(rest)-1, "more fault") + " follow)"
-			d.Fixes = fixAllFaults(rest, unsure)
+			d.Fixes = append(fixAllFaults(rest, unsure), d.Fixes...)
 		}
 		p.Report(d)
 	}
+}
+
+// syntaxRemedy says what to do about a fault, and where to look if that is left to the author.
+func syntaxRemedy(fault jsonc.Fault) string {
+	if !fault.InDoubt() {
+		return fault.Cause.Remedy()
+	}
+	first, last := fault.Doubt.Line(), fault.Doubt.File.Position(fault.Doubt.End).Line
+	place := fmt.Sprintf("line %d", first)
+	if last > first {
+		place = fmt.Sprintf("lines %d to %d", first, last)
+	}
+	return fault.Cause.Remedy() + " (no automatic fix: " + place + " can be read in more than one way)"
 }
 
 // acrossGap extends the end of one entry to the start of the next, where other parsers report a missing comma.
@@ -53,30 +73,31 @@ func acrossGap(span source.Span) source.Span {
 	return span
 }
 
-// isUnsure reports whether a repair is a guess, after which anything else may have been misread.
+// isUnsure reports whether the reading of some fault is a guess, after which anything else may have been misread.
 func isUnsure(faults []jsonc.Fault) bool {
-	return slices.ContainsFunc(faults, func(f jsonc.Fault) bool { return f.Guess })
+	return slices.ContainsFunc(faults, func(f jsonc.Fault) bool { return f.Guess || f.InDoubt() })
 }
 
 func syntaxFix(fault jsonc.Fault, unsure bool) []Fix {
 	if len(fault.Fix) == 0 {
 		return nil
 	}
-	return []Fix{{capitalize(fault.Cause.Remedy()), isSafeRepair(fault) && !unsure, func() []source.Edit { return fault.Fix }}}
+	safe := !unsure && fault.Cause != jsonc.Comment
+	return []Fix{{Title: capitalize(fault.Cause.Remedy()), Safe: safe, Edits: func() []source.Edit { return fault.Fix }}}
 }
 
-func isSafeRepair(fault jsonc.Fault) bool { return !fault.Guess && fault.Cause != jsonc.Comment }
-
+// fixAllFaults leaves out comments, which have one fix for all, and edits that touch, whose order matters.
 func fixAllFaults(faults []jsonc.Fault, unsure bool) []Fix {
-	safe := !unsure && !slices.ContainsFunc(faults, func(f jsonc.Fault) bool { return !isSafeRepair(f) })
-	return []Fix{{"Repair this fault and those after it", safe, func() (edits []source.Edit) {
-		for _, fault := range faults {
-			if len(fault.Fix) > 0 && (edits == nil || edits[len(edits)-1].Span.End <= fault.Fix[0].Span.Start) {
-				edits = append(edits, fault.Fix...)
-			}
+	var edits []source.Edit
+	for _, fault := range faults {
+		if len(fault.Fix) > 0 && fault.Cause != jsonc.Comment && (edits == nil || edits[len(edits)-1].Span.End < fault.Fix[0].Span.Start) {
+			edits = append(edits, fault.Fix...)
 		}
-		return edits
-	}}}
+	}
+	if edits == nil {
+		return nil
+	}
+	return []Fix{{Title: "Repair the faults from here on", Safe: !unsure, Edits: func() []source.Edit { return edits }}}
 }
 
 var unreadableFile = &Check{
