@@ -24,7 +24,7 @@ func openProject(text string) (*Workspace, *View) {
 	return w, views[0]
 }
 
-func afterFixes(text string, wanted FixFilter) *View {
+func afterFixes(text string, wanted Fixing) *View {
 	w, view := openProject(text)
 	fixed, _ := w.Fix(view, wanted)
 	return fixed
@@ -227,15 +227,11 @@ func TestRepairsLoosenNothing(t *testing.T) {
 	})
 }
 
-// erasedByComment reports whether the text is sound JSON with comments, in which a comment took entries with it.
+// erasedByComment reports whether a comment took entries with it, and left no sign of that in the brackets.
 func erasedByComment(tree *jsonc.Tree) bool {
-	took := false
-	for _, f := range tree.Faults {
-		if f.Guess {
-			return false
-		}
+	balanced := !slices.ContainsFunc(tree.Faults, func(f jsonc.Fault) bool { return f.Guess })
+	return slices.ContainsFunc(tree.Faults, func(f jsonc.Fault) bool {
 		_, taken, _ := strings.Cut(f.Span.Text(), "// note ")
-		took = took || f.Cause == jsonc.Comment && strings.Contains(taken, `"`)
-	}
-	return took
+		return f.Cause == jsonc.Comment && strings.Contains(taken, `"`) && (balanced || !strings.ContainsAny(taken, "[]{}"))
+	})
 }

@@ -36,7 +36,10 @@ func (t *Tree) doubtBrackets(patches []source.Edit) {
 	switch cutOff := openAtEnd > 1; {
 	case otherGuess || cutOff || t.hidesBracket(brackets):
 	case len(brackets) == 1 && brackets[0].Cause == MissingBraces:
-		return
+		// The root has no line of its own to be indented from.
+		if !slices.ContainsFunc(t.Root.Children, func(n *Node) bool { return !followsIndentation(n) }) {
+			return
+		}
 	case indented && !followsIndentation(t.Root):
 	case indented && !slices.ContainsFunc(brackets, func(f *Fault) bool { return !t.showsInIndentation(f) }),
 		len(brackets) == 1 && hasOnePlace(brackets[0], patches):

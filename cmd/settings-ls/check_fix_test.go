@@ -19,12 +19,12 @@ func TestFixWritesUserAndManagedFilesOnlyWhenNamed(t *testing.T) {
 }
 
 func TestDiffAndUnsafeFixes(t *testing.T) {
-	commented := "// note\n" + repaired
-	m := newMachine(t, map[string]string{projectFile: commented})
+	stray := ";\n" + repaired
+	m := newMachine(t, map[string]string{projectFile: stray})
 	m.run(exitFindings, "check", "--fix")
 	out, _ := m.run(exitFindings, "check", "--diff", "--unsafe-fixes")
-	wantContains(t, out, "--- a/.claude/settings.json", "\n-// note\n")
-	wantEqual(t, []string{m.read(projectFile)}, commented)
+	wantContains(t, out, "--- a/.claude/settings.json", "\n-;\n")
+	wantEqual(t, []string{m.read(projectFile)}, stray)
 	m.run(exitOK, "check", "--fix", "--unsafe-fixes")
 	wantEqual(t, []string{m.read(projectFile)}, repaired)
 }
