@@ -9,8 +9,11 @@ import (
 	"settings-ls/analysis/source"
 )
 
-// maxSearch is the longest text in which every place for a bracket is tried.
-const maxSearch = 4 * lookAhead
+// Past these limits, which keep the pass linear, the repair of a bracket stays in doubt.
+const (
+	maxSearch   = 4 * lookAhead // bytes of text in which every place for a bracket is tried
+	maxBrackets = 100           // faulty brackets that are compared with the indentation
+)
 
 // doubtBrackets doubts the repairs of brackets, unless the indentation shows
 // where each belongs, or there is one and no other place for it gives JSON.
@@ -34,7 +37,7 @@ func (t *Tree) doubtBrackets(patches []source.Edit) {
 	}
 	indented := len(t.Root.Children) > 0 && indentAt(t.File.Text, t.Root.Children[0].Entry().Start) != ""
 	switch cutOff := openAtEnd > 1; {
-	case otherGuess || cutOff || t.hidesBracket(brackets):
+	case otherGuess || cutOff || len(brackets) > maxBrackets || t.hidesBracket(brackets):
 	case len(brackets) == 1 && brackets[0].Cause == MissingBraces:
 		// The root has no line of its own to be indented from.
 		if !slices.ContainsFunc(t.Root.Children, func(n *Node) bool { return !followsIndentation(n) }) {

@@ -2,6 +2,7 @@ package jsonc
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"settings-ls/analysis/source"
@@ -32,6 +33,7 @@ func TestTwoReadingsGetNoFix(t *testing.T) {
 		`{"allow": ["a"] // note, "deny": ["b"]}`,
 		`{"allow": ["a"]} {"deny": ["b",]}`,
 		"{\n<<<<<<< HEAD\n\"a\": [1,]\n=======\n>>>>>>> topic\n\"b\": 2}",
+		"{\n" + strings.Repeat("  \"a\": 1,\n    ]\n", maxBrackets+1) + "  \"b\": 1\n}",
 		`{"a": "C:\temp\new\x"}`,
 		`{"a": "\\server\share"}`,
 		`{"a": 'C:\temp'}`,
