@@ -102,10 +102,10 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 	merged := map[string]any{}
 	for _, member := range s.Reported().Members() {
 		if e.concerns(member.Name) {
-			merged[member.Name] = e.plain(member)
+			merged[e.maskedText(member.Name)] = e.plain(member)
 		}
 	}
-	e.Merged = e.masked("", merged)
+	e.Merged = merged
 	for _, member := range s.Merged.Members() {
 		e.addValues(s, member.Name, member)
 	}
@@ -133,14 +133,14 @@ func (e *Effective) concerns(path string) bool {
 	return e.options.Key == "" || under(path, e.options.Key) || under(e.options.Key, path)
 }
 
-func (e *Effective) masked(name string, value any) any {
+func (e *Effective) maskedText(text string) string {
 	if e.options.ShowSecrets {
-		return value
+		return text
 	}
-	return secret.MaskValue(name, value)
+	return secret.Mask(text)
 }
 
-// plain is Value.Plain with each list's elements masked as they stand in their
+// plain is Value.Plain with each scalar masked as it stands in its
 // own file: joining lists drops a repeated flag that marks the next one as secret.
 func (e *Effective) plain(value *settings.Value) any {
 	switch {
@@ -148,22 +148,20 @@ func (e *Effective) plain(value *settings.Value) any {
 	case value.Kind == jsonc.Object:
 		members := make(map[string]any, len(value.Children))
 		for _, member := range value.Children {
-			members[member.Name] = e.plain(member)
+			members[secret.Mask(member.Name)] = e.plain(member)
 		}
 		return members
 	case value.Kind == jsonc.Array:
 		elements := make([]any, len(value.Children))
 		for i, element := range value.Children {
-			if elements[i] = e.plain(element); element.Kind == jsonc.String {
-				elements[i] = maskedAt(element.Node, element.Text)
-			}
+			elements[i] = e.plain(element)
 		}
 		return elements
+	default:
+		return secret.MaskAt(value.Node, value.Plain())
 	}
 	return value.Plain()
 }
-
-func (e *Effective) maskedText(text string) string { return e.masked("", text).(string) }
 
 func originOf(value *settings.Value) *Origin {
 	if value == nil {
@@ -173,7 +171,7 @@ func originOf(value *settings.Value) *Origin {
 }
 
 func (e *Effective) setting(value *settings.Value) Setting {
-	return Setting{e.masked(value.Name, e.plain(value)), *originOf(value)}
+	return Setting{e.plain(value), *originOf(value)}
 }
 
 func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings.Value) {
@@ -199,7 +197,6 @@ func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings
 			}
 		}
 	case len(value.Elements()) > 0:
-		// Masked together, since one argument can mark the next as secret.
 		for i, element := range e.setting(value).Value.([]any) {
 			if child := value.Children[i]; inForce(child) {
 				e.Values = append(e.Values, EffectiveValue{Key: key, InList: true, Setting: Setting{element, *originOf(child)}, Remark: e.remarks[child.Node]})
@@ -233,7 +230,7 @@ func (e *Effective) addIgnored(s *settings.Snapshot, d *settings.Document) {
 		}
 		value := finite(node.Value())
 		if !e.options.ShowSecrets {
-			value = maskedAt(node, value)
+			value = secret.MaskAt(node, value)
 		}
 		ignored := IgnoredValue{
 			Key: e.maskedText(node.DottedPath()), Reason: status.String(),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,15 +18,17 @@ import (
 // Excerpts quotes the text of one file with its credentials masked.
 type Excerpts struct {
 	tree *jsonc.Tree
-	// secrets holds offsets in the file, in order and apart. It is filled on first use.
-	secrets []secret.Match
+	// secrets returns offsets in the file, in order and apart.
+	secrets func() []secret.Match
 }
 
 // An Excerpt is part of one line, fit for a terminal, split around a span.
 type Excerpt struct{ Before, Marked, After string }
 
 // NewExcerpts prepares to quote from a file.
-func NewExcerpts(tree *jsonc.Tree) *Excerpts { return &Excerpts{tree: tree} }
+func NewExcerpts(tree *jsonc.Tree) *Excerpts {
+	return &Excerpts{tree, sync.OnceValue(func() []secret.Match { return secretsInText(tree) })}
+}
 
 // At quotes the line on which span starts. Of a long line it keeps the surroundings.
 func (e *Excerpts) At(span source.Span) Excerpt {
@@ -49,11 +52,9 @@ func (e *Excerpts) At(span source.Span) Excerpt {
 
 // Masked returns the text between two offsets, without any part of a credential.
 func (e *Excerpts) Masked(from, to int) string {
-	if e.secrets == nil {
-		e.secrets = secretsInText(e.tree)
-	}
+	secrets := e.secrets()
 	var inside []secret.Match
-	for _, s := range e.secrets[sort.Search(len(e.secrets), func(i int) bool { return e.secrets[i].End > from }):] {
+	for _, s := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > from }):] {
 		if s.Start >= to || from == to {
 			break
 		}
@@ -62,9 +63,22 @@ func (e *Excerpts) Masked(from, to int) string {
 	return secret.Redact(e.tree.File.Text[from:to], inside)
 }
 
-// secretsInText also scans the raw text, as comments and broken parts are in no value.
+// MaskedEdit returns the whole text of an edited file. An edit can move a credential to where nothing marks it.
+func (e *Excerpts) MaskedEdit(edited *jsonc.Tree) string {
+	text, original := NewExcerpts(edited).Masked(0, len(edited.File.Text)), e.Masked(0, len(e.tree.File.Text))
+	var values []string
+	for _, s := range e.secrets() {
+		values = append(values, e.tree.File.Text[s.Start:s.End])
+	}
+	return secret.Hider(values, original)(text)
+}
+
+// secretsInText also scans the raw text of a file with faults, as comments and broken parts are in no value.
 func secretsInText(tree *jsonc.Tree) []secret.Match {
-	all := secret.Find(tree.File.Text)
+	var all []secret.Match
+	if len(tree.Faults) > 0 || tree.Root == nil {
+		all = secret.Find(tree.File.Text)
+	}
 	for _, found := range secret.InTree(tree) {
 		all = append(all, secret.Match{Start: found.Span.Start, End: found.Span.End})
 	}

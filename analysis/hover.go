@@ -19,7 +19,7 @@ type Hover struct {
 // Hover explains what a cursor at offset touches.
 func (v *View) Hover(offset int) Hover {
 	n, span := valueAt(v.Tree().Root, offset)
-	if n == nil {
+	if n == nil || n.Key != nil && labelOf(n.Key) != n.Name() { // the name holds a credential
 		return Hover{}
 	}
 	var paragraphs []string

@@ -76,18 +76,6 @@ func shortPath(env settings.Env, path string) string {
 	return path
 }
 
-// maskedAt masks a scalar that stands at n. Its name, or the flag before it, may be all that marks it as secret.
-func maskedAt(n *jsonc.Node, scalar any) any {
-	if n.Key != nil || n.Parent == nil {
-		return secret.MaskValue(n.Name(), scalar)
-	}
-	pair := []any{"", scalar}
-	if i := n.Index(); i > 0 {
-		pair[0] = n.Parent.Children[i-1].Str()
-	}
-	return secret.MaskValue(n.Parent.Name(), pair).([]any)[1]
-}
-
 // summary writes a value in a few words: a scalar as masked JSON, a list or object by its size.
 func summary(value *settings.Value) string {
 	switch value.Kind {
@@ -96,7 +84,7 @@ func summary(value *settings.Value) string {
 	case jsonc.Object:
 		return "{" + lint.Count(len(value.Children), "key") + "}"
 	}
-	return jsonc.Marshal(maskedAt(value.Node, value.Plain()))
+	return jsonc.Marshal(secret.MaskAt(value.Node, value.Plain()))
 }
 
 // summaryOfNode is summary for a value as a file has it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 )
 
@@ -30,7 +31,7 @@ func symbolsIn(container *jsonc.Node) []Symbol {
 		symbol := Symbol{Kind: n.Kind, Span: n.Entry(), NameSpan: n.Span, Children: symbolsIn(n)}
 		switch {
 		case n.Key != nil:
-			symbol.Name, symbol.NameSpan = quotable(n.Name()), n.Key.Span
+			symbol.Name, symbol.NameSpan = quotable(labelOf(n.Key)), n.Key.Span
 			if n.Kind != jsonc.Missing {
 				symbol.Detail = quotable(summaryOfNode(n))
 			}
@@ -50,7 +51,7 @@ func symbolsIn(container *jsonc.Node) []Symbol {
 // labelOf names a list's element by the text that best tells it from the others, masked.
 func labelOf(element *jsonc.Node) string {
 	if !isContainer(element) {
-		return fmt.Sprint(maskedAt(element, element.Text))
+		return fmt.Sprint(secret.MaskAt(element, element.Text))
 	}
 	for _, name := range []string{"matcher", "command", "url", "prompt", "tool", "serverName", "name", "check"} {
 		if member := element.Get(name); member.Str() != "" {

@@ -174,10 +174,11 @@ func (c *comparison) maskFrom(whole, text string) string {
 	return secret.Masker(whole)(text)
 }
 
-// show writes a decoded JSON value that stands under a name.
-func (c *comparison) show(name string, value any) string {
+// show writes a value, masked as it stands in its file.
+func (c *comparison) show(v *settings.Value) string {
+	value := v.Plain()
 	if !c.showSecrets {
-		value = secret.MaskValue(name, value)
+		value = secret.MaskAt(v.Node, value)
 	}
 	if text, ok := value.(string); ok && text != "" {
 		return text

@@ -186,7 +186,7 @@ func (c *comparison) trigger(h *handler) string {
 
 func (c *comparison) showHandler(h *handler) string {
 	if len(h.Members()) == 2 && h.Get("type").Str() == "command" {
-		return c.show("command", h.Get("command").Str())
+		return c.mask(h.Get("command").Str())
 	}
-	return c.show("", h.Plain())
+	return c.show(h.Value)
 }

@@ -21,7 +21,7 @@ func (c *comparison) entries(s setting) {
 			}
 			known[entry.identity] = true
 			change := rankEntry(s.safer.Kind, removed).change("setting", entry.Value, removed)
-			dotted, text := c.mask(strings.Join(s.path, ".")), c.show(s.key.Name, entry.Plain())
+			dotted, text := c.mask(strings.Join(s.path, ".")), c.show(entry.Value)
 			if entry.Document == nil { // built in, so the cause is the list that came or went
 				change.Removed = !removed
 			}

@@ -91,14 +91,14 @@ func (c *comparison) setting(s setting) {
 func canonical(v *settings.Value) string { return jsonc.Marshal(v.Plain()) }
 
 func (c *comparison) value(s setting) {
-	name, dotted := s.path[len(s.path)-1], c.mask(strings.Join(s.path, "."))
+	dotted := c.mask(strings.Join(s.path, "."))
 	ranked := c.rank(s)
 	change := ranked.change("setting", cmp.Or(s.after, s.before), s.after == nil)
 	if s.before != nil {
-		change.Before = c.show(name, s.before.Plain())
+		change.Before = c.show(s.before)
 	}
 	if s.after != nil {
-		change.After = c.show(name, s.after.Plain())
+		change.After = c.show(s.after)
 	}
 	switch {
 	case s.before == nil:

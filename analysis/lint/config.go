@@ -149,7 +149,7 @@ func (c Config) ignoring(d Diagnostic, root *jsonc.Node) *Ignore {
 // scopesOf lists each way in which an entry can name a check's finding on n.
 func (c *ConfigFile) scopesOf(check *Check, n *jsonc.Node) []scope {
 	var scopes []scope
-	path := n.DottedPath()
+	path := secret.Mask(n.DottedPath())
 	for _, rule := range []string{"", n.Str(), secret.Mask(n.Str())} {
 		for end := range min(len(path), c.longestKey) + 1 {
 			if end == 0 || end == len(path) || path[end] == '.' || path[end] == '[' {
@@ -168,7 +168,7 @@ func IgnoreEdits(config *jsonc.Tree, doc *settings.Document, d Diagnostic) []sou
 	case n.Is(jsonc.String) && n.Parent.Is(jsonc.Array) && n.Parent.Parent.Name() == "permissions":
 		entry += `, "rule": ` + jsonc.Quote(secret.Mask(n.Text))
 	case n.DottedPath() != "":
-		entry += `, "key": ` + jsonc.Quote(n.DottedPath())
+		entry += `, "key": ` + jsonc.Quote(secret.Mask(n.DottedPath()))
 	}
 	entry += `, "reason": "intended"}`
 	if config.Root == nil {

@@ -3,10 +3,8 @@ package lint
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -38,9 +36,6 @@ func (p *Project) Check(doc *settings.Document) Result {
 		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {
 			d.Severity = min(d.Severity, Info)
 		}
-		if !d.IsSecret() { // those quote nothing, and one string can have thousands
-			hideSecrets(d, Memo(pass, secretsOf))
-		}
 	}
 	return p.Config.governing(doc).apply(found, pass.Root)
 }
@@ -70,6 +65,7 @@ func (p *Pass) run() []Diagnostic {
 	for i := range passes {
 		found = append(found, passes[i].found...)
 	}
+	hideSecrets(found, Memo(p, secretsOf))
 	slices.SortStableFunc(found, func(a, b Diagnostic) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
 	})
@@ -82,24 +78,6 @@ func standsAlone(c *Check) bool {
 }
 
 func isPersonal(layer settings.Layer) bool { return layer == settings.User || layer == settings.Local }
-
-// hideSecrets is the net under Code: it removes the credentials inside a
-// finding's span from its words, however a check quoted them.
-func hideSecrets(d *Diagnostic, secrets []secret.Found) {
-	first, _ := slices.BinarySearchFunc(secrets, d.Span.Start, func(s secret.Found, offset int) int { return s.Node.Span.End - offset })
-	for _, s := range secrets[first:] {
-		if s.Node.Entry().Start > d.Span.End {
-			break
-		}
-		// A short value, such as "test", may also be one of our own words.
-		if text := s.Node.Text[s.Start:s.End]; s.Credible || len(text) > 12 {
-			d.Message = strings.ReplaceAll(d.Message, text, secret.Redacted)
-			for i := range d.Fixes {
-				d.Fixes[i].Title = strings.ReplaceAll(d.Fixes[i].Title, text, secret.Redacted)
-			}
-		}
-	}
-}
 
 // apply gives findings their configured severity, and drops those that are switched off or ignored.
 func (c Config) apply(found []Diagnostic, root *jsonc.Node) Result {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -149,13 +150,16 @@ func mayAllowURL(pattern, url string) bool {
 }
 
 func checkHeader(p *Pass, handler, header *jsonc.Node) {
+	shown, _ := secret.MaskAt(header, header.Str()).(string)
 	for start, end := range references(header.Str()) {
 		name := strings.Trim(header.Text[start:end], "${}")
 		d := Diagnostic{Span: header.SubSpan(start, end)}
 		switch limit := httpLimit(p, "httpHookAllowedEnvVars"); {
 		case !slices.ContainsFunc(handler.Get("allowedEnvVars").Elements(), func(n *jsonc.Node) bool { return n.Text == name }):
 			d.Message = "this variable is sent as empty text; list it in the handler's `allowedEnvVars`"
-			d.Fixes = UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
+			if strings.Contains(shown, name) { // or else the fix would copy a credential to where nothing masks it
+				d.Fixes = UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
+			}
 		case limit != nil && !slices.Contains(limit.Strings(), name):
 			d.Message, d.Cause = "this variable is sent as empty text; list it in `httpHookAllowedEnvVars` too", limit.Document
 			d.Related = []Related{{limit.Node.Span, "the allowed variables"}}

@@ -19,7 +19,7 @@ func Code(text string) string {
 
 // CodeOf is Code for a value, which may be secret by its name alone.
 func CodeOf(n *jsonc.Node) string {
-	value := secret.MaskValue(n.Name(), n.Value())
+	value := secret.MaskAt(n, n.Value())
 	if text, ok := value.(string); ok && text != "" {
 		return Code(text)
 	}

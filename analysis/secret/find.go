@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // Find returns the credentials in a command line, URL or line of JSON, in order.
 // Placeholders and references to variables are not credentials.
@@ -30,74 +34,174 @@ func matchAt(text string, start, end int) (Match, bool) {
 		}
 	}
 	switch {
-	case word == "-----BEGIN":
+	case strings.HasSuffix(word, "-----BEGIN"):
 		return privateKey(text, end)
-	case strings.HasPrefix(word, "-p") && len(word) > 2 && strings.Contains(commandBefore(text, start), "mysql"):
-		return valueAt(password, text, start+2)
-	case len(rest) <= minLength:
-		return Match{}, false
 	case strings.HasPrefix(rest, "://"):
 		return inURL(text, end+len("://"))
-	case rest[0] == ' ':
-		return afterSpace(text, start, end)
+	case word[0] == '-':
+		return afterFlag(text, start, end)
 	}
-	// NAME=value, Name: value and "name": "value", also with escaped quotes.
-	at := skipWhile(text, end, isQuoteByte)
-	if at == len(text) || text[at] != '=' && text[at] != ':' {
-		return Match{}, false
+	// NAME=value, name = value, Name: value and "name": "value", also with escaped quotes or as env["NAME"] = value.
+	at := skipWhile(text, end+len(quoteAt(text, end)), func(c byte) bool { return isBlank(c) || c == ']' })
+	switch {
+	case at == len(text):
+	case text[at] == '=' || text[at] == ':':
+		return assigned(text, start, end, at)
+	case at == end:
+	case strings.EqualFold(word, "bearer"):
+		if at = argumentAfter(text, end); !endsWord(text, at) {
+			return valueAt(token, text, at)
+		}
+	case (strings.Contains(word, "_") || word == "password") && kindOfName(word) != "":
+		// In prose the next word is no value, so it counts only after a verb that sets one, or if it looks random.
+		if at = argumentAfter(text, end); strings.Contains(commandBefore(text, start), " set ") && !nextFlag.MatchString(window(text, at)) {
+			return valueAt(token, text, at)
+		}
+		return valueAt(key, text, at)
 	}
-	kind := kindOfName(word)
+	return Match{}, false
+}
+
+// assigned finds the value of the name text[start:end], whose = or : is at sign.
+func assigned(text string, start, end, sign int) (Match, bool) {
+	kind := kindOfName(text[start:end])
 	if kind == "" {
-		return beforeHost(text, at)
+		return beforeHost(text, sign)
 	}
-	if text[at] == ':' && at == end && !strings.HasPrefix(rest, ": ") {
+	at := sign + 1
+	if rest := text[sign:]; sign > end && (strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "=>") || strings.HasPrefix(rest, "==")) {
+		at++
+	}
+	if sign > end || text[sign] == ':' {
+		at = skipWhile(text, at, isBlank)
+	}
+	opening, before := quoteBefore(text, start), text[max(start-3, 0):start]
+	switch isHeader := text[sign] == ':' && sign == end; {
+	case kind == key && strings.HasSuffix(before, "?"), kind == key && strings.HasSuffix(before, "&"):
+		kind = token
+	case isHeader && at == sign+1 && quoteAt(text, at) == "" && !isUpper(text[start]) && !strings.Contains(text[start:end], "-"), strings.HasSuffix(before, "${"):
 		kind = key // as likely a script's name, such as token:refresh
-	}
-	if at++; text[at-1] == ':' {
-		at = skipWhile(text, at, func(c byte) bool { return c == ' ' })
+	case isHeader && (opening != "" || start == 0 || strings.HasSuffix(before, "\n") || before == "// "):
+		return restOfQuote(kind, text, at, opening)
+	case sign == end && opening != "" && isOneArgument(text[:start-len(opening)]):
+		return restOfQuote(kind, text, at, opening)
+	case sign > end && text[sign] == '=' && kind == password:
+		kind = token // in a program, the value may be an expression
 	}
 	return valueAt(kind, text, at)
 }
 
+// isOneArgument reports whether quoted text that follows before is one value, and no script as after sh -c.
+func isOneArgument(before string) bool {
+	last, ok := strings.CutSuffix(before[max(len(before)-32, 0):], " ")
+	last = last[strings.LastIndexByte(last, ' ')+1:]
+	return ok && !strings.HasSuffix(last, ":") && (!strings.HasPrefix(last, "-") || !strings.HasSuffix(last, "c"))
+}
+
 // beforeHost finds the password in user:password@host, as in a database's address, given the place of the colon.
-// Packages and images are named alike, so it is masked but never credible.
+// Packages and images are named alike, so it is only a guess.
 func beforeHost(text string, colon int) (Match, bool) {
-	end := skipWhile(text, colon+1, isWordByte)
+	end := skipWhile(text, colon+1, func(c byte) bool { return c > ' ' && c != '@' && c != ':' && c != '/' && c != '=' && !isQuoteByte(c) })
 	if text[colon] != ':' || !strings.HasPrefix(text[end:], "@") || strings.HasPrefix(text[end:], "@sha256:") {
 		return Match{}, false
 	}
-	return Match{colon + 1, end, password, false}, looksRandom(text[colon+1 : end])
+	return judge(guess, text, colon+1, end)
 }
 
-// afterSpace finds a credential that is the next word: --token X, Bearer X, -u user:X.
-func afterSpace(text string, start, end int) (Match, bool) {
-	switch word := text[start:end]; {
-	case word == "Bearer" || word == "bearer":
-		return valueAt(token, text, end+1)
-	case word == "-p" && strings.HasSuffix(text[:start], "sshpass "),
-		word == "-p" && strings.Contains(commandBefore(text, start), " login "),
-		word == "-a" && strings.Contains(commandBefore(text, start), "redis-cli"):
-		return valueAt(password, text, end+1)
-	case (word == "-u" || word == "--user") && strings.Contains(commandBefore(text, start), "curl"):
-		from, to := extent(text, end+1)
-		if colon := strings.IndexByte(text[from:to], ':'); colon >= 0 {
-			return judge(password, text, from+colon+1, to)
-		}
-	case strings.HasPrefix(word, "--") && text[end+1] != '-':
-		if kind := kindOfName(word); kind != "" {
-			return valueAt(kind, text, end+1)
-		}
-	case strings.Contains(word, "_") && kindOfName(word) != "": // aws configure set aws_secret_access_key X
-		return valueAt(key, text, end+1)
+// shortFlags are the flags that take a credential only in some commands.
+var shortFlags = map[string]struct {
+	kind     string
+	commands []string
+}{
+	"-p": {password, []string{"mysql", "mariadb", "sshpass", "mongo", " login "}},
+	"-P": {password, []string{"sqlcmd", "zip "}},
+	"-a": {password, []string{"redis-cli"}},
+	"-b": {token, []string{"curl"}},
+}
+
+// afterFlag finds the value of the flag that starts at start: --token X, --token=X, -pX, -u user:X.
+func afterFlag(text string, start, end int) (Match, bool) {
+	flag := text[start:end]
+	runs := func(command string) bool { return strings.Contains(commandBefore(text, start), command) }
+	kind := kindOfName(flag)
+	if short, ok := shortFlags[flag[:min(2, len(flag))]]; ok && kind == "" && slices.ContainsFunc(short.commands, runs) {
+		kind, end = short.kind, start+2
+	} else if len(flag) > 1 && flag[1] != '-' && kind == "" && strings.ContainsAny(flag, "uU") && runs("curl") {
+		flag, end = "-u", start+strings.IndexAny(flag, "uU")+1 // -su me:X, -ume:X
+	}
+	isLogin := flag == "-u" || flag == "-a" && kind == "" || strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "-user")
+	if kind == "" && !isLogin || strings.HasPrefix(flag, "--no-") || strings.HasPrefix(flag, "--ask-") {
+		return Match{}, false
+	}
+	at := argumentAfter(text, end)
+	attached := at == end || text[end] == '='
+	switch opening := quoteBefore(text, start); {
+	case at == len(text):
+	case isLogin:
+		return inLogin(text, at, runs("curl"))
+	case attached && opening != "" && quoteAt(text, at) == "":
+		return restOfQuote(kind, text, at, opening)
+	case !attached && flag == "-p" && (runs("mysql") || runs("mariadb")) && !runs("sshpass"):
+		return valueAt(guess, text, at) // it prompts, and a database's name follows
+	case attached || !nextFlag.MatchString(window(text, at)):
+		return valueAt(kind, text, at)
 	}
 	return Match{}, false
+}
+
+var (
+	nextFlag = regexp.MustCompile(`^["'\\\x00]*(--[a-z][a-z\d-]*|-[a-zA-Z]{1,3}|[<>|&;]+)([\s=:"'\\)\x00]|$)`)
+	// Between a flag and its value stand =, blanks, a continued line, or the comma of a list in a program.
+	separator = regexp.MustCompile(`^(=|\\*["'],[\s/]*|["']?([ \t]|\\\n)+)`)
+	// A user and a group, or a branch and its remote name, are written like a login.
+	plainPair = regexp.MustCompile(`^[a-z\d_-]*:([a-z_/-]*|\d*)$`)
+)
+
+func argumentAfter(text string, end int) int {
+	return end + len(separator.FindString(window(text, end)))
+}
+
+// inLogin finds the password in the argument user:password.
+func inLogin(text string, start int, certain bool) (Match, bool) {
+	user := window(text, start+len(quoteAt(text, start)))
+	colon := skipWhile(user, 0, func(c byte) bool { return c > ' ' && c != ':' })
+	if colon == len(user) || user[colon] != ':' || strings.HasPrefix(user[colon:], "://") {
+		return Match{}, false
+	}
+	from, to := valueExtent(text, start)
+	at := from + colon + 1
+	switch {
+	case at >= to: // some services take a key as the user
+		return judge(key, text, from, min(at-1, to))
+	case quoteAt(text, at) != "":
+		return valueAt(password, text, at)
+	case certain:
+		return judge(password, text, at, to)
+	case plainPair.MatchString(text[from:to]):
+		return Match{}, false
+	}
+	return judge(token, text, at, to)
 }
 
 // commandBefore returns the nearby text of the simple command that offset is in.
 func commandBefore(text string, offset int) string {
 	before := text[max(offset-256, 0):offset]
-	return before[strings.LastIndexAny(before, "|;&\n")+1:]
+	for i := len(before) - 1; i > 0; i-- {
+		// An operator that touches the word before it may be part of a URL or a header.
+		if c := before[i]; (c == '|' || c == '&' || c == ';') && before[i-1] == ' ' || c == '\n' && before[i-1] != '\\' {
+			return before[i:]
+		}
+	}
+	return before
 }
+
+var (
+	// A password may hold any character, even a blank if it cannot be a port. The host starts after the last @.
+	userInfo = regexp.MustCompile(`^[^\s:/\[]*:(\S*|[^\d\s$*{<][^\s/]*( [^\s/]+)+)@`)
+	// An @ after these is part of a path.
+	portAndPath = regexp.MustCompile(`^(\d+|\$\w+|\$\{\w+\}|\*)[/?"']`)
+	hostAndPath = regexp.MustCompile(`@[a-z\d.-]+(:\d+)?[/"']`)
+)
 
 // inURL finds the password or webhook secret of the URL whose host part starts at start.
 func inURL(text string, start int) (Match, bool) {
@@ -106,33 +210,77 @@ func inURL(text string, start int) (Match, bool) {
 			return valueAt("webhook secret", text, start+len(webhook))
 		}
 	}
-	end := skipWhile(text, start, func(c byte) bool { return c != '/' && c != ' ' && !isQuoteByte(c) })
-	at := strings.LastIndexByte(text[start:end], '@')
-	if at < 0 {
+	url, _, _ := strings.Cut(text[start:], "://")
+	if !strings.Contains(url, "@") {
 		return Match{}, false
 	}
-	if colon := strings.IndexByte(text[start:start+at], ':'); colon >= 0 {
-		return judge(password, text, start+colon+1, start+at)
+	login := strings.TrimSuffix(userInfo.FindString(url), "@")
+	user, value, ok := strings.Cut(login, ":")
+	if !ok {
+		end := skipWhile(url, 0, func(c byte) bool { return c > ' ' && c != '/' && c != '@' })
+		if !strings.HasPrefix(url[end:], "@") {
+			return Match{}, false
+		}
+		return judge(key, text, start, start+end)
 	}
-	return judge(key, text, start, start+at)
+	if host := hostAndPath.FindStringIndex(value); host != nil && !hasRandomWord(value[host[0]:]) {
+		value = value[:host[0]]
+	}
+	kind, at := password, start+len(user)+1
+	switch {
+	case portAndPath.MatchString(value):
+		kind = guess
+	case hasRandomWord(user): // a token, with a filler for a password
+		kind, at, value = token, start, login[:len(user)+1+len(value)]
+	case strings.ContainsAny(value, "/ "):
+		kind = token
+	}
+	return judge(kind, text, at, at+len(value))
 }
 
+var keyHeader = regexp.MustCompile(`^[A-Z\d ]* PRIVATE KEY( BLOCK)?-----`)
+
 func privateKey(text string, start int) (Match, bool) {
-	const header = "PRIVATE KEY-----"
-	i := strings.Index(text[start:min(start+40, len(text))], header)
-	if i < 0 {
+	header := keyHeader.FindString(window(text, start))
+	if header == "" {
 		return Match{}, false
 	}
-	start += i + len(header)
-	body, _, _ := strings.Cut(text[start:], "-----END")
-	return Match{start, start + len(body), "private key", true}, len(body) >= 32
+	start += len(header)
+	body, _, closed := strings.Cut(text[start:], "-----END")
+	return Match{start, start + len(body), "private key", len(body) >= 32}, len(body) >= 32 || closed && body != "" || hasRandomWord(body)
 }
 
 // valueAt judges the possibly quoted value that starts at start.
 func valueAt(kind, text string, start int) (Match, bool) {
-	start, end := extent(text, start)
-	if after := skipScheme(text, start); after > start {
-		start, end = extent(text, after)
+	from, to := valueExtent(text, start)
+	if after := skipScheme(text, from); after > to {
+		from, to = valueExtent(text, after)
+	}
+	return judgeValue(kind, text, from, to)
+}
+
+// restOfQuote judges a value that runs to the end of the quotes or the line that its name stands in, as a header's does.
+func restOfQuote(kind, text string, start int, quote string) (Match, bool) {
+	if quote == "" {
+		quote = argumentQuote
+	}
+	if inner := quoteAt(text, start); inner != "" && inner != quote {
+		return valueAt(kind, text, start)
+	}
+	end := quotedEnd(text, start, quote)
+	if kind == password && strings.Contains(text[start:end], " ") {
+		kind = token // it may be a sentence
+	}
+	return judgeValue(kind, text, start, end)
+}
+
+// judgeValue is judge for a value that may start with a scheme, or say itself what it is.
+func judgeValue(kind, text string, start, end int) (Match, bool) {
+	start = skipScheme(text[:end], start)
+	if strings.HasPrefix(text[start:], "-----BEGIN") {
+		if match, ok := privateKey(text, start+len("-----BEGIN")); ok {
+			return match, true
+		}
 	}
 	if match, ok := issuedToken(text, start); ok {
 		match.End = max(match.End, end)
@@ -141,48 +289,12 @@ func valueAt(kind, text string, start int) (Match, bool) {
 	return judge(kind, text, start, end)
 }
 
-// maxValueLength bounds the scan for a value's end, which keeps Find linear.
-const maxValueLength = 8192
-
-// extent returns the bounds of the shell word or quoted value at start, without quotes.
-func extent(text string, start int) (from, to int) {
-	from = skipWhile(text, start, isQuoteByte)
-	text = text[:min(from+maxValueLength, len(text))]
-	if from > start {
-		if i := strings.IndexByte(text[from:], text[from-1]); i >= 0 {
-			return from, from + len(strings.TrimRight(text[from:from+i], `\`))
-		}
-	}
-	to = skipWhile(text, from, func(c byte) bool { return c > ' ' && !isQuoteByte(c) && c != '&' && c != ';' && c != ')' })
-	return from, from + len(strings.TrimRight(strings.TrimSuffix(text[from:to], ":*"), ",}"))
-}
-
 // skipScheme moves past the scheme of an Authorization value.
 func skipScheme(text string, start int) int {
 	for _, scheme := range [...]string{"bearer ", "basic ", "token ", "bot ", "apikey "} {
 		if end := start + len(scheme); end <= len(text) && strings.EqualFold(text[start:end], scheme) {
-			return end
+			return skipWhile(text, end, isBlank)
 		}
 	}
 	return start
 }
-
-func skipWhile(text string, i int, in func(byte) bool) int {
-	for i < len(text) && in(text[i]) {
-		i++
-	}
-	return i
-}
-
-var wordBytes = func() (table [256]bool) {
-	for c := range byte(128) {
-		table[c] = isLetter(c) || isDigit(c) || c == '_' || c == '-'
-	}
-	return table
-}()
-
-func isWordByte(c byte) bool  { return wordBytes[c] }
-func isLetter(c byte) bool    { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isUpper(c byte) bool     { return 'A' <= c && c <= 'Z' }
-func isDigit(c byte) bool     { return '0' <= c && c <= '9' }
-func isQuoteByte(c byte) bool { return c == '"' || c == '\'' || c == '\\' }

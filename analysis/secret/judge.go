@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,6 +12,8 @@ const (
 	token    = "token"
 	// A key is any other candidate. Most are no secrets, so one counts only if it looks random.
 	key = "key"
+	// A guess is a key that is never worth a finding.
+	guess = "value"
 )
 
 // The fewest bytes that any credential has, and that one with an issuer's prefix has.
@@ -18,6 +21,10 @@ const (
 	minLength      = 3
 	shortestIssued = 20
 )
+
+// longestShown is the longest value in a credential's place that can be judged harmless.
+// A longer one is masked and so never scanned again, which keeps Find linear.
+const longestShown = 256
 
 // issuers lists the prefixes that services give their credentials.
 var issuers = [...]struct{ prefix, kind string }{
@@ -42,58 +49,70 @@ func issuedToken(text string, start int) (Match, bool) {
 		if text[start] != issuer.prefix[0] || !strings.HasPrefix(text[start:], issuer.prefix) {
 			continue
 		}
-		end := skipWhile(text[:min(start+maxValueLength, len(text))], start, isTokenByte)
+		end := start + skipWhile(window(text, start), 0, isTokenByte)
 		body := text[start+len(issuer.prefix) : end]
-		return Match{start, end, issuer.kind, !isPlaceholder(body)}, end-start >= shortestIssued && looksRandom(body) && !isTemplate(body)
+		if end-start < shortestIssued || !looksRandom(body) || isPattern(body) {
+			break
+		}
+		return Match{start, skipWhile(text, end, isTokenByte), issuer.kind, !isPlaceholder(body)}, true
 	}
 	return Match{}, false
 }
 
 func isTokenByte(c byte) bool { return isWordByte(c) || c == '.' }
 
-// judge decides whether text[start:end], in a place for the given kind, is a credential.
+// judge decides whether text[start:end], in a place for the given kind, is masked, and whether it is also credible.
 func judge(kind, text string, start, end int) (Match, bool) {
 	value := text[start:end]
-	if len(value) < minLength || isTemplate(value) || isLocation(value) || isSwitch(value) {
+	if len(value) <= longestShown && isHarmless(kind, strings.TrimSpace(value)) {
 		return Match{}, false
 	}
-	credible := looksRandom(value)
-	if kind == key && (!credible || isKeyID(value)) {
-		return Match{}, false
+	first, _, _ := strings.Cut(value, " ")
+	credible := looksRandom(first) ||
+		kind == password && len(value) >= 6 && !isStockPassword(value) && strings.ContainsAny(value, "0123456789!@#%^&+")
+	return Match{start, end, kind, credible && kind != guess && !mayBeIndirect(value) && !isPlaceholder(value)}, true
+}
+
+// isHarmless reports whether a value is safe to show in spite of its place. Its first character never settles that.
+func isHarmless(kind, value string) bool {
+	switch {
+	case len(value) < minLength && kind != password, isSwitch(value), isPattern(value):
+		return true
+	case kind == key || kind == guess:
+		if isKeyID(value) || !looksRandom(value) && !hasRandomWord(value) {
+			return true
+		}
 	}
-	if kind == password {
-		credible = credible || len(value) >= 6 && !isStockPassword(value) && strings.ContainsAny(value, "0123456789!@#%^&+")
-	}
-	return Match{start, end, kind, credible && !isPlaceholder(value)}, true
+	return !hasRandomWord(value) && (references.MatchString(value) || location.MatchString(value) || startsCommand(value, 0))
 }
 
 func isSwitch(value string) bool {
-	return slices.Contains([]string{"true", "false", "yes", "off", "none"}, value)
+	return slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none", "null", "0", "1"}, strings.ToLower(value))
 }
+
+// isPattern reports whether value is only wildcards and filler.
+func isPattern(value string) bool { return strings.Trim(value, "*.xX:-_ ") == "" }
 
 // isKeyID reports whether value is written as GnuPG names a key.
 func isKeyID(value string) bool {
 	return (len(value) == 16 || len(value) == 40) && strings.Trim(value, "0123456789ABCDEF") == ""
 }
 
-// isTemplate reports whether value is a reference or pattern, and so safe to show.
-func isTemplate(value string) bool {
-	for _, prefix := range [...]string{"$", "%", "<", "{", "[", "`", "op://", "env:"} {
-		if strings.HasPrefix(value, prefix) {
-			return true
-		}
-	}
-	return strings.Contains(value, "${") || strings.Contains(value, "$(") || strings.Trim(value, "*.xX:-_ ") == ""
-}
+// reference matches what stands for a value that is kept elsewhere: a variable, a command's output or a blank to fill in.
+const reference = `\$(env:)?[A-Z_][A-Z\d_]*\b|\$[a-z_]+([A-Z][a-z]+)*\b|\$\d\b|\$\{[\w.:]+(:?-|:?\?[^}]*)?\}|%[A-Z_][A-Z\d_]*%|\$\([a-z./~][\w./-]*\)|` +
+	`\$?\{\{[\w. -]+\}\}|\{[a-zA-Z_]+\}|<[a-zA-Z_ -]+>|env:[A-Z\d_]+|(process\.env|os\.environ|os\.getenv)\b[\w.\[("']*[\])]?`
 
-// isLocation reports whether value says where a credential is kept. Base64 can start with a slash too.
-func isLocation(value string) bool {
-	for _, prefix := range [...]string{"~/", "./", "../", "@", "http://", "https://", "/home/", "/Users/", "/etc/", "/run/", "/var/", "/tmp/", "/opt/"} {
-		if strings.HasPrefix(value, prefix) {
-			return true
-		}
-	}
-	return strings.Contains(value, `:\`) || strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
+var (
+	leadingReference = regexp.MustCompile(`^(` + reference + `)`)
+	references       = regexp.MustCompile(`^(([\w-]+=)?(` + reference + `)[ :;,*]*)+(/[\w./-]*)?$`)
+	// A location says where a credential is kept. Base64 can start with a slash too.
+	location = regexp.MustCompile(`^(@?(~|\.\.?|/(home|Users|etc|run|var|tmp|opt|dev))/|[A-Za-z]:\\|op://)[\w./\\ *-]*$|^https?://[\w.:/-]*$|^@?[\w./-]+\.(json|pem|txt)$`)
+)
+
+// mayBeIndirect reports whether value is enough like a reference or a location to be masked without a finding.
+func mayBeIndirect(value string) bool {
+	return strings.ContainsAny(value[:1], "$%<{[`@") || strings.Contains(value, "${") || strings.Contains(value, "$(") ||
+		strings.Contains(value, "://") || strings.HasPrefix(value, "env:") || location.MatchString(value)
 }
 
 func isPlaceholder(value string) bool {
@@ -134,50 +153,12 @@ func looksRandom(value string) bool {
 		len(value) == 16 && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == "" // the rest of an AWS key
 }
 
-// kindOfName returns the kind of credential that a variable, header, flag or key of this name holds, or "".
-func kindOfName(name string) string {
-	var lower [16]byte
-	for last := true; name != ""; last = false {
-		var word string
-		if name, word = cutLastWord(name); len(word) > len(lower) {
-			word = word[len(word)-len(lower):]
-		}
-		for i := range len(word) {
-			lower[i] = word[i] | 0x20
-		}
-		switch w := string(lower[:len(word)]); {
-		case last && slices.Contains(aboutCredentials, w):
-			return ""
-		case strings.HasSuffix(w, "password") || w == "passwd" || w == "passphrase" || last && (w == "pass" || w == "pwd" && name != ""):
-			return password
-		case w == "secret" || strings.HasSuffix(w, "token") || w == "apikey" || w == "key" && strings.HasSuffix(strings.ToLower(name), "api"),
-			last && (w == "auth" || w == "authorization" || w == "cookie" || w == "credential" || w == "credentials" || w == "pat"):
-			return token
-		case w == "key" && !strings.Contains(strings.ToLower(name), "publi"):
-			return key
+func hasRandomWord(value string) bool {
+	for i := 0; i < len(value); i++ {
+		start := i
+		if i = skipWhile(value, i, func(c byte) bool { return isLetter(c) || isDigit(c) }); i-start >= 12 && looksRandom(value[start:i]) {
+			return true
 		}
 	}
-	return ""
-}
-
-// aboutCredentials are the last words of names that describe a credential and hold none.
-var aboutCredentials = []string{
-	"file", "path", "dir", "url", "uri", "endpoint", "name", "id", "ids", "var", "helper", "command", "ms", "ttl", "limit",
-	"type", "mode", "stdin", "descriptor", "arn", "budget", "threshold", "count", "length",
-	"provider", "backend", "region", "method", "scope", "scopes", "enabled", "expiry", "timeout", "min", "max", "size",
-}
-
-// cutLastWord splits a name in snake, kebab or camel case before its last word.
-func cutLastWord(name string) (rest, word string) {
-	start := len(name)
-	for start > 0 && isLetter(name[start-1]) {
-		if start--; isUpper(name[start]) && start > 0 && !isUpper(name[start-1]) {
-			break
-		}
-	}
-	end := start
-	for end > 0 && !isLetter(name[end-1]) {
-		end--
-	}
-	return name[:end], name[start:]
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
@@ -76,7 +77,7 @@ func TestDoubtfulValuesAreMaskedButNotReported(t *testing.T) {
 	for name, value := range map[string]string{
 		"DB_PASSWORD": "postgres", "ANTHROPIC_API_KEY": "your-api-key-here", "ANTHROPIC_AUTH_TOKEN": "ollama", "GITHUB_TOKEN_WORK": "abc123",
 	} {
-		if got := MaskNamed(name, value); got != Redacted {
+		if got := MaskValue(name, value); got != Redacted {
 			t.Errorf("%s shows as %s", name, got)
 		}
 		if slices.ContainsFunc(FindNamed(name, value), func(m Match) bool { return m.Credible }) {
@@ -106,9 +107,26 @@ func TestTreeAndValueAgree(t *testing.T) {
 	}
 }
 
+func TestLongValuesAreMaskedWholeInLinearTime(t *testing.T) {
+	if got := Mask("TOKEN=" + strings.Repeat("a", 1<<16)); got != "TOKEN="+Redacted {
+		t.Errorf("a long value is shown as %.40s", got)
+	}
+	for _, unit := range []string{
+		"a", "key=", "key='", "token=$(a b)", "token=$A ", "-u ", "-u a:", "curl -b ", "a://b:c ", "a://b:@", "a:", `\`, `"`, "'key: ", "sk-", "sk-a.",
+		"-----BEGIN PRIVATE KEY-----", "--token ", "key=a;", "token={'", "key=$", "a ",
+	} {
+		text, start := strings.Repeat(unit, 1<<19/len(unit)), time.Now()
+		Mask(text)
+		if took := time.Since(start); took > 20*time.Second {
+			t.Errorf("repeating %q takes %s", unit, took)
+		}
+	}
+}
+
 func FuzzMask(f *testing.F) {
 	f.Add("TOKEN", `curl -u a:b -H "Authorization: Bearer x" a://b:c@d`)
 	f.Fuzz(func(t *testing.T, name, value string) {
+		MaskValue("args", []any{name, value})
 		end := 0
 		for _, match := range FindNamed(name, value) {
 			if match.Start < end || match.End <= match.Start || match.End > len(value) {
@@ -123,7 +141,7 @@ func TestSettingsAboutCredentialsAreShown(t *testing.T) {
 	for name, value := range map[string]string{
 		"TOKEN_PROVIDER": "vault", "SECRET_BACKEND": "aws", "AWS_SECRET_REGION": "us-east-1", "USE_AUTH": "yes", "GPG_KEY": "3AA5C34371567BD2",
 	} {
-		if got := MaskNamed(name, value); got != value {
+		if got := MaskValue(name, value); got != value {
 			t.Errorf("%s=%s is shown as %s", name, value, got)
 		}
 	}

@@ -80,7 +80,7 @@ func (a *app) printDiff(before, after *analysis.View) {
 		if a.showSecrets {
 			return view.File().Text
 		}
-		return analysis.NewExcerpts(view.Tree()).Masked(0, len(view.File().Text))
+		return analysis.NewExcerpts(before.Tree()).MaskedEdit(view.Tree())
 	}
 	name := source.Printable(filepath.ToSlash(a.relative(before.Path())))
 	for line := range strings.Lines(udiff.Unified("a/"+name, "b/"+name, text(before), text(after))) {
