@@ -20,40 +20,38 @@ func TestRecordedFaultsAreReported(t *testing.T) {
 			Dropped        []string
 		}
 	}
-	for _, c := range conformance.Read[recording](t, "loading*.jsonl") {
-		t.Run(c.Name, func(t *testing.T) {
-			w := &Workspace{Env: c.Env()}
-			hasError := map[string]bool{}
-			for _, view := range w.Views() {
-				found := view.Diagnostics().Diagnostics
-				if slices.ContainsFunc(found, func(d lint.Diagnostic) bool { return d.Severity == lint.Error }) {
-					hasError[view.Path()] = true
-				}
-				isLost := view.Document.State == settings.Dropped || view.Snapshot.StopsStart(view.Document)
-				if isLost && !hasError[view.Path()] {
-					t.Errorf("%s gets no error", view.Path())
-				}
-				// Trying each fix alone is quadratic, and the sweeps are long.
-				if len(found) < 10 {
-					checkFixes(t, w, view)
-				}
+	conformance.Run(t, "faults", conformance.Read[recording](t, "loading"), func(t *testing.T, c recording, m *conformance.Mismatches) {
+		w := &Workspace{Env: c.Env()}
+		hasError := map[string]bool{}
+		for _, view := range w.Views() {
+			found := view.Diagnostics().Diagnostics
+			if slices.ContainsFunc(found, func(d lint.Diagnostic) bool { return d.Severity == lint.Error }) {
+				hasError[view.Path()] = true
 			}
-			// The recording also knows of files that may have no view.
-			for _, path := range c.Observed.Dropped {
-				if !hasError[path] {
-					t.Errorf("Claude Code dropped %s, which gets no error", path)
-				}
+			isLost := view.Document.State == settings.Dropped || view.Snapshot.StopsStart(view.Document)
+			if isLost && !hasError[view.Path()] {
+				t.Errorf("%s gets no error", view.Path())
 			}
-			if c.Observed.RefusesToStart && len(hasError) == 0 {
-				t.Error("Claude Code refused to start, and no file gets an error")
+			// Trying each fix alone is quadratic, and the sweeps are long.
+			if len(found) < 10 {
+				checkFixes(t, w, view)
 			}
-			report, err := NewEffective(w.Snapshot(), EffectiveOptions{})
-			if err == nil {
-				_, err = json.Marshal(report)
+		}
+		// The recording also knows of files that may have no view.
+		for _, path := range c.Observed.Dropped {
+			if !hasError[path] {
+				m.Addf("Claude Code dropped %s, which gets no error", path)
 			}
-			if err != nil || report.Text() == "" {
-				t.Errorf("no report: %v", err)
-			}
-		})
-	}
+		}
+		if c.Observed.RefusesToStart && len(hasError) == 0 {
+			m.Addf("Claude Code refused to start, and no file gets an error")
+		}
+		report, err := NewEffective(w.Snapshot(), EffectiveOptions{})
+		if err == nil {
+			_, err = json.Marshal(report)
+		}
+		if err != nil || report.Text() == "" {
+			t.Errorf("no report: %v", err)
+		}
+	})
 }

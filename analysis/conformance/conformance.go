@@ -8,11 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
-	"testing"
 
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
@@ -39,39 +35,10 @@ type Case struct {
 	Variables                           map[string]string `json:"env"`
 }
 
-// Read decodes the cases in testdata/conformance whose file names match a pattern.
-func Read[T any](t testing.TB, pattern string) []T {
-	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the cases are recorded with Linux paths")
-	}
-	root, _ := os.Getwd()
-	for root != filepath.Dir(root) && !vfs.IsDir(vfs.Disk{}, filepath.Join(root, "testdata", "conformance")) {
-		root = filepath.Dir(root)
-	}
-	files, _ := filepath.Glob(filepath.Join(root, "testdata", "conformance", pattern))
-	var cases []T
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for line := range bytes.Lines(data) {
-			var c T
-			if err := json.Unmarshal(line, &c); err != nil {
-				t.Fatalf("%s: %v", file, err)
-			}
-			cases = append(cases, c)
-		}
-	}
-	if len(cases) == 0 {
-		t.Fatalf("no cases in %s", pattern)
-	}
-	return cases
-}
+func (c Case) name() string { return c.Name }
 
 // Env lays the case out as it was recorded. Its FS is a *vfs.Memory.
-func (c *Case) Env() settings.Env {
+func (c Case) Env() settings.Env {
 	files := vfs.NewMemory()
 	env := settings.Env{FS: files, OS: "linux", Home: "/home/dev", Dir: "/repo", ConfigDir: c.Variables["CLAUDE_CONFIG_DIR"]}
 	if c.Cwd != "" {

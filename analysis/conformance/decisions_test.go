@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"settings-ls/analysis/permission"
@@ -23,6 +24,13 @@ func (c *recordedCall) UnmarshalJSON(data []byte) error {
 	}{&c.Tool, &c.Input})
 }
 
+func (c recordedCall) String() string {
+	if command, ok := c.Input["command"].(string); ok {
+		return fmt.Sprintf("%s %q", c.Tool, command)
+	}
+	return c.Tool + " " + asJSON(c.Input)
+}
+
 type decisionCase struct {
 	Case
 	Mode     string
@@ -30,25 +38,34 @@ type decisionCase struct {
 	Observed struct{ Decisions []permission.Decision }
 }
 
+func (c decisionCase) decide() (decisions []permission.Decision) {
+	policy, _ := settings.Load(c.Env()).PolicyInMode(c.Mode)
+	for _, call := range c.Calls {
+		decisions = append(decisions, policy.Decide(permission.Call(call)).Decision)
+	}
+	return decisions
+}
+
 func TestDecisions(t *testing.T) {
-	total, unknown := 0, 0
-	for _, c := range Read[decisionCase](t, "decisions*.jsonl") {
-		policy, _ := settings.Load(c.Env()).PolicyInMode(c.Mode)
-		for i, call := range c.Calls {
-			total++
-			switch got, want := policy.Decide(permission.Call(call)), c.Observed.Decisions[i]; got.Decision {
-			case want:
-			case permission.Undecided:
-				unknown++
-			default:
-				t.Errorf("%s: %q: got %s (%s), want %s", c.Name, permission.Call(call), got.Decision, got.Reason, want)
+	Run(t, "decisions", Read[decisionCase](t, "decisions"), func(_ *testing.T, c decisionCase, m *Mismatches) {
+		for i, got := range c.decide() {
+			if want := c.Observed.Decisions[i]; got != want && got != permission.Undecided {
+				m.Addf("%s: got %s, want %s", c.Calls[i], got, want)
+			}
+		}
+	})
+}
+
+func TestUnknownCalls(t *testing.T) {
+	var unknown []string
+	for _, c := range Read[decisionCase](t, "decisions") {
+		for i, got := range c.decide() {
+			if got == permission.Undecided {
+				unknown = append(unknown, fmt.Sprintf("%s | %s | %s", c.Name, c.Observed.Decisions[i], c.Calls[i]))
 			}
 		}
 	}
-	t.Logf("%d decisions, %d unknown", total, unknown)
-	if unknown*50 > total {
-		t.Errorf("%d of %d decisions are unknown, more than 2%%", unknown, total)
-	}
+	comparePinned(t, "unknown-calls.txt", unknown)
 }
 
 type grammarCase struct {
@@ -57,13 +74,13 @@ type grammarCase struct {
 }
 
 func TestGrammar(t *testing.T) {
-	for _, c := range Read[grammarCase](t, "grammar*.jsonl") {
+	Run(t, "grammar", Read[grammarCase](t, "grammar"), func(_ *testing.T, c grammarCase, m *Mismatches) {
 		rules := settings.Load(c.Env()).Rules()
 		switch verdict := c.Observed.Verdict; {
 		case (len(rules) == 0) != (verdict == "skipped"):
-			t.Errorf("%s: Claude Code's verdict is %s, but %d rules are in force", c.Name, verdict, len(rules))
+			m.Addf("Claude Code's verdict is %s, but %d rules are in force", verdict, len(rules))
 		case verdict == "warned" && rules[0].Problem == permission.NoProblem:
-			t.Errorf("%s: Claude Code warns, but the rule has no problem", c.Name)
+			m.Addf("Claude Code warns, but the rule has no problem")
 		}
-	}
+	})
 }

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -27,47 +28,64 @@ type loadingCase struct {
 }
 
 func TestLoading(t *testing.T) {
-	for _, c := range Read[loadingCase](t, "loading*.jsonl") {
-		t.Run(c.Name, func(t *testing.T) {
-			want, got := c.Observed, settings.Load(c.Env())
-			if got.RefusesToStart != want.RefusesToStart {
-				t.Fatalf("refuses to start: got %v, want %v", got.RefusesToStart, want.RefusesToStart)
+	Run(t, "loading", Read[loadingCase](t, "loading"), func(_ *testing.T, c loadingCase, m *Mismatches) {
+		want, got := c.Observed, settings.Load(c.Env())
+		if got.RefusesToStart != want.RefusesToStart {
+			m.Addf("refuses to start: got %v, want %v", got.RefusesToStart, want.RefusesToStart)
+		}
+		if want.RefusesToStart || got.RefusesToStart {
+			return
+		}
+		var dropped []string
+		for _, d := range got.Documents {
+			if d.State == settings.Dropped {
+				dropped = append(dropped, d.Path)
 			}
-			if want.RefusesToStart {
-				return
-			}
-			var dropped []string
-			for _, d := range got.Documents {
-				if d.State == settings.Dropped {
-					dropped = append(dropped, d.Path)
-				}
-			}
-			if slices.Sort(dropped); !slices.Equal(dropped, want.Dropped) {
-				t.Errorf("dropped: got %v, want %v", dropped, want.Dropped)
-			}
-			merged := got.Reported().Plain().(map[string]any)
-			// Claude Code deletes this key from the user file as it starts.
-			delete(merged, "skipAutoPermissionPrompt")
-			delete(want.Merged, "skipAutoPermissionPrompt")
-			for _, difference := range differences("merged", merged, want.Merged) {
-				t.Error(difference)
-			}
-			if got.Mode != want.Mode {
-				t.Errorf("mode: got %s, want %s", got.Mode, want.Mode)
-			}
-			// Where the files choose no level, a model starts at its own.
-			if want.Effort != nil && got.Effort.Level != *want.Effort && (got.Effort.Level != "" || *want.Effort != "medium") {
-				t.Errorf("effort: got %q, want %q", got.Effort.Level, *want.Effort)
-			}
-			if want.Faults != nil {
-				compareFaults(t, got, want.Faults)
-			}
-		})
+		}
+		if slices.Sort(dropped); !slices.Equal(dropped, want.Dropped) {
+			m.Addf("dropped: got %v, want %v", dropped, want.Dropped)
+		}
+		*m = append(*m, c.departures(got.Reported())...)
+		if got.Mode != want.Mode {
+			m.Addf("mode: got %s, want %s", got.Mode, want.Mode)
+		}
+		// Where the files choose no level, a model starts at its own.
+		if want.Effort != nil && got.Effort.Level != *want.Effort && (got.Effort.Level != "" || *want.Effort != "medium") {
+			m.Addf("effort: got %q, want %q", got.Effort.Level, *want.Effort)
+		}
+		if want.Faults != nil {
+			compareFaults(m, got, want.Faults)
+		}
+	})
+}
+
+// TestEnforced holds the merge that every answer rests on to the recordings. They
+// show what Claude Code lists, so each value that it enforces otherwise is pinned.
+func TestEnforced(t *testing.T) {
+	var found []string
+	failing := expectedFailures(t)["loading"]
+	for _, c := range Read[loadingCase](t, "loading") {
+		if c.Observed.RefusesToStart || failing[c.Name] != "" {
+			continue
+		}
+		for _, difference := range c.departures(settings.Load(c.Env()).Merged) {
+			found = append(found, c.Name+" | "+difference)
+		}
 	}
+	comparePinned(t, "enforced-differences.txt", found)
+}
+
+// departures describes where merged settings differ from those that Claude Code listed.
+func (c loadingCase) departures(merged *settings.Value) []string {
+	got, listed := merged.Plain().(map[string]any), maps.Clone(c.Observed.Merged)
+	// Claude Code deletes this key from the user file as it starts.
+	delete(got, "skipAutoPermissionPrompt")
+	delete(listed, "skipAutoPermissionPrompt")
+	return differences(nil, got, listed)
 }
 
 // compareFaults checks that the same values cost the file. Claude Code may name one inside or around ours.
-func compareFaults(t *testing.T, s *settings.Snapshot, want []string) {
+func compareFaults(m *Mismatches, s *settings.Snapshot, want []string) {
 	var got []string
 	for _, d := range s.Documents {
 		for _, fault := range d.Faults {
@@ -81,7 +99,7 @@ func compareFaults(t *testing.T, s *settings.Snapshot, want []string) {
 			return strings.HasPrefix(path+".", other+".") || strings.HasPrefix(other, path+".")
 		}
 		if ours, theirs := slices.ContainsFunc(got, related), slices.ContainsFunc(want, related); ours != theirs {
-			t.Errorf("%s costs the file: got %v, want %v", path, ours, theirs)
+			m.Addf("%s costs the file: got %v, want %v", path, ours, theirs)
 		}
 	}
 }
@@ -90,7 +108,7 @@ func compareFaults(t *testing.T, s *settings.Snapshot, want []string) {
 // bad value in some case, whose outcome TestLoading compares.
 func TestEveryCostIsMeasured(t *testing.T) {
 	measured := map[string]bool{}
-	for _, c := range Read[loadingCase](t, "loading*.jsonl") {
+	for _, c := range Read[loadingCase](t, "loading") {
 		for _, d := range settings.Load(c.Env()).Documents {
 			for _, fault := range d.Faults {
 				if fault.Key != nil && fault.Problem != settings.MissingField {
@@ -119,7 +137,7 @@ func definedAt(key *schema.Key) string {
 	return key.Path
 }
 
-func differences(at string, got, want any) []string {
+func differences(at []string, got, want any) []string {
 	if reflect.DeepEqual(got, want) {
 		return nil
 	}
@@ -130,11 +148,16 @@ func differences(at string, got, want any) []string {
 		names := maps.Clone(gotMembers)
 		maps.Copy(names, wantMembers)
 		for _, name := range slices.Sorted(maps.Keys(names)) {
-			found = append(found, differences(at+"."+name, gotMembers[name], wantMembers[name])...)
+			found = append(found, differences(append(at, name), gotMembers[name], wantMembers[name])...)
 		}
 	}
 	if found == nil {
-		found = []string{fmt.Sprintf("%s: got %v, want %v", at, got, want)}
+		found = []string{fmt.Sprintf("%s: %s, listed as %s", strings.Join(at, "."), asJSON(got), asJSON(want))}
 	}
 	return found
+}
+
+func asJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
 }

@@ -1,18 +1,17 @@
 package hook
 
 import (
-	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/schema"
 )
 
 // A recording has handlers that each log their own tag, and the log that Claude Code produced.
 type recording struct {
-	Name    string
+	conformance.Case
 	Project struct {
 		Hooks map[string][]struct {
 			Matcher any
@@ -25,15 +24,7 @@ type recording struct {
 
 func recordings(t *testing.T, prefix string) (found []recording) {
 	t.Helper()
-	data, err := os.ReadFile("../../testdata/conformance/hooks.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		var r recording
-		if err := json.Unmarshal([]byte(line), &r); err != nil {
-			t.Fatal(err)
-		}
+	for _, r := range conformance.Read[recording](t, "hooks") {
 		if strings.HasPrefix(r.Name, prefix) {
 			found = append(found, r)
 		}
@@ -96,10 +87,7 @@ func TestRecordedMatchers(t *testing.T) {
 
 func TestRecordedConditions(t *testing.T) {
 	everFired := map[string]bool{}
-	for _, r := range recordings(t, "hook/if/") {
-		if r.Name == "hook/if/substitution" {
-			continue // $( ) makes even broken Bash conditions fire
-		}
+	conformance.Run(t, "conditions", recordings(t, "hook/if/"), func(_ *testing.T, r recording, m *conformance.Mismatches) {
 		for name, groups := range r.Project.Hooks {
 			event := schema.LookupEvent(name)
 			for _, group := range groups {
@@ -111,12 +99,12 @@ func TestRecordedConditions(t *testing.T) {
 					everFired[handler.If] = everFired[handler.If] || fired
 					called := slices.Contains(r.values(event), c.Tool) || name == "PreSkillShellCommand"
 					if fired && (!event.AboutTool() || c.Flaw != NoFlaw || !called) {
-						t.Errorf("%s: %s if %q fired, but is %+v", r.Name, name, handler.If, c)
+						m.Addf("%s if %q fired, but is %+v", name, handler.If, c)
 					}
 				}
 			}
 		}
-	}
+	})
 	// These would hold for a call that no case makes.
 	untried := []string{"Bash(git push *)", "Bash(make *)", "Bash(git)", "Bash(timeout:5000)", "Edit(src/**)", "Read(~/b.txt)", "Read(.txt)"}
 	for text, fired := range everFired {
