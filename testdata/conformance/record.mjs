@@ -43,6 +43,7 @@ const FIELDS = {
 };
 const USUAL_FIELDS = {
   loading: ['refusesToStart', 'dropped', 'merged', 'mode'], grammar: ['verdict'], decisions: ['decisions'], hooks: ['readBack'],
+  sandbox: ['output'],
 };
 
 /** @type {(suite: string, testCase: Record<string, any>) => Record<string, unknown>} */
