@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
 // maxFindingsWithActions keeps the menu usable when much of a file is selected.
@@ -106,11 +104,11 @@ func (w *Workspace) quickFix(view *View, d *lint.Diagnostic, rank int) []Action 
 
 // ignoreAction records an exception beside the file: a project's configuration has no say over other files.
 func (v *View) ignoreAction(d *lint.Diagnostic) Action {
-	path, existing := filepath.Join(v.Snapshot.UserDir(), lint.ConfigName), v.Config.User
-	if project := v.Config.Project; project != nil && vfs.Within(v.Path(), project.Root) {
+	path, existing := v.Snapshot.OS.Join(v.Snapshot.UserDir(), lint.ConfigName), v.Config.User
+	if project := v.Config.Project; project != nil && v.Snapshot.OS.Within(v.Path(), project.Root) {
 		path, existing = project.Path(), project
 	} else if v.Document.Layer.InRepository() {
-		path, existing = filepath.Join(v.Snapshot.Dir, settings.FolderName, lint.ConfigName), nil
+		path, existing = v.Snapshot.OS.Join(v.Snapshot.Dir, settings.FolderName, lint.ConfigName), nil
 	}
 	title := "Ignore this " + d.Check.ID + " finding in " + quotable(shortPath(v.Snapshot.Env, path))
 	return Action{Title: title, Finding: d, Edits: func() []source.Edit {

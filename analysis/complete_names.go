@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (v *View) agents() []Completion {
 	names := slices.Clone(schema.LookupEvent("SubagentStart").Values)
 	for _, folder := range v.definitionFolders("agents") {
 		for _, file := range v.markdownFiles(folder, maxNesting) {
-			if name := frontMatterName(v.readText(filepath.Join(folder, file))); name != "" {
+			if name := frontMatterName(v.readText(v.Snapshot.OS.Join(folder, file))); name != "" {
 				names = append(names, name)
 			}
 		}
@@ -45,7 +44,7 @@ func (v *View) skills() []Completion {
 	for _, folder := range v.definitionFolders("skills") {
 		entries, _ := v.Snapshot.FS.ReadDir(folder) // most projects have none
 		for _, entry := range entries {
-			if _, err := vfs.Stat(v.Snapshot.FS, filepath.Join(folder, entry.Name(), "SKILL.md")); err == nil {
+			if _, err := vfs.Stat(v.Snapshot.FS, v.Snapshot.OS.Join(folder, entry.Name(), "SKILL.md")); err == nil {
 				names = append(names, entry.Name())
 			}
 		}
@@ -61,7 +60,7 @@ func (v *View) skills() []Completion {
 // hookScripts offers the files in the project's .claude/hooks, as paths that start with prefix.
 func (v *View) hookScripts(prefix string) []Completion {
 	const folder = settings.FolderName + "/hooks/"
-	entries, _ := v.Snapshot.FS.ReadDir(filepath.Join(v.Snapshot.Dir, folder)) // most projects have none
+	entries, _ := v.Snapshot.FS.ReadDir(v.Snapshot.OS.Join(v.Snapshot.Dir, folder)) // most projects have none
 	var paths []string
 	for _, entry := range entries {
 		if !entry.IsDir() && !strings.Contains(entry.Name(), " ") {
@@ -77,7 +76,7 @@ func sortedWords(names []string) []Completion {
 }
 
 func (v *View) definitionFolders(name string) []string {
-	return []string{filepath.Join(v.Snapshot.Dir, settings.FolderName, name), filepath.Join(v.Snapshot.UserDir(), name)}
+	return []string{v.Snapshot.OS.Join(v.Snapshot.Dir, settings.FolderName, name), v.Snapshot.OS.Join(v.Snapshot.UserDir(), name)}
 }
 
 // markdownFiles returns paths from folder, with forward slashes.
@@ -88,7 +87,7 @@ func (v *View) markdownFiles(folder string, depth int) []string {
 		if strings.HasSuffix(entry.Name(), ".md") {
 			files = append(files, entry.Name())
 		} else if entry.IsDir() && depth > 1 {
-			for _, file := range v.markdownFiles(filepath.Join(folder, entry.Name()), depth-1) {
+			for _, file := range v.markdownFiles(v.Snapshot.OS.Join(folder, entry.Name()), depth-1) {
 				files = append(files, entry.Name()+"/"+file)
 			}
 		}

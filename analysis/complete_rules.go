@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,9 +77,9 @@ func (v *View) pathPhrase(s *site, start, end int, dir, anchor string) phrase {
 	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
 		dir, folder = v.Snapshot.Home, rest
 	} else if strings.HasPrefix(folder, "/") {
-		dir = cmp.Or(anchor, filepath.VolumeName(dir)+string(filepath.Separator))
+		dir = cmp.Or(anchor, v.Snapshot.OS.Volume(dir)+v.Snapshot.OS.FromSlash("/"))
 	}
-	entries, _ := v.Snapshot.FS.ReadDir(filepath.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
+	entries, _ := v.Snapshot.FS.ReadDir(v.Snapshot.OS.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
 	if len(entries) > maxPathCompletions {
 		p.incomplete = true
 		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), s.text[p.start:s.cursor]) })

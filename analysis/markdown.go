@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"net/url"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
 // longestQuote is the most characters of the user's text that are shown in one piece.
@@ -52,7 +50,7 @@ func markdownText(text string) string {
 
 // markdownLink links to a line of a file, or with line 0 to the file.
 func markdownLink(env settings.Env, path string, line int) string {
-	label, target := shortPath(env, path), url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	label, target := shortPath(env, path), url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(env.OS.ToSlash(path), "/")}
 	if line > 0 {
 		label, target.Fragment = label+":"+strconv.Itoa(line), "L"+strconv.Itoa(line)
 	}
@@ -66,12 +64,13 @@ func (v *View) linkTo(n *jsonc.Node) string {
 
 // shortPath writes a path from the start folder or the home folder, if it is in one.
 func shortPath(env settings.Env, path string) string {
-	inHome := env.Home != "" && vfs.Within(path, env.Home)
-	if relative, err := filepath.Rel(env.Dir, path); err == nil && vfs.Within(path, env.Dir) && (!inHome || len(env.Dir) > len(env.Home)) {
+	fromHome, inHome := env.OS.Below(path, env.Home)
+	inHome = inHome && env.Home != ""
+	if relative, ok := env.OS.Below(path, env.Dir); ok && (!inHome || len(env.Dir) > len(env.Home)) {
 		return relative
 	}
-	if relative, err := filepath.Rel(env.Home, path); err == nil && inHome {
-		return filepath.Join("~", relative)
+	if inHome {
+		return env.OS.Join("~", fromHome)
 	}
 	return path
 }

@@ -18,6 +18,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -46,7 +47,7 @@ func shortName(path string) string {
 func machineWith(files []lint.ExampleFile, options map[string]string) (*Workspace, []*View) {
 	memory := vfs.NewMemory()
 	memory.MkdirAll("/repo/.git")
-	env := settings.Env{FS: memory, OS: cmp.Or(options["os"], "linux"), Home: "/home/dev", Dir: cmp.Or(options["dir"], "/repo"), ManagedDir: "/etc/claude-code"}
+	env := settings.Env{FS: memory, Target: target.On(target.OS(cmp.Or(options["os"], "linux"))), Home: "/home/dev", Dir: cmp.Or(options["dir"], "/repo"), ManagedDir: "/etc/claude-code"}
 	memory.MkdirAll(env.Dir)
 	for _, file := range files {
 		mode := fs.FileMode(0o644)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -40,7 +41,7 @@ func (c Case) name() string { return c.Name }
 // Env lays the case out as it was recorded. Its FS is a *vfs.Memory.
 func (c Case) Env() settings.Env {
 	files := vfs.NewMemory()
-	env := settings.Env{FS: files, OS: "linux", Home: "/home/dev", Dir: "/repo", ConfigDir: c.Variables["CLAUDE_CONFIG_DIR"]}
+	env := settings.Env{FS: files, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo", ConfigDir: c.Variables["CLAUDE_CONFIG_DIR"]}
 	if c.Cwd != "" {
 		env.Dir = c.Cwd
 	}

@@ -1,12 +1,12 @@
 package diff
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 // A trial is the two policies in one mode. It knows no disk, no sandbox and no real home folder, so its decisions are the same for everyone.
@@ -16,7 +16,7 @@ type trial struct {
 	otherMode bool
 }
 
-var anyHome = filepath.FromSlash("/~")
+const anyHome = "/~"
 
 // trialsOf returns the files' own mode first; a session can be started in any other.
 func trialsOf(before, after *permission.Policy) (trials []trial) {
@@ -27,7 +27,7 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 	for _, mode := range modes {
 		t := trial{before.With(before.Rules, mode), after.With(after.Rules, mode), mode != before.Mode || mode != after.Mode}
 		for _, p := range []*permission.Policy{t.before, t.after} {
-			p.FS, p.SandboxApproves, p.Home = nil, false, anyHome
+			p.FS, p.SandboxApproves, p.Home = nil, false, p.OS.FromSlash(anyHome)
 		}
 		trials = append(trials, t)
 	}
@@ -98,7 +98,7 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 				continue
 			}
 			// Two rules that trade places, as from deny to allow, are one change.
-			text := fromHome(call).String()
+			text := fromHome(t.after.OS, call).String()
 			if r.shown[text] && r.wantsExamples {
 				return true
 			}
@@ -120,9 +120,9 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 }
 
 // fromHome writes a call's path from "~", so that every reviewer sees the same example.
-func fromHome(call permission.Call) permission.Call {
-	if path, ok := strings.CutPrefix(call.Subject(), anyHome); ok {
-		return permission.NewCall(call.Tool, "~"+filepath.ToSlash(path))
+func fromHome(os target.OS, call permission.Call) permission.Call {
+	if path, ok := strings.CutPrefix(os.ToSlash(call.Subject()), anyHome); ok {
+		return permission.NewCall(call.Tool, "~"+path)
 	}
 	return call
 }

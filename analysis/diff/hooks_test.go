@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -18,7 +19,7 @@ func hooked(groups string) *settings.Snapshot {
 	}
 	memory := vfs.NewMemory()
 	memory.WriteFile("/repo/.claude/settings.json", fmt.Appendf(nil, `{"hooks": {%q: [%s]}}`, event, strings.Join(list, ",")), 0o644)
-	return settings.Load(settings.Env{FS: memory, OS: "linux", Home: "/home/dev", Dir: "/repo", Isolated: true})
+	return settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo", Isolated: true})
 }
 
 func TestRespeltHooksAreNoChange(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -68,7 +69,7 @@ func (m machine) load(project []listed) *settings.Snapshot {
 		}
 		memory.WriteFile(folder+"/.claude/settings.json", []byte(jsonc.Marshal(map[string]any{"permissions": lists})), 0o644)
 	}
-	return settings.Load(settings.Env{FS: vfs.NewCache(memory), OS: "linux", Home: m.home, Dir: m.dir})
+	return settings.Load(settings.Env{FS: vfs.NewCache(memory), Target: target.On(target.Linux), Home: m.home, Dir: m.dir})
 }
 
 // sandboxStops is the Linux sandbox as recorded: a deny rule is a path from its root, by letter case, without exceptions.

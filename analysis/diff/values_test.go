@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -25,7 +26,7 @@ func (texts layerTexts) load(t *testing.T) *settings.Snapshot {
 	for layer, text := range texts {
 		memory.WriteFile(paths[layer], []byte("{"+text+"}"), 0o644)
 	}
-	s := settings.Load(settings.Env{FS: memory, OS: "linux", Home: "/home/dev", Dir: "/repo", ManagedDir: "/policy"})
+	s := settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo", ManagedDir: "/policy"})
 	for _, d := range s.Documents {
 		if d.State != settings.Loaded {
 			t.Fatalf("%s does not load", texts[d.Layer])

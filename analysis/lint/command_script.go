@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -99,12 +99,12 @@ func onThisMachine(p *Pass, path string) bool {
 	if _, named := s.As[p.Document.Path]; named && !p.Document.Layer.InRepository() {
 		return false
 	}
-	return vfs.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || vfs.Within(path, s.Home))
+	return p.Snapshot.OS.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || p.Snapshot.OS.Within(path, s.Home))
 }
 
 // certainty caps the severity of a finding about a script that can differ between projects or people.
 func (f scriptFile) certainty(p *Pass) Severity {
-	inProject := f.Variable == settings.ProjectDirVariable || isRelative(f.Script) || vfs.Within(f.path, p.Snapshot.Dir) && p.Document.Layer.InRepository()
+	inProject := f.Variable == settings.ProjectDirVariable || isRelative(f.Script) || p.Snapshot.OS.Within(f.path, p.Snapshot.Dir) && p.Document.Layer.InRepository()
 	if inProject && !p.Document.Layer.InRepository() || !inProject && p.Document.Layer == settings.Project {
 		return Info
 	}
@@ -134,7 +134,7 @@ func scriptFailure(c *settings.Command, script shell.Script) (string, Severity) 
 
 func checkMissingScripts(p *Pass) {
 	for _, f := range Memo(p, scriptFilesOf) {
-		if f.info != nil || f.Optional || mayBeCompleted(f) || programHasArguments(f.command) {
+		if f.info != nil || f.Optional || mayBeCompleted(p.Snapshot.OS, f) || programHasArguments(f.command) {
 			continue
 		}
 		consequence, severity := scriptFailure(f.command, f.Script)
@@ -143,13 +143,13 @@ func checkMissingScripts(p *Pass) {
 		}
 		d := Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
 		remedy := "create it or correct the path"
-		besideFile := filepath.Join(filepath.Dir(p.Document.Path), f.Text)
+		besideFile := p.Snapshot.OS.Join(p.Snapshot.OS.Dir(p.Document.Path), f.Text)
 		if _, err := vfs.Stat(p.Snapshot.FS, besideFile); err == nil && isRelative(f.Script) {
 			remedy = "a relative path starts from the current folder, not from this file"
 			d.Fixes = anchorFix(p, f.command, f.Script, besideFile)
-		} else if name := similarFile(p.Snapshot.FS, f.path); name != "" {
+		} else if name := similarFile(p.Snapshot.Env, f.path); name != "" {
 			remedy = "did you mean " + Code(name) + "?"
-			node, old := f.command.NodeOf(f.Script), filepath.Base(f.path)
+			node, old := f.command.NodeOf(f.Script), p.Snapshot.OS.Base(f.path)
 			if at := strings.LastIndex(node.Text[:f.End], old); at >= f.Start && isPlainPath(name) {
 				d.Fixes = UnsafeFix("Change to "+name, rewrite(node, at, at+len(old), name))
 			}
@@ -160,22 +160,22 @@ func checkMissingScripts(p *Pass) {
 }
 
 // mayBeCompleted reports whether the interpreter or Windows could add a suffix and find the file.
-func mayBeCompleted(f scriptFile) bool {
-	return filepath.Ext(f.path) == "" && (f.Interpreter == "node" || f.Interpreter == "tsx" || filepath.Separator == '\\')
+func mayBeCompleted(os target.OS, f scriptFile) bool {
+	return os.Ext(f.path) == "" && (f.Interpreter == "node" || f.Interpreter == "tsx" || os == target.Windows)
 }
 
 func isGeneratedFolder(name string) bool {
-	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out"}, name)
+	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "meant", "out"}, name)
 }
 
 // similarFile returns the name of the one file beside a missing one that was probably meant.
-func similarFile(fsys vfs.FS, path string) string {
-	entries, _ := fsys.ReadDir(filepath.Dir(path))
-	missing := filepath.Base(path)
+func similarFile(env settings.Env, path string) string {
+	entries, _ := env.FS.ReadDir(env.OS.Dir(path))
+	missing := env.OS.Base(path)
 	var names, longer []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
-		if strings.HasPrefix(entry.Name(), strings.TrimSuffix(missing, filepath.Ext(missing))) {
+		if strings.HasPrefix(entry.Name(), strings.TrimSuffix(missing, env.OS.Ext(missing))) {
 			longer = append(longer, entry.Name())
 		}
 	}
@@ -191,11 +191,11 @@ func similarFile(fsys vfs.FS, path string) string {
 
 // shortPath writes a path from the project or the home folder.
 func shortPath(p *Pass, path string) string {
-	if rest, err := filepath.Rel(p.Snapshot.Dir, path); err == nil && vfs.Within(path, p.Snapshot.Dir) {
-		return filepath.ToSlash(rest)
+	if rest, ok := p.Snapshot.OS.Below(path, p.Snapshot.Dir); ok {
+		return p.Snapshot.OS.ToSlash(rest)
 	}
-	if rest, err := filepath.Rel(p.Snapshot.Home, path); err == nil && vfs.Within(path, p.Snapshot.Home) {
-		return "~/" + filepath.ToSlash(rest)
+	if rest, ok := p.Snapshot.OS.Below(path, p.Snapshot.Home); ok && p.Snapshot.Home != "" {
+		return "~/" + p.Snapshot.OS.ToSlash(rest)
 	}
 	return path
 }
@@ -205,19 +205,19 @@ func isPlainPath(path string) bool {
 	return !strings.ContainsFunc(path, func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`$\\&;|<>()*?[{#", c) })
 }
 
-// anchorFix rewrites a script's path so that it leads to target from any folder.
-func anchorFix(p *Pass, c *settings.Command, script shell.Script, target string) []Fix {
-	path := shortPath(p, target)
+// anchorFix rewrites a script's path so that it leads to meant from any folder.
+func anchorFix(p *Pass, c *settings.Command, script shell.Script, meant string) []Fix {
+	path := shortPath(p, meant)
 	// A file that serves every project must not run whichever one's script.
-	if home := p.Snapshot.Home; !p.Document.Layer.InRepository() && home != "" && vfs.Within(target, home) {
-		path = "~" + filepath.ToSlash(target[len(home):])
+	if home := p.Snapshot.Home; !p.Document.Layer.InRepository() && home != "" && p.Snapshot.OS.Within(meant, home) {
+		path = "~" + p.Snapshot.OS.ToSlash(meant[len(home):])
 	} else if !p.Document.Layer.InRepository() {
-		path = target
+		path = meant
 	}
 	switch inHome := strings.HasPrefix(path, "~/"); {
 	case !isPlainPath(path), inHome && c.Args != nil, !inHome && isHelper(c):
 		return nil
-	case inHome, filepath.IsAbs(path):
+	case inHome, p.Snapshot.OS.IsAbs(path):
 	case c.Args != nil:
 		path = "${" + settings.ProjectDirVariable + "}/" + path
 	case script.Start > 0 && isInsideDoubleQuotes(c.Node.Text[:script.Start]):
@@ -235,7 +235,7 @@ func isHelper(c *settings.Command) bool { return c.Node.Parent.Parent == nil }
 
 func checkScriptsCanRun(p *Pass) {
 	for _, f := range Memo(p, scriptFilesOf) {
-		if f.info == nil || f.Interpreter != "" || p.Snapshot.OS == "windows" {
+		if f.info == nil || f.Interpreter != "" || p.Snapshot.OS == target.Windows {
 			continue
 		}
 		var fault, remedy string
@@ -247,7 +247,7 @@ func checkScriptsCanRun(p *Pass) {
 			fault, remedy = "is not executable", "run `chmod +x` on it, or put its interpreter in front"
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
-		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, filepath.Ext(f.path)):
+		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, p.Snapshot.OS.Ext(f.path)):
 			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
 			consequence, severity = "the shell reads it as its own code and fails, often with the blocking status 2", Warning // hook/outcome/no-shebang
 		default:
@@ -276,7 +276,7 @@ func checkRelativeScripts(p *Pass) {
 				consequence = "the script is skipped"
 			}
 			d.Message = "once Claude changes folder this path is not found, so " + consequence + "; start it with " + Code(quotedProjectDir+"/")
-			d.Fixes = anchorFix(p, c, script, filepath.Join(p.Snapshot.Dir, script.Text))
+			d.Fixes = anchorFix(p, c, script, p.Snapshot.OS.Join(p.Snapshot.Dir, script.Text))
 			if c.Hook != nil && (c.Event.Name == "SessionStart" || c.Event.Name == "Setup") {
 				d.Severity = Info // these mostly run before any cd
 			}

@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 var commandSyntax = &Check{
@@ -77,7 +78,7 @@ func checkCommandSyntax(p *Pass) {
 		case c.Invalid != nil && start < 0:
 			consequence, _ := statusTwoOf(c)
 			d := Diagnostic{Span: excerptSpan(c, *c.Invalid), Message: "the shell cannot parse this (" + source.Printable(source.Shorten(secret.Mask(c.Invalid.Text), 80)) + "), so " + consequence + "; correct the command"}
-			if p.Snapshot.OS == "windows" {
+			if p.Snapshot.OS == target.Windows {
 				d.Severity = Info // without Git Bash, PowerShell runs it
 			}
 			p.Report(d)
@@ -183,7 +184,7 @@ func unexpandedPath(c *settings.Command, script shell.Script) (cause, remedy, fi
 func checkBashisms(p *Pass) {
 	for _, c := range Memo(p, commandsOf) {
 		// A personal file stays on its machine, and there sh is Bash.
-		if len(c.Bashisms) == 0 || isPersonal(p.Document.Layer) && (p.Snapshot.OS == "darwin" || p.Snapshot.OS == "windows") {
+		if len(c.Bashisms) == 0 || isPersonal(p.Document.Layer) && (p.Snapshot.OS == target.MacOS || p.Snapshot.OS == target.Windows) {
 			continue
 		}
 		d := Diagnostic{

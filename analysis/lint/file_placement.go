@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"path/filepath"
 	"strings"
 
 	"settings-ls/analysis/git"
@@ -21,7 +20,7 @@ var localFileShared = &Check{
 }
 
 func gitStateOf(p *Pass) git.State {
-	if p.Project.Git == nil || p.Document.Layer != settings.Local || filepath.Base(p.Document.Path) != settings.LocalFileName {
+	if p.Project.Git == nil || p.Document.Layer != settings.Local || p.Snapshot.OS.Base(p.Document.Path) != settings.LocalFileName {
 		return git.Unknown
 	}
 	return p.Project.Git(p.Document.Path)
@@ -51,15 +50,15 @@ var misplacedFile = &Check{
 
 func checkPlacement(p *Pass) {
 	path, env := p.Document.Path, p.Snapshot.Env
-	folder := filepath.Dir(path)
+	folder := p.Snapshot.OS.Dir(path)
 	d := Diagnostic{Span: opening(p)}
 	switch {
-	case p.Project.Stray == path && strings.Contains(filepath.Base(folder), "claude"), p.Project.Stray == path && filepath.Base(folder) == settings.DropInFolder:
+	case p.Project.Stray == path && strings.Contains(p.Snapshot.OS.Base(folder), "claude"), p.Project.Stray == path && p.Snapshot.OS.Base(folder) == settings.DropInFolder:
 		d.Message = "Claude Code never reads this path, so nothing here applies; move the settings to `.claude/settings.json`, " +
 			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
 	case p.Project.Stray == path:
 		d.Severity, d.Message = Info, "Claude Code reads this path only if `--settings` names it, and so it is checked; use `--as` for another layer"
-	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, filepath.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
+	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, p.Snapshot.OS.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
 		d.Message = "this file applies only to sessions started in your home folder, and to no project; move its content to `~/.claude/settings.json`"
 		// Claude Code itself saves approvals here in such a session.
 		if len(p.Root.Members()) == 0 || len(p.Root.Members()) == 1 && len(p.Root.Get("permissions").Members()) > 0 && !hasRestriction(p) {

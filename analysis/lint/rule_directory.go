@@ -1,10 +1,10 @@
 package lint
 
 import (
-	"path/filepath"
 	"strings"
 
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -54,21 +54,21 @@ func checkDirectories(p *Pass) {
 func directoryPath(p *Pass, text string) (path string, known bool) {
 	switch env := p.Snapshot.Env; {
 	case text == "~" || strings.HasPrefix(text, "~/"):
-		return filepath.Join(env.Home, text[1:]), env.Home != ""
-	case filepath.IsAbs(text):
-		return filepath.Clean(text), true
+		return p.Snapshot.OS.Join(env.Home, text[1:]), env.Home != ""
+	case p.Snapshot.OS.IsAbs(text):
+		return p.Snapshot.OS.Clean(text), true
 	default:
-		return filepath.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
+		return p.Snapshot.OS.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
 	}
 }
 
 // directoryFlaw finds syntax that an entry does not have (mistake/directory-forms).
-func directoryFlaw(text, os string) (cause, meant string) {
+func directoryFlaw(text string, os target.OS) (cause, meant string) {
 	variable, rest := cutVariable(text)
 	switch folder := strings.TrimRight(strings.TrimSuffix(text, "*.*"), "*/"); {
 	case len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[len(text)-1] == text[0]:
 		return "the quotes count as part of the name", text[1 : len(text)-1]
-	case strings.HasPrefix(text, "//") && os != "windows": // mistake/directory-double-slash
+	case strings.HasPrefix(text, "//") && os != target.Windows: // mistake/directory-double-slash
 		return "unlike in a rule, an absolute path starts with one slash here", "/" + strings.TrimLeft(text, "/")
 	case isOneOf(variable, homeVariables):
 		return "variables are not expanded", "~/" + rest

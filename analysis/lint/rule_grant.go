@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 var bareBash = &Check{
@@ -182,7 +183,7 @@ var unsandboxedBypass = &Check{
 func checkBypass(p *Pass) {
 	mode := p.Snapshot.ModeFrom
 	// There is no sandbox on Windows.
-	if p.Snapshot.Mode != permission.ModeBypass || mode.Document != p.Document || hasSandbox(p) || p.Snapshot.OS == "windows" {
+	if p.Snapshot.Mode != permission.ModeBypass || mode.Document != p.Document || hasSandbox(p) || p.Snapshot.OS == target.Windows {
 		return
 	}
 	p.Report(Diagnostic{

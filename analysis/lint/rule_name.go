@@ -2,7 +2,6 @@ package lint
 
 import (
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,8 +92,8 @@ func miscasedAgent(p *Pass, rule *permission.Rule) *flaw {
 	if i < 0 || builtIn[i] == rule.Specifier {
 		return nil
 	}
-	for _, folder := range []string{p.Snapshot.UserDir(), filepath.Join(p.Snapshot.Dir, settings.FolderName)} {
-		if _, err := p.Snapshot.FS.Lstat(filepath.Join(folder, "agents", rule.Specifier+".md")); err == nil {
+	for _, folder := range []string{p.Snapshot.UserDir(), p.Snapshot.OS.Join(p.Snapshot.Dir, settings.FolderName)} {
+		if _, err := p.Snapshot.FS.Lstat(p.Snapshot.OS.Join(folder, "agents", rule.Specifier+".md")); err == nil {
 			return nil
 		}
 	}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -220,7 +219,7 @@ func (d *ruleDoctor) existsBelow(anchor, name string) bool {
 		if d.anchored == nil {
 			d.anchored = map[string]bool{}
 		}
-		_, err := d.Snapshot.FS.Lstat(filepath.Join(anchor, name))
+		_, err := d.Snapshot.FS.Lstat(d.Snapshot.OS.Join(anchor, name))
 		exists = err == nil
 		d.anchored[name] = exists
 	}

@@ -1,12 +1,12 @@
 package lint
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -100,7 +100,7 @@ func checkSandboxPath(p *Pass, n *jsonc.Node, list string) {
 		reportEntry(p, n, "variables are not expanded here"+consequence, meant)
 	case strings.Contains(path, "{") && strings.Contains(path, ","):
 		reportEntry(p, n, "braces are not expanded here"+consequence+"; list each path", "")
-	case strings.HasSuffix(list, "Write") && strings.ContainsAny(strings.TrimSuffix(path, "/**"), "*?[") && (p.Snapshot.OS != "darwin" || !isPersonal(layer)):
+	case strings.HasSuffix(list, "Write") && strings.ContainsAny(strings.TrimSuffix(path, "/**"), "*?[") && (p.Snapshot.OS != target.MacOS || !isPersonal(layer)):
 		reportEntry(p, n, "on Linux and WSL the sandbox skips a write path with a wildcard"+consequence+" there; list the files or their folder", "")
 	case layer == settings.User && !strings.ContainsAny(path[:1], "/~") && !strings.Contains(path, ":") && (path == "." || path == "./" || !existsIn(p, p.Snapshot.UserDir(), path)):
 		reportEntry(p, n, "in the user file this path is under `~/.claude`, not the project; start it with `~/` or `/`, or move it to the project's settings", "")
@@ -110,7 +110,7 @@ func checkSandboxPath(p *Pass, n *jsonc.Node, list string) {
 }
 
 func existsIn(p *Pass, dir, path string) bool {
-	_, err := vfs.Stat(p.Snapshot.FS, filepath.Join(dir, path))
+	_, err := vfs.Stat(p.Snapshot.FS, p.Snapshot.OS.Join(dir, path))
 	return err == nil
 }
 
@@ -118,7 +118,7 @@ func existsIn(p *Pass, dir, path string) bool {
 func meansProject(p *Pass, path string) bool {
 	first, _, _ := strings.Cut(path[1:], "/")
 	system := []string{"", "bin", "data", "dev", "etc", "home", "lib", "mnt", "nix", "opt", "private", "proc", "root", "run", "srv", "tmp", "usr", "var", "Users", "Library"}
-	return !slices.Contains(system, first) && !vfs.Within(p.Snapshot.Dir, "/"+first) && (first[0] == '.' || existsIn(p, p.Snapshot.Dir, first))
+	return !slices.Contains(system, first) && !p.Snapshot.OS.Within(p.Snapshot.Dir, "/"+first) && (first[0] == '.' || existsIn(p, p.Snapshot.Dir, first))
 }
 
 // checkExcludedCommands follows sandbox/excluded.

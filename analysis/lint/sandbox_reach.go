@@ -2,12 +2,12 @@ package lint
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 var sandboxOff = &Check{
@@ -51,17 +51,17 @@ func sandboxTarget(s *settings.Snapshot, entry *settings.Value) string {
 	case entry.Document.Layer == settings.User:
 		base = s.UserDir()
 	}
-	return path.Join(filepath.ToSlash(base), text)
+	return path.Join(s.OS.ToSlash(base), text)
 }
 
 // checkSandboxGaps follows sandbox/file-tools and sandbox/allow-read-alone.
 func checkSandboxGaps(p *Pass) {
-	if sockets := p.Document.Lookup("sandbox", "network", "allowUnixSockets"); len(sockets.Elements()) > 0 && p.Snapshot.OS == "linux" &&
+	if sockets := p.Document.Lookup("sandbox", "network", "allowUnixSockets"); len(sockets.Elements()) > 0 && p.Snapshot.OS == target.Linux &&
 		p.Snapshot.Lookup("sandbox", "network", "allowAllUnixSockets") == nil {
 		p.Report(Diagnostic{Span: brief(sockets.Node), Message: "this list works on macOS only, so it opens no socket on Linux or WSL; there, only `allowAllUnixSockets` does"})
 	}
 	own := p.Document.Lookup("sandbox", "filesystem")
-	if own == nil || p.Snapshot.OS == "windows" {
+	if own == nil || p.Snapshot.OS == target.Windows {
 		return
 	}
 	for _, list := range [][2]string{{"denyRead", "Read"}, {"denyWrite", "Edit"}} {
@@ -96,12 +96,12 @@ func checkSandboxGaps(p *Pass) {
 
 // reportOpenToTool reports a path that the sandbox closes, if no rule closes it to a file tool.
 func reportOpenToTool(p *Pass, entry *settings.Value, tool string) {
-	target := sandboxTarget(p.Snapshot, entry)
+	resolved := sandboxTarget(p.Snapshot, entry)
 	severity := Info
-	if !strings.HasPrefix(target, filepath.ToSlash(p.Snapshot.Dir)+"/") {
+	if !strings.HasPrefix(resolved, p.Snapshot.OS.ToSlash(p.Snapshot.Dir)+"/") {
 		severity = Hint // outside the project, the tool usually asks first
 	}
-	probe := &permission.Rule{Pattern: permission.Parse(tool+"(/"+target+"/**)", permission.Allow), List: permission.Allow, Span: entry.Node.Span}
+	probe := &permission.Rule{Pattern: permission.Parse(tool+"(/"+resolved+"/**)", permission.Allow), List: permission.Allow, Span: entry.Node.Span}
 	for rule := range p.Snapshot.Policy().Coverers(probe) {
 		if rule.List != permission.Allow {
 			return

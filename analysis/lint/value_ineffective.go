@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ func checkValueForms(p *Pass) {
 				reportIneffective(p, value, Warning, "only an absolute path counts here, so memory stays in its default folder; start with `/` or `~/`")
 			}
 		case "plansDirectory":
-			_, inside := below(text, filepath.ToSlash(p.Snapshot.Dir))
+			_, inside := below(text, p.Snapshot.OS.ToSlash(p.Snapshot.Dir))
 			if strings.HasPrefix(text, "../") || isRooted(text) && !inside && text != "~/.claude/plans" {
 				reportIneffective(p, value, Info, "this is resolved from the project's root and ignored if it leaves it, so plans do not go there; name a folder in the project")
 			}

@@ -2,12 +2,10 @@ package permission
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/shell"
-	"settings-ls/analysis/vfs"
 )
 
 // redirections checks the files that a command's input and output are connected to.
@@ -204,7 +202,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps("Claude Code does not always follow $PWD in a path") {
 		return verdict{}
 	}
-	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !vfs.Within(file, s.Home) || climbsBack(written) {
+	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !s.OS.Within(file, s.Home) || climbsBack(written) {
 		return because(objected, "where "+written+" leads cannot be told from the text")
 	}
 	if protection := s.protection(file); writes && protection != "" {
@@ -251,8 +249,8 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 			folder = strings.TrimSuffix(name, "*")
 		}
 		target := s.absolute(s.Dir, folder)
-		isCritical := filepath.Dir(filepath.Dir(target)) == filepath.Dir(target) || target == s.Home || vfs.Within(s.Dir, target) ||
-			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return vfs.Within(dir, target) })
+		isCritical := s.OS.Dir(s.OS.Dir(target)) == s.OS.Dir(target) || target == s.Home || s.OS.Within(s.Dir, target) ||
+			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Within(dir, target) })
 		switch {
 		case flagSet("$PWD $(pwd) `pwd`").has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
 			isCritical = true

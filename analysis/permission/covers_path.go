@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"path/filepath"
 	"strings"
 )
 
@@ -24,11 +23,11 @@ func (p *Policy) startsInProject(rule *Rule) bool {
 }
 
 // foldPath returns an absolute path as patterns see it: in lower case, with C:\a as /c/a.
-func foldPath(path string) string {
-	if drive := filepath.VolumeName(path); len(drive) == len("C:") {
+func (p *Policy) foldPath(path string) string {
+	if drive := p.OS.Volume(path); len(drive) == len("C:") {
 		path = "/" + drive[:1] + path[len(drive):]
 	}
-	return strings.ToLower(filepath.ToSlash(path))
+	return strings.ToLower(p.OS.ToSlash(path))
 }
 
 func (p *Pattern) lastSegment() segment { return p.segments[len(p.segments)-1] }
@@ -75,8 +74,8 @@ func (p *Policy) comparePaths(broad, narrow *Rule) Coverage {
 func (p *Policy) containsPaths(broad, narrow *Rule) (contained, assumesStart bool) {
 	contains := func(broadRoot, narrowRoot string, anywhere bool) bool {
 		var broadBuffer, narrowBuffer [24]segment
-		b := appendLiterals(broadBuffer[:0], foldPath(broadRoot), "/")
-		n := appendLiterals(narrowBuffer[:0], foldPath(narrowRoot), "/")
+		b := appendLiterals(broadBuffer[:0], p.foldPath(broadRoot), "/")
+		n := appendLiterals(narrowBuffer[:0], p.foldPath(narrowRoot), "/")
 		if anywhere {
 			n = append(n, anyDepth)
 		}

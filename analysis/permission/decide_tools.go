@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -70,12 +69,12 @@ func (j *judge) skill(name string) verdict {
 
 // skillText returns the file that defines a personal or project skill.
 func (j *judge) skillText(name string) (string, bool) {
-	if j.FS == nil || !filepath.IsLocal(name) {
+	if j.FS == nil || !j.OS.IsLocal(name) {
 		return "", false
 	}
-	for _, folder := range []string{j.ConfigDir, filepath.Join(j.Dir, ".claude")} {
-		for _, file := range []string{filepath.Join("skills", name, "SKILL.md"), filepath.Join("commands", name+".md")} {
-			if data, err := j.FS.ReadFile(filepath.Join(folder, file)); folder != "" && err == nil {
+	for _, folder := range []string{j.ConfigDir, j.OS.Join(j.Dir, ".claude")} {
+		for _, file := range []string{j.OS.Join("skills", name, "SKILL.md"), j.OS.Join("commands", name+".md")} {
+			if data, err := j.FS.ReadFile(j.OS.Join(folder, file)); folder != "" && err == nil {
 				return string(data), true
 			}
 		}

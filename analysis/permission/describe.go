@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"path/filepath"
 	"strings"
 
 	"settings-ls/schema"
@@ -13,7 +12,7 @@ func (p *Policy) ResolvedPath(rule *Rule) string {
 	if rule.Kind != Path || rule.Dead() {
 		return ""
 	}
-	names := []string{strings.TrimSuffix(filepath.ToSlash(p.rootOf(rule)), "/")}
+	names := []string{strings.TrimSuffix(p.OS.ToSlash(p.rootOf(rule)), "/")}
 	for _, s := range rule.casedSegments() {
 		switch {
 		case s == anyDepth:

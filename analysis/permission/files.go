@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,11 +37,11 @@ func (p *Policy) places() *folders {
 func (p *Policy) absolute(from, path string) string {
 	switch {
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return filepath.Join(p.Home, path[1:])
-	case filepath.IsAbs(path) || strings.HasPrefix(path, "/"):
-		return filepath.Clean(path)
+		return p.OS.Join(p.Home, path[1:])
+	case p.OS.IsAbs(path) || strings.HasPrefix(path, "/"):
+		return p.OS.Clean(path)
 	}
-	return filepath.Join(from, path)
+	return p.OS.Join(from, path)
 }
 
 // spellingsOfPath returns the path, and then where it leads if that is elsewhere.
@@ -55,7 +54,7 @@ func (p *Policy) spellingsOfPath(path string) []string {
 
 func (p *Policy) inWorkingDir(path string) bool {
 	for _, spelling := range p.spellingsOfPath(path) {
-		if !slices.ContainsFunc(p.places().working, func(dir string) bool { return vfs.Within(spelling, dir) }) {
+		if !slices.ContainsFunc(p.places().working, func(dir string) bool { return p.OS.Within(spelling, dir) }) {
 			return false
 		}
 	}
@@ -69,9 +68,9 @@ func (p *Policy) matchesPath(rule *Rule, path string) bool {
 	if rule.Root == WorkingRoot && rule.List != Allow {
 		roots = p.places().working
 	}
-	path = foldPath(path)
+	path = p.foldPath(path)
 	return slices.ContainsFunc(roots, func(root string) bool {
-		below, ok := strings.CutPrefix(path, strings.TrimSuffix(foldPath(root), "/")+"/")
+		below, ok := strings.CutPrefix(path, strings.TrimSuffix(p.foldPath(root), "/")+"/")
 		return ok && root != "" && p.matchesBelow(rule, appendLiterals(nil, below, "/"))
 	})
 }
@@ -102,7 +101,7 @@ func (p *Policy) matchesBelow(rule *Rule, names []segment) bool {
 func (j *judge) pathRules(tool, path string) ruleSet {
 	var rules ruleSet
 	for i, spelling := range j.spellingsOfPath(path) {
-		found := j.find(string(literal(foldPath(spelling))), func(rule *Rule) bool {
+		found := j.find(string(literal(j.foldPath(spelling))), func(rule *Rule) bool {
 			return rule.Kind == Path && rule.Tool == tool && j.matchesPath(rule, spelling)
 		})
 		for list, rule := range found {
@@ -163,9 +162,9 @@ func (p *Policy) acceptsEdits() bool { return p.Mode == ModeAcceptEdits || p.Mod
 
 // unlessInternal returns v, except for the folders where Claude Code keeps a session's own files.
 func (j *judge) unlessInternal(path string, v verdict) verdict {
-	internal := vfs.Within(path, filepath.Join(j.Dir, ".claude", "agent-memory")) || strings.HasPrefix(path, "/tmp/claude") ||
+	internal := j.OS.Within(path, j.OS.Join(j.Dir, ".claude", "agent-memory")) || strings.HasPrefix(path, "/tmp/claude") ||
 		j.ConfigDir != "" && slices.ContainsFunc([]string{"projects", "plans", "agent-memory", "tasks", "teams"}, func(name string) bool {
-			return vfs.Within(path, filepath.Join(j.ConfigDir, name))
+			return j.OS.Within(path, j.OS.Join(j.ConfigDir, name))
 		})
 	if internal && j.perhaps("Claude Code uses its own memory, plan and scratch files unprompted, and which those are depends on the session") {
 		return because(approved, "the file is Claude Code's own")

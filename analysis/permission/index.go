@@ -63,7 +63,7 @@ func newIndex(p *Policy) *index {
 		x.deniesReading = x.deniesReading || rule.List == Deny && rule.Tool == "Read"
 		root := p.rootOf(rule)
 		if _, ok := x.roots[root]; !ok {
-			x.roots[root] = termsOf(string(literal(foldPath(root))))
+			x.roots[root] = termsOf(string(literal(p.foldPath(root))))
 		}
 	}
 	if len(x.exceptions) > 0 {

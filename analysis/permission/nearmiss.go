@@ -25,7 +25,7 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 		explain = func(rule *Rule) string { return missedCommand(rule, line) }
 	case call.Tool == "Read" || isEditor(call.Tool):
 		path := p.absolute(p.Dir, subject)
-		text = foldPath(path)
+		text = p.foldPath(path)
 		explain = func(rule *Rule) string { return p.missedPath(rule, call.Tool, path) }
 	case call.Tool == "WebFetch":
 		host := hostOf(subject)
@@ -114,10 +114,10 @@ func (p *Policy) missedPath(rule *Rule, tool, path string) string {
 	if rule.Kind != Path || rule.Tool == "Cd" || (rule.Tool == "Read") != (tool == "Read") || p.matchesPath(rule, path) {
 		return ""
 	}
-	names, extent := appendLiterals(nil, foldPath(path), "/"), rule.appendExtent(nil, false)
+	names, extent := appendLiterals(nil, p.foldPath(path), "/"), rule.appendExtent(nil, false)
 	root := p.rootOf(rule)
 	switch {
-	case containsSegments(append(appendLiterals(nil, foldPath(root), "/"), extent...), names):
+	case containsSegments(append(appendLiterals(nil, p.foldPath(root), "/"), extent...), names):
 		return "has an exception for this file"
 	case rule.Root == AnchorRoot && containsSegments(extent, names):
 		return "starts at " + root + "; a path from the file system's root starts with `//`"

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -52,6 +53,8 @@ const (
 type Policy struct {
 	// Rules are the rules in force, those of each file in that file's order.
 	Rules []*Rule
+	// OS is the system whose paths the folders and calls have.
+	OS target.OS
 	// Dir is the folder that the session starts in.
 	Dir, Home string
 	// ConfigDir is the user's configuration folder, which holds personal skills.
@@ -79,7 +82,7 @@ type Policy struct {
 // With returns a policy like p, but with these rules and this mode.
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
-		Rules: rules, Mode: mode, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
+		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
 		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, FS: p.FS,
 	}
 }

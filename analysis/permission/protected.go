@@ -22,7 +22,7 @@ func protectedVerdict(name string) verdict {
 // protection returns the name that makes a file protected at either end of a link; "" if it is not.
 func (p *Policy) protection(path string) string {
 	for _, spelling := range p.spellingsOfPath(path) {
-		names := strings.Split(foldPath(spelling), "/")
+		names := strings.Split(p.foldPath(spelling), "/")
 		if name := protectedName(names); name != "" {
 			return name
 		}

@@ -2,7 +2,6 @@ package permission
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -110,7 +109,7 @@ func (p *Policy) samples(tool string) []Call {
 	case "Bash", "PowerShell", "Monitor":
 		subjects = []string{"make build", "curl https://example.test", "foo --bar", "ls"}
 	case "Read", "Edit", "Write", "NotebookEdit":
-		subjects = []string{"notes.txt", "src/foo", filepath.Join(p.Home, "notes.txt"), "/srv/notes.txt"}
+		subjects = []string{"notes.txt", "src/foo", p.OS.Join(p.Home, "notes.txt"), "/srv/notes.txt"}
 	case "WebFetch":
 		subjects = []string{"https://example.test/", "https://docs.other.example/"}
 	case "WebSearch":
@@ -176,9 +175,9 @@ func (r *Rule) casedSegments() []segment {
 func (p *Policy) samplePaths(rule *Rule) []string {
 	var files, below []string
 	for _, names := range expand(rule.casedSegments(), "foo") {
-		path := filepath.Join(append([]string{p.rootOf(rule)}, names...)...)
+		path := p.OS.Join(append([]string{p.rootOf(rule)}, names...)...)
 		files = append(files, p.shorten(path))
-		below = append(below, p.shorten(filepath.Join(path, "notes.txt")))
+		below = append(below, p.shorten(p.OS.Join(path, "notes.txt")))
 	}
 	if strings.HasSuffix(rule.Specifier, "/**") {
 		return append(below, files...)
@@ -187,8 +186,8 @@ func (p *Policy) samplePaths(rule *Rule) []string {
 }
 
 func (p *Policy) shorten(path string) string {
-	if relative, err := filepath.Rel(p.Dir, path); err == nil && filepath.IsLocal(relative) && relative[0] != '~' {
-		return filepath.ToSlash(relative)
+	if relative, ok := p.OS.Below(path, p.Dir); ok && relative[0] != '~' {
+		return p.OS.ToSlash(relative)
 	}
 	return path
 }
@@ -214,10 +213,10 @@ func (p *Policy) Miss(rule *Rule) (Call, bool) {
 			subjects = append(subjects, p.samplePaths(exception)[0])
 		}
 		named := strings.TrimSuffix(subject, "/notes.txt")
-		if !filepath.IsAbs(subject) {
+		if !p.OS.IsAbs(subject) {
 			subjects = append(subjects, "sub/"+subject)
 		}
-		subjects = append(subjects, named+".bak", filepath.Join(filepath.Dir(p.rootOf(rule)), filepath.Base(named)))
+		subjects = append(subjects, named+".bak", p.OS.Join(p.OS.Dir(p.rootOf(rule)), p.OS.Base(named)))
 	case Domain:
 		host := hostOf(subject)
 		_, parent, _ := strings.Cut(host, ".")

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -52,7 +51,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 			env.ConfigDir = dir.Text
 		}
 	}
-	user := []Candidate{{User, filepath.Join(env.UserDir(), FileName)}}
+	user := []Candidate{{User, env.OS.Join(env.UserDir(), FileName)}}
 	if env.UserDir() != before && env.indexOfSameFile(candidates, user[0].Path) < 0 {
 		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
 			documents[0] = c.replaced(documents[0], before)

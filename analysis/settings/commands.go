@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -125,10 +124,10 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	switch {
 	case !script.Exact, path == "", script.Variable == "HOME" && s.Home == "":
 		return ""
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
+	case s.OS.IsAbs(path):
+		return s.OS.Clean(path)
 	case script.Moved, strings.ContainsAny(path[:1], `/~$%"'\`), strings.Contains(path, ":"):
 		return "" // not expanded, or absolute on another system
 	}
-	return filepath.Join(s.Dir, path)
+	return s.OS.Join(s.Dir, path)
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -19,7 +20,7 @@ func TestScriptPath(t *testing.T) {
 		text := `{"env": {"TOOLS": "/opt/tools"}, "hooks": {"Stop": [{"hooks": [{"type": "command", ` + test.handler + `}]}]}}`
 		files := vfs.NewMemory()
 		files.WriteFile("/repo/.claude/settings.json", []byte(text), 0o644)
-		s := Load(Env{FS: files, OS: "linux", Home: "/home/dev", Dir: "/repo"})
+		s := Load(Env{FS: files, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo"})
 		c := s.Documents[0].Commands()[0]
 		path, span := s.ScriptPath(c, c.Scripts[0]), c.SpanOf(c.Scripts[0])
 		if span.Text() != test.written || filepath.ToSlash(path) != test.path {

@@ -9,10 +9,10 @@ package settings
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -41,8 +41,7 @@ const (
 // An Env is the machine as Claude Code would see it. Its paths are absolute and clean.
 type Env struct {
 	FS vfs.FS
-	// OS is a value of runtime.GOOS.
-	OS   string
+	target.Target
 	Home string
 	// Dir is the folder that the session starts in.
 	Dir string
@@ -68,11 +67,11 @@ type Candidate struct {
 func (e Env) UserDir() string {
 	switch {
 	case e.ConfigDir == "":
-		return filepath.Join(e.Home, FolderName)
-	case filepath.IsAbs(e.ConfigDir):
-		return filepath.Clean(e.ConfigDir)
+		return e.OS.Join(e.Home, FolderName)
+	case e.OS.IsAbs(e.ConfigDir):
+		return e.OS.Clean(e.ConfigDir)
 	}
-	return filepath.Join(e.Dir, e.ConfigDir) // "~" stays literal
+	return e.OS.Join(e.Dir, e.ConfigDir) // "~" stays literal
 }
 
 // PolicyDir returns the folder of managed settings, or "" if none is read.
@@ -80,9 +79,9 @@ func (e Env) PolicyDir() string {
 	switch {
 	case e.ManagedDir != "" || e.Isolated:
 		return e.ManagedDir
-	case e.OS == "darwin":
+	case e.OS == target.MacOS:
 		return "/Library/Application Support/ClaudeCode"
-	case e.OS == "windows":
+	case e.OS == target.Windows:
 		return `C:\Program Files\ClaudeCode`
 	}
 	return "/etc/claude-code"
@@ -110,7 +109,7 @@ func (e Env) ownCandidates() []Candidate {
 	var candidates []Candidate
 	add := func(layer Layer, elements ...string) {
 		// A file is read once: started in the home folder, the project file is the user's (location/home).
-		path := filepath.Join(elements...)
+		path := e.OS.Join(elements...)
 		if !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Path == path }) {
 			candidates = append(candidates, Candidate{layer, path})
 		}
@@ -118,11 +117,11 @@ func (e Env) ownCandidates() []Candidate {
 	if !e.Isolated && (e.Home != "" || e.ConfigDir != "") {
 		add(User, e.UserDir(), FileName)
 	}
-	if !e.Hides(filepath.Join(e.Dir, FolderName)) {
+	if !e.Hides(e.OS.Join(e.Dir, FolderName)) {
 		add(Project, e.Dir, FolderName, FileName)
 		add(Local, e.Dir, FolderName, LocalFileName)
 	}
-	if root := mainCheckout(e.FS, e.Dir); root != "" && root != e.Home && e.OS != "windows" {
+	if root := mainCheckout(e.FS, e.Dir); root != "" && root != e.Home && e.OS != target.Windows {
 		add(Local, root, FolderName, LocalFileName)
 	}
 	if e.FlagFile != "" {
@@ -130,7 +129,7 @@ func (e Env) ownCandidates() []Candidate {
 	}
 	if dir := e.PolicyDir(); dir != "" {
 		add(Managed, dir, ManagedFileName)
-		entries, _ := e.FS.ReadDir(filepath.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
+		entries, _ := e.FS.ReadDir(e.OS.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
 		for _, entry := range entries {
 			if isDropInName(entry.Name()) && !entry.IsDir() {
 				add(Managed, dir, DropInFolder, entry.Name())
@@ -162,7 +161,7 @@ func (e Env) anchor(file Candidate) string {
 	case User:
 		return e.UserDir()
 	case Flag:
-		return filepath.Dir(file.Path)
+		return e.OS.Dir(file.Path)
 	}
 	return e.Dir
 }

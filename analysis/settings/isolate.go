@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path/filepath"
 	"slices"
 
 	"settings-ls/analysis/git"
@@ -11,8 +10,8 @@ import (
 // Hides reports whether a path is in a configuration folder of the user's that Isolated leaves out.
 func (e Env) Hides(path string) bool {
 	// A project may itself be kept in such a folder, as a plugin is, and CLAUDE_CONFIG_DIR may name the project's own.
-	hiddenBy := func(folder string) bool { return vfs.Within(path, folder) && !vfs.Within(e.Dir, folder) }
-	return e.Isolated && (hiddenBy(filepath.Join(e.Home, FolderName)) || hiddenBy(e.UserDir()) && e.UserDir() != filepath.Join(e.Dir, FolderName))
+	hiddenBy := func(folder string) bool { return e.OS.Within(path, folder) && !e.OS.Within(e.Dir, folder) }
+	return e.Isolated && (hiddenBy(e.OS.Join(e.Home, FolderName)) || hiddenBy(e.UserDir()) && e.UserDir() != e.OS.Join(e.Dir, FolderName))
 }
 
 // confined returns the file system for everything that is looked up once the settings are

@@ -18,11 +18,11 @@ func Locate(env Env, path string) (Env, Layer, bool) {
 		env.As = map[string]Layer{path: layer}
 		return env, layer, true
 	}
-	folder, name := filepath.Dir(path), filepath.Base(path)
-	inProject := filepath.Base(folder) == FolderName && (name == FileName || name == LocalFileName)
+	folder, name := env.OS.Dir(path), env.OS.Base(path)
+	inProject := env.OS.Base(folder) == FolderName && (name == FileName || name == LocalFileName)
 	if named {
 		if inProject && layer.InRepository() {
-			env.Dir = filepath.Dir(folder)
+			env.Dir = env.OS.Dir(folder)
 		}
 		return as(layer)
 	}
@@ -32,27 +32,27 @@ func Locate(env Env, path string) (Env, Layer, bool) {
 		return env, candidates[i].Layer, true
 	}
 	// The user's file is that even when isolated, or when CLAUDE_CONFIG_DIR selects another.
-	candidates = append([]Candidate{{User, filepath.Join(env.UserDir(), FileName)}}, candidates...)
-	candidates = append(candidates, Candidate{User, filepath.Join(env.Home, FolderName, FileName)})
+	candidates = append([]Candidate{{User, env.OS.Join(env.UserDir(), FileName)}}, candidates...)
+	candidates = append(candidates, Candidate{User, env.OS.Join(env.Home, FolderName, FileName)})
 	if i := env.indexOfSameFile(candidates, path); i >= 0 && (candidates[i].Layer == User || !inProject) {
 		return as(candidates[i].Layer)
 	}
 
 	switch {
 	case inProject && env.Hides(path):
-		env.Dir = filepath.Dir(folder)
+		env.Dir = env.OS.Dir(folder)
 		return as(Local)
 	case inProject:
-		env.Dir = filepath.Dir(folder)
+		env.Dir = env.OS.Dir(folder)
 		if name == LocalFileName {
 			return env, Local, true
 		}
 		return env, Project, true
-	case name == ManagedFileName && filepath.Base(folder) != FolderName:
+	case name == ManagedFileName && env.OS.Base(folder) != FolderName:
 		env.ManagedDir = folder
 		return env, Managed, true
-	case filepath.Base(folder) == DropInFolder && isDropInName(name):
-		env.ManagedDir = filepath.Dir(folder)
+	case env.OS.Base(folder) == DropInFolder && isDropInName(name):
+		env.ManagedDir = env.OS.Dir(folder)
 		return env, Managed, true
 	}
 	return env, 0, false

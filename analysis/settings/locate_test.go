@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -25,7 +26,7 @@ func memoryEnv(t *testing.T, files map[string]string) Env {
 			memory.WriteFile(path, []byte(text), 0o644)
 		}
 	}
-	return Env{FS: memory, OS: "linux", Home: "/home/dev", Dir: "/repo"}
+	return Env{FS: memory, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo"}
 }
 
 func TestCandidates(t *testing.T) {
@@ -37,7 +38,7 @@ func TestCandidates(t *testing.T) {
 		"macOS": {func(e *Env) { e.OS = "darwin" },
 			[]string{user, project, local, "managed /Library/Application Support/ClaudeCode/managed-settings.json"}},
 		"Windows reads no local file of the root": {func(e *Env) { e.OS, e.Dir, e.Isolated = "windows", "/repo/a", true },
-			[]string{"project /repo/a/.claude/settings.json", "local /repo/a/.claude/settings.local.json"}},
+			[]string{`project \repo\a\.claude\settings.json`, `local \repo\a\.claude\settings.local.json`}},
 		"a tilde stays literal": {func(e *Env) { e.ConfigDir, e.ManagedDir = "~/c", "/p" },
 			[]string{"user /repo/~/c/settings.json", project, local, "managed /p/managed-settings.json"}},
 		"isolated keeps a named policy": {func(e *Env) { e.Isolated, e.ManagedDir = true, "/p" },

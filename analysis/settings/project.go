@@ -1,8 +1,6 @@
 package settings
 
 import (
-	"path/filepath"
-
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
 )
@@ -14,7 +12,7 @@ func (s *Snapshot) Servers() []string { return s.namesIn(".mcp.json", "mcpServer
 func (s *Snapshot) PackageScripts() []string { return s.namesIn("package.json", "scripts") }
 
 func (s *Snapshot) namesIn(file, key string) (names []string) {
-	path := filepath.Join(s.Dir, file)
+	path := s.OS.Join(s.Dir, file)
 	data, err := s.FS.ReadFile(path)
 	if err != nil {
 		return nil

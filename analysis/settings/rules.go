@@ -80,7 +80,7 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 	sandbox := s.Lookup("sandbox")
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
-		Dir:   s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
+		OS:    s.OS, Dir: s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
 		AdditionalDirs:  s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto: s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
 		SandboxApproves: sandbox.Get("enabled").IsTrue() && !sandbox.Get("autoAllowBashIfSandboxed").IsFalse(),

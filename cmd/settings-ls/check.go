@@ -30,21 +30,21 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		targets, err := a.targets(workspace, paths)
+		inputs, err := a.inputs(workspace, paths)
 		if err != nil {
 			return err
 		}
 		var fixErr error
 		if fixing != (fixOptions{}) {
 			var changed bool
-			if changed, fixErr = a.fix(workspace, targets, fixing); fixing.preview {
+			if changed, fixErr = a.fix(workspace, inputs, fixing); fixing.preview {
 				return fixErr
 			}
 			if changed {
-				reopen(workspace, targets)
+				reopen(workspace, inputs)
 			}
 		}
-		r := newReport(workspace, targets, *format)
+		r := newReport(workspace, inputs, *format)
 		if err := a.printReport(r, *format); err != nil {
 			return err
 		}
@@ -56,11 +56,11 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-// reopen reads the targets again, since a fix in one file can change the findings of another.
-func reopen(workspace *analysis.Workspace, targets []target) {
-	for i := range targets {
-		if view := workspace.Open(targets[i].view.Path()); view != nil {
-			targets[i].view = view
+// reopen reads the inputs again, since a fix in one file can change the findings of another.
+func reopen(workspace *analysis.Workspace, inputs []input) {
+	for i := range inputs {
+		if view := workspace.Open(inputs[i].view.Path()); view != nil {
+			inputs[i].view = view
 		}
 	}
 }
@@ -69,7 +69,7 @@ func reopen(workspace *analysis.Workspace, targets []target) {
 type report struct{ files []fileReport }
 
 type fileReport struct {
-	target
+	input
 	lint.Result
 	// vetted is set if the fixes have been through the gate, and are not just the checks' claims.
 	vetted bool
@@ -78,10 +78,10 @@ type fileReport struct {
 // maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
 const maxRulesToCount = 1000
 
-func newReport(workspace *analysis.Workspace, targets []target, format string) *report {
+func newReport(workspace *analysis.Workspace, inputs []input, format string) *report {
 	r := &report{}
-	for _, t := range targets {
-		file := fileReport{target: t, Result: t.view.Diagnostics()}
+	for _, t := range inputs {
+		file := fileReport{input: t, Result: t.view.Diagnostics()}
 		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
 		if file.vetted = format == "json" || format == "text" && small && t.writable; file.vetted {
 			file.Diagnostics = workspace.Vet(t.view, file.Diagnostics)

@@ -17,19 +17,19 @@ import (
 
 type fixOptions struct{ write, unsafe, preview bool }
 
-// fix fixes or previews the targets. A file that cannot be written does not stop the others.
-func (a *app) fix(workspace *analysis.Workspace, targets []target, options fixOptions) (changed bool, err error) {
+// fix fixes or previews the inputs. A file that cannot be written does not stop the others.
+func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOptions) (changed bool, err error) {
 	wanted := analysis.SafeFixes
 	if options.unsafe {
 		wanted = analysis.AllFixes
 	}
 	var failures []string
-	for i, t := range targets {
+	for i, t := range inputs {
 		// An earlier fix may have changed this file's context.
 		if changed && !options.preview {
-			reopen(workspace, targets[i:i+1])
+			reopen(workspace, inputs[i:i+1])
 		}
-		before := targets[i].view
+		before := inputs[i].view
 		if !t.writable {
 			continue
 		}

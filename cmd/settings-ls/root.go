@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -83,7 +84,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	}
 	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
-		FS: a.fs, OS: runtime.GOOS, Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
+		FS: a.fs, Target: target.On(target.OS(runtime.GOOS)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
 	}
 	if a.managedDir != "" {
 		if env.ManagedDir = a.abs(a.managedDir); !vfs.IsDir(a.fs, env.ManagedDir) {

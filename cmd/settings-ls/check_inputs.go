@@ -14,37 +14,37 @@ import (
 	"settings-ls/schema"
 )
 
-// A target is a file to check.
-type target struct {
+// An input is a file to check.
+type input struct {
 	view *analysis.View
 	// writable is set if --fix may change the file.
 	writable bool
 }
 
-// A targetList collects each file once, however many paths lead to it.
-type targetList struct {
-	fs      vfs.FS
-	targets []target
-	index   map[string]int
+// An inputList collects each file once, however many paths lead to it.
+type inputList struct {
+	fs     vfs.FS
+	inputs []input
+	index  map[string]int
 	// projects are the folders around which a stray configuration is looked for.
 	projects []string
 }
 
-func (l *targetList) add(view *analysis.View, named bool) {
+func (l *inputList) add(view *analysis.View, named bool) {
 	if view == nil {
 		return
 	}
-	t := target{view, view.Stray == "" && (named || isInRepository(view))}
+	t := input{view, view.Stray == "" && (named || isInRepository(view))}
 	realPath := vfs.RealPath(l.fs, view.Path())
 	if i, seen := l.index[realPath]; seen {
-		if l.targets[i].view.Stray != "" && view.Stray == "" {
-			l.targets[i] = t // it is read after all, through a link
+		if l.inputs[i].view.Stray != "" && view.Stray == "" {
+			l.inputs[i] = t // it is read after all, through a link
 		}
-		l.targets[i].writable = l.targets[i].writable || t.writable && l.targets[i].view.Path() == view.Path()
+		l.inputs[i].writable = l.inputs[i].writable || t.writable && l.inputs[i].view.Path() == view.Path()
 		return
 	}
-	l.index[realPath] = len(l.targets)
-	l.targets = append(l.targets, t)
+	l.index[realPath] = len(l.inputs)
+	l.inputs = append(l.inputs, t)
 }
 
 // isInRepository goes by the path as well as the layer, since a repository's configuration can give any file a layer.
@@ -55,9 +55,9 @@ func isInRepository(view *analysis.View) bool {
 	return view.Document.Layer.InRepository() && filepath.Base(filepath.Dir(view.Path())) == settings.FolderName
 }
 
-// targets resolves check's arguments.
-func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, error) {
-	list := &targetList{fs: a.fs, index: map[string]int{}}
+// inputs resolves check's arguments.
+func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, error) {
+	list := &inputList{fs: a.fs, index: map[string]int{}}
 	if len(paths) == 0 {
 		if a.as != "" {
 			return nil, errors.New("--as needs the files that it applies to")
@@ -68,7 +68,7 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 		for _, view := range workspace.UnreadConfigs(a.dir) {
 			list.add(view, false)
 		}
-		return list.targets, nil
+		return list.inputs, nil
 	}
 	workspace.Env.As = map[string]settings.Layer{}
 	for _, path := range paths {
@@ -77,7 +77,7 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 		}
 	}
 	// A change to a settings file can break the expectations beside it.
-	for _, t := range list.targets {
+	for _, t := range list.inputs {
 		if isInRepository(t.view) {
 			list.projects = append(list.projects, t.view.Snapshot.Dir)
 		}
@@ -88,10 +88,10 @@ func (a *app) targets(workspace *analysis.Workspace, paths []string) ([]target, 
 	for _, view := range workspace.UnreadConfigs(list.projects...) {
 		list.add(view, false)
 	}
-	return list.targets, nil
+	return list.inputs, nil
 }
 
-func (a *app) addPath(list *targetList, workspace *analysis.Workspace, path string) error {
+func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path string) error {
 	open := func(path string) *analysis.View {
 		if layer, ok := schema.ParseLayer(a.as); ok {
 			workspace.Env.As[path] = layer
