@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/git"
-	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -33,7 +33,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 
 	all := configChanges(then, now, paths)
 	var pairs [][2]*settings.Snapshot
-	compared := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return filepath.Base(path) != lint.ConfigName })
+	compared := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return filepath.Base(path) != config.Name })
 	for _, unit := range unitsOf(paths, then, now) {
 		old, current := then.loadUnit(unit, root), now.loadUnit(unit, root)
 		if err := cmp.Or(old.PastLimit(), current.PastLimit()); err != nil {
@@ -68,7 +68,7 @@ func (w *Workspace) settingsAmong(files []string) (paths []string) {
 	for _, path := range files {
 		switch name := filepath.Base(path); {
 		case name == settings.FolderName: // a link to a folder
-			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName), filepath.Join(path, lint.ConfigName))
+			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName), filepath.Join(path, config.Name))
 		case name == settings.DropInFolder:
 			paths = append(paths, filepath.Join(filepath.Dir(path), settings.ManagedFileName))
 		case !strings.Contains(name, ".json"):
@@ -79,7 +79,7 @@ func (w *Workspace) settingsAmong(files []string) (paths []string) {
 		}
 	}
 	for _, path := range paths {
-		if filepath.Base(path) != lint.ConfigName {
+		if filepath.Base(path) != config.Name {
 			continue
 		}
 		config := w.configAt(filepath.Dir(path))

@@ -4,9 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -17,7 +19,7 @@ func configChanges(then, now *Workspace, paths []string) (changes []diff.Change)
 	then.Env.Home, now.Env.Home = "", "" // the checkout may be the home folder
 	for _, path := range paths {
 		folder := filepath.Dir(path)
-		if filepath.Base(path) != lint.ConfigName || filepath.Base(folder) != settings.FolderName {
+		if filepath.Base(path) != config.Name || filepath.Base(folder) != settings.FolderName {
 			changes = append(changes, changedLayer(then, now, path)...)
 			continue
 		}
@@ -49,7 +51,7 @@ func isReadable(fsys vfs.FS, path string) bool {
 }
 
 // lostEntries lists the expectations and layers that are gone. A call may move to a stricter list.
-func lostEntries(old, now *lint.ConfigFile) (changes []diff.Change) {
+func lostEntries(old, now *config.File) (changes []diff.Change) {
 	if old == nil {
 		return nil
 	}
@@ -72,8 +74,8 @@ func lostEntries(old, now *lint.ConfigFile) (changes []diff.Change) {
 	return changes
 }
 
-func loweredChecks(before, after *lint.ConfigFile) (changes []diff.Change) {
-	severityIn := func(file *lint.ConfigFile, check *lint.Check) (lint.Severity, *jsonc.Node) {
+func loweredChecks(before, after *config.File) (changes []diff.Change) {
+	severityIn := func(file *config.File, check *lint.Check) (lint.Severity, *jsonc.Node) {
 		if file != nil {
 			entry := file.Tree.Root.Get("checks", check.ID)
 			if severity, ok := lint.ParseSeverity(entry.Str()); ok {
@@ -82,7 +84,7 @@ func loweredChecks(before, after *lint.ConfigFile) (changes []diff.Change) {
 		}
 		return check.Severity, nil
 	}
-	for _, check := range lint.Checks() {
+	for _, check := range checks.All {
 		was, _ := severityIn(before, check)
 		if is, entry := severityIn(after, check); is < was {
 			at := after.Tree.File.Span(0, 0)
@@ -106,7 +108,7 @@ func changedLayer(then, now *Workspace, path string) []diff.Change {
 	return []diff.Change{diff.WeakerConfig(config.Tree.File.Span(0, 0), false, "%s is no longer checked as %s settings", filepath.ToSlash(name), before.String())}
 }
 
-func (w *Workspace) layerOf(path string) (*lint.ConfigFile, settings.Layer, bool) {
+func (w *Workspace) layerOf(path string) (*config.File, settings.Layer, bool) {
 	config := w.configAt(filepath.Dir(path))
 	if layer, mapped := config.LayerOf(path); mapped {
 		return config.Project, layer, true

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/lint"
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -31,7 +31,7 @@ func (f *Finder) Find(dir string) ([]string, error) {
 	return f.found, err
 }
 
-func (f *Finder) walk(dir string, config lint.Config, isTop bool) error {
+func (f *Finder) walk(dir string, configs config.Set, isTop bool) error {
 	fsys := f.Workspace.Env.FS
 	entries, err := fsys.ReadDir(dir)
 	if err != nil {
@@ -50,22 +50,22 @@ func (f *Finder) walk(dir string, config lint.Config, isTop bool) error {
 		}
 	}
 	if has(settings.FolderName) {
-		config = f.Workspace.configAt(dir)
+		configs = f.Workspace.configAt(dir)
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		isFolder := entry.IsDir()
-		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !lint.ResemblesConfigName(name) {
+		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !config.ResemblesName(name) {
 			continue
 		}
 		path := filepath.Join(dir, name)
-		_, mapped := config.LayerOf(path)
+		_, mapped := configs.LayerOf(path)
 		switch {
-		case mapped || isSettingsName(filepath.Base(dir), name) || !isFolder && lint.ResemblesConfigName(name):
+		case mapped || isSettingsName(filepath.Base(dir), name) || !isFolder && config.ResemblesName(name):
 			f.found = append(f.found, path)
 		case name == ".git" || name == "node_modules" || f.skipped[path] || f.Workspace.Env.Hides(path) && !f.Workspace.Env.Hides(dir):
 		case isFolder || name == settings.FolderName && filepath.Base(dir) != name && vfs.IsDir(fsys, path):
-			_ = f.walk(path, config, false) // Claude Code could not start in a folder that we cannot read either
+			_ = f.walk(path, configs, false) // Claude Code could not start in a folder that we cannot read either
 		}
 	}
 	return nil
@@ -75,7 +75,7 @@ func isSettingsName(folder, name string) bool {
 	switch name {
 	case settings.FileName, settings.LocalFileName:
 		return folder == settings.FolderName || !strings.HasPrefix(folder, ".")
-	case lint.ConfigName, settings.ManagedFileName:
+	case config.Name, settings.ManagedFileName:
 		return true
 	}
 	return folder == settings.DropInFolder && filepath.Ext(name) == ".json"

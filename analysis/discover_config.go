@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/git"
-	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -60,11 +60,11 @@ func (w *Workspace) UnreadConfigs(dirs ...string) []*View {
 
 // openStrayConfig returns the view of a file that is meant as configuration and is not read, or nil.
 func (w *Workspace) openStrayConfig(folder, name string) *View {
-	if w.NoConfig || !lint.ResemblesConfigName(name) {
+	if w.NoConfig || !config.ResemblesName(name) {
 		return nil
 	}
 	path := filepath.Join(folder, name)
-	file := lint.ReadConfig(w.Env.FS, path, folder)
+	file := config.Read(w.Env.FS, path, folder)
 	if file == nil || !file.IsMeantAsConfig(w.Env.UserDir()) || w.OpenLinkedConfig(path) != nil {
 		return nil
 	}

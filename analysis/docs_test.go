@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
 )
 
 const checksIntroduction = `# Checks
@@ -28,7 +28,7 @@ const checksIntroduction = `# Checks
 func TestChecksPageIsCurrent(t *testing.T) {
 	const path = "../docs/checks.md"
 	table, pages := checksIntroduction, ""
-	for _, check := range lint.Checks() {
+	for _, check := range checks.All {
 		table += "| [" + check.ID + "](#" + check.ID + ") | " + check.Severity.String() + " | " + strings.ReplaceAll(check.Summary, "|", `\|`) + " |\n"
 		pages += "\n" + check.Page()
 	}

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"encoding/json"
 	"slices"
 	"testing"
 
@@ -10,7 +9,7 @@ import (
 	"settings-ls/analysis/settings"
 )
 
-// TestRecordedFaultsAreReported runs the checks and the report over every
+// TestRecordedFaultsAreReported runs the checks over every
 // recorded loading case: a file that is dropped, or stops Claude Code, gets an error.
 func TestRecordedFaultsAreReported(t *testing.T) {
 	type recording struct {
@@ -45,13 +44,6 @@ func TestRecordedFaultsAreReported(t *testing.T) {
 		}
 		if c.Observed.RefusesToStart && len(hasError) == 0 {
 			m.Addf("Claude Code refused to start, and no file gets an error")
-		}
-		report, err := NewEffective(w.Snapshot(), EffectiveOptions{})
-		if err == nil {
-			_, err = json.Marshal(report)
-		}
-		if err != nil || report.Text() == "" {
-			t.Errorf("no report: %v", err)
 		}
 	})
 }

@@ -22,8 +22,13 @@ var (
 	AllFixes  = Fixing{bar: diff.KeepsProtections}
 )
 
-// wants leaves hints alone: they are advice, to be taken one at a time.
-func (f Fixing) wants(d *lint.Diagnostic, fix lint.Fix) bool {
+// Only narrows a fixing to the fixes that selects accepts.
+func (f Fixing) Only(selects func(*lint.Diagnostic, lint.Fix) bool) Fixing {
+	return Fixing{f.bar, selects}
+}
+
+// Wants reports whether to apply a fix. It leaves hints alone: they are advice, to be taken one at a time.
+func (f Fixing) Wants(d *lint.Diagnostic, fix lint.Fix) bool {
 	return d.Severity > lint.Hint && (fix.Safe || f.bar < diff.Safe) && (f.only == nil || f.only(d, fix))
 }
 
@@ -87,7 +92,7 @@ func firstOffers(view *View, wanted Fixing) (offers []offer) {
 			continue
 		}
 		for j, fix := range d.Fixes {
-			if !wanted.wants(d, fix) {
+			if !wanted.Wants(d, fix) {
 				continue
 			}
 			if edits := fix.Edits(); len(edits) > 0 && !slices.ContainsFunc(edits, func(edit source.Edit) bool { return edit.Span.File != d.Span.File }) {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
@@ -34,7 +35,7 @@ func scenarioTexts(t testing.TB) (texts []string) {
 			t.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			if shortNames[file.Name] != "" {
+			if conformance.ShortNames[file.Name] != "" {
 				texts = append(texts, string(file.Data))
 			}
 		}
@@ -44,7 +45,7 @@ func scenarioTexts(t testing.TB) (texts []string) {
 
 // checkAnyText runs every check, every fix and the fixer on a file of some layer.
 func checkAnyText(t *testing.T, text string, layer uint8) {
-	path := shortNames[[]string{"project", "local", "user", "managed", "config"}[layer%5]]
+	path := conformance.ShortNames[[]string{"project", "local", "user", "managed", "config"}[layer%5]]
 	w, views := machineWith([]lint.ExampleFile{{Path: path, Text: text}}, nil)
 	before := views[0]
 	for _, d := range before.Diagnostics().Diagnostics {

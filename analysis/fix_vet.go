@@ -5,6 +5,7 @@ import (
 
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/source"
 )
 
 // maxRounds bounds the batches that Vet tries; only fixes that are in each other's way need another.
@@ -61,4 +62,24 @@ func (w *Workspace) clear(view *View, offers []offer, bar diff.Bar, cleared map[
 		}
 	}
 	return slices.DeleteFunc(offers, isCleared)
+}
+
+// A Judgement is what the gate finds of one fix by itself.
+type Judgement struct {
+	Edits         []source.Edit
+	Safe, Loosens bool
+}
+
+// Judge puts one fix of a finding through the gate, and reports whether it passes.
+func (w *Workspace) Judge(view *View, d *lint.Diagnostic, fix *lint.Fix) (Judgement, bool) {
+	edits := fix.Edits()
+	for _, bar := range []diff.Bar{diff.Safe, diff.KeepsProtections} {
+		if len(edits) == 0 || bar == diff.Safe && !fix.Safe {
+			continue
+		}
+		if result, _, ok := w.try(view, []offer{{finding: d, fix: fix, edits: edits}}, bar); ok {
+			return Judgement{edits, bar == diff.Safe, result.loosens}, true
+		}
+	}
+	return Judgement{}, false
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
 )
 
 // The checks of a large file run on several threads; the race detector sees them here.
@@ -21,7 +21,7 @@ func TestLargeFilesGetTheSameFindings(t *testing.T) {
 		}
 		return ids
 	}
-	for _, check := range lint.Checks() {
+	for _, check := range checks.All {
 		w, views := machineWith(check.Bad.AllFiles(), nil)
 		for _, small := range views {
 			if small.Document == nil || !small.Tree().Root.Is(jsonc.Object) || len(small.Tree().Faults) > 0 {

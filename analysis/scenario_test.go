@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,61 +13,13 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/txtar"
 
-	"settings-ls/analysis/git"
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/settings"
+	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/target"
-	"settings-ls/analysis/vfs"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output of scenarios, and docs/checks.md")
-
-// shortNames are the names that scenarios use for the usual files.
-var shortNames = map[string]string{
-	"user":    "/home/dev/.claude/settings.json",
-	"project": "/repo/.claude/settings.json",
-	"local":   "/repo/.claude/settings.local.json",
-	"flag":    "/flag/settings.json",
-	"managed": "/etc/claude-code/managed-settings.json",
-	"config":  "/repo/.claude/" + lint.ConfigName,
-}
-
-func shortName(path string) string {
-	for name, long := range shortNames {
-		if long == path {
-			return name
-		}
-	}
-	return path
-}
-
-// machineWith lays out files around a git repository in /repo, and returns the views of those that are checked.
-func machineWith(files []lint.ExampleFile, options map[string]string) (*Workspace, []*View) {
-	memory := vfs.NewMemory()
-	memory.MkdirAll("/repo/.git")
-	env := settings.Env{FS: memory, Target: target.On(target.OS(cmp.Or(options["os"], "linux"))), Home: "/home/dev", Dir: cmp.Or(options["dir"], "/repo"), ManagedDir: "/etc/claude-code"}
-	memory.MkdirAll(env.Dir)
-	for _, file := range files {
-		mode := fs.FileMode(0o644)
-		if strings.HasSuffix(file.Path, ".sh") {
-			mode = 0o755
-		}
-		memory.WriteFile(file.Path, []byte(file.Text), mode)
-		if file.Path == shortNames["flag"] {
-			env.FlagFile = file.Path
-		}
-	}
-	state := map[string]git.State{"": git.Ignored, "tracked": git.Tracked, "untracked": git.Untracked}[options["git"]]
-	w := &Workspace{Env: env, Git: func(string) git.State { return state }}
-	views := w.Views()
-	for _, file := range files {
-		if view := w.Open(file.Path); view != nil && !slices.ContainsFunc(views, func(v *View) bool { return v.Path() == file.Path }) {
-			views = append(views, view)
-		}
-	}
-	return w, views
-}
 
 // TestScenarios runs testdata/checks; the README there gives the format.
 func TestScenarios(t *testing.T) {
@@ -114,7 +65,7 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 	}
 	var files []lint.ExampleFile
 	for _, file := range archive.Files {
-		files = append(files, lint.ExampleFile{Path: cmp.Or(shortNames[file.Name], file.Name), Text: string(file.Data)})
+		files = append(files, lint.ExampleFile{Path: cmp.Or(conformance.ShortNames[file.Name], file.Name), Text: string(file.Data)})
 	}
 	w, views := machineWith(files, options)
 	var findings strings.Builder
@@ -129,7 +80,7 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 		for i, wanted := range []Fixing{SafeFixes, AllFixes} {
 			if after, _ := w.Fix(view, wanted); after.File().Text != previous {
 				previous = after.File().Text
-				fixed = append(fixed, txtar.File{Name: []string{"fixed ", "unsafe "}[i] + shortName(view.Path()), Data: []byte(previous)})
+				fixed = append(fixed, txtar.File{Name: []string{"fixed ", "unsafe "}[i] + conformance.ShortName(view.Path()), Data: []byte(previous)})
 			}
 		}
 	}
@@ -139,7 +90,7 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 func describeFinding(d lint.Diagnostic) string {
 	place := func(span source.Span) string {
 		start, end := span.File.Position(span.Start), span.File.Position(span.End)
-		return fmt.Sprintf("%s:%d:%d-%d:%d", shortName(span.File.Path), start.Line, start.Column, end.Line, end.Column)
+		return fmt.Sprintf("%s:%d:%d-%d:%d", conformance.ShortName(span.File.Path), start.Line, start.Column, end.Line, end.Column)
 	}
 	text := fmt.Sprintf("%s: %s: %s [%s]\n", place(d.Span), d.Severity, d.Message, d.Check.ID)
 	for _, related := range d.Related {
@@ -186,9 +137,9 @@ func checkFixes(t *testing.T, w *Workspace, view *View) {
 }
 
 func TestExamples(t *testing.T) {
-	for _, check := range lint.Checks() {
+	for _, check := range checks.All {
 		t.Run(check.ID, func(t *testing.T) {
-			if check.Summary == "" || check.Why == "" || check.Severity == 0 || lint.Lookup(check.ID) != check || len(check.Good.AllFiles()) == 0 {
+			if check.Summary == "" || check.Why == "" || check.Severity == 0 || checks.All.Lookup(check.ID) != check || len(check.Good.AllFiles()) == 0 {
 				t.Error("the check's page is incomplete, or its ID is taken")
 			}
 			findingsOf := func(example lint.Example) (found []lint.Diagnostic) {
@@ -209,4 +160,17 @@ func TestExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+// machineWith lays out files around a git repository in /repo, and returns the views of those that are checked.
+func machineWith(files []lint.ExampleFile, options map[string]string) (*Workspace, []*View) {
+	env, tracker := conformance.LayOut(files, options)
+	w := &Workspace{Env: env, Git: tracker}
+	views := w.Views()
+	for _, file := range files {
+		if view := w.Open(file.Path); view != nil && !slices.ContainsFunc(views, func(v *View) bool { return v.Path() == file.Path }) {
+			views = append(views, view)
+		}
+	}
+	return w, views
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
@@ -114,7 +115,7 @@ func TestTidyingChangesNoDecision(t *testing.T) {
 					lists[list] = append(lists[list], rule)
 				}
 			}
-			original = append(original, lint.ExampleFile{Path: shortNames[layer], Text: permissionsText(lists)})
+			original = append(original, lint.ExampleFile{Path: conformance.ShortNames[layer], Text: permissionsText(lists)})
 		}
 		w, views := machineWith(original, nil)
 		for _, view := range views {
@@ -166,8 +167,8 @@ func TestPlantedDeadRulesAreAllFound(t *testing.T) {
 		allow = slices.Insert(allow, random.IntN(len(allow)), want[i])
 	}
 	_, views := machineWith([]lint.ExampleFile{
-		{Path: shortNames["project"], Text: permissionsText(map[string][]string{"ask": {"Bash(make deploy*)"}, "deny": {"Bash(git push *)", "WebFetch(domain:*.evil.test)"}})},
-		{Path: shortNames["local"], Text: permissionsText(map[string][]string{"allow": allow})},
+		{Path: conformance.ShortNames["project"], Text: permissionsText(map[string][]string{"ask": {"Bash(make deploy*)"}, "deny": {"Bash(git push *)", "WebFetch(domain:*.evil.test)"}})},
+		{Path: conformance.ShortNames["local"], Text: permissionsText(map[string][]string{"allow": allow})},
 	}, nil)
 	var got []string
 	for _, d := range views[1].Diagnostics().Diagnostics {
@@ -184,12 +185,26 @@ func TestThousandsOfRemovalsTakeFewPasses(t *testing.T) {
 	for i := range 5000 {
 		allow = append(allow, fmt.Sprintf("Bash(make target%d)", i/2))
 	}
-	w, views := machineWith([]lint.ExampleFile{{Path: shortNames["local"], Text: permissionsText(map[string][]string{"allow": allow})}}, nil)
+	w, views := machineWith([]lint.ExampleFile{{Path: conformance.ShortNames["local"], Text: permissionsText(map[string][]string{"allow": allow})}}, nil)
 	view := views[0]
 	for range 2 {
 		view, _ = w.fixOnce(view, SafeFixes)
 	}
 	if got, want := view.File().Text, permissionsText(map[string][]string{"allow": allow[:1]}); got != want {
 		t.Errorf("after two passes, %d rules are left:\n%.400s", len(view.Document.Rules), got)
+	}
+}
+
+func TestAnOddRuleGetsOneFinding(t *testing.T) {
+	for seed := range uint64(800) {
+		file := conformance.OddRule(seed)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Log(file.Text)
+			w, views := machineWith([]lint.ExampleFile{file}, nil)
+			if found := views[0].Diagnostics().Diagnostics; len(found) > 1 || len(found) == 0 && views[0].Document.Rules[0].Dead() {
+				t.Errorf("%d findings", len(found))
+			}
+			checkFixes(t, w, views[0])
+		})
 	}
 }

@@ -30,7 +30,7 @@ func TestTraps(t *testing.T) {
 			}
 			return
 		}
-		view := w.Open(cmp.Or(c.Expect.File, shortNames[c.Expect.Layer]))
+		view := w.Open(cmp.Or(c.Expect.File, conformance.ShortNames[c.Expect.Layer]))
 		if view == nil {
 			view = w.OpenStray(c.Expect.File)
 		}

@@ -1,5 +1,5 @@
-// Package analysis answers questions about settings files: findings, fixes,
-// hovers, completions and differences. The command line and the language
+// Package analysis is the workspace: it finds settings files, opens their projects,
+// fixes them and compares revisions. The command line and the language
 // server both work through it.
 package analysis
 
@@ -7,9 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -30,10 +33,10 @@ type Workspace struct {
 
 // A View is one file among all those that apply with it. It is immutable.
 type View struct {
-	lint.Project
+	project.Project
 	// Exactly one of Document and ConfigFile is set.
 	Document   *settings.Document
-	ConfigFile *lint.ConfigFile
+	ConfigFile *config.File
 }
 
 // Tree returns the file's parsed text.
@@ -52,13 +55,10 @@ func (v *View) Path() string { return v.File().Path }
 
 // Diagnostics runs the checks on the file.
 func (v *View) Diagnostics() lint.Result {
-	switch {
-	case v.ConfigFile == nil:
-		return v.Check(v.Document)
-	case v.Stray != "":
-		return v.CheckStrayConfig(v.ConfigFile)
+	if v.ConfigFile != nil {
+		return checks.All.CheckConfig(&v.Project, v.ConfigFile)
 	}
-	return v.CheckConfig(v.ConfigFile)
+	return checks.All.Check(&v.Project, v.Document)
 }
 
 // Snapshot loads the settings that apply in the start folder.
@@ -85,25 +85,25 @@ func (w *Workspace) Open(path string) *View {
 	if view := w.openConfig(path); view != nil {
 		return view
 	}
-	if env, config, ok := w.locate(path); ok {
-		return w.view(env, config, path)
+	if env, configs, ok := w.locate(path); ok {
+		return w.view(env, configs, path)
 	}
 	return w.openStrayConfig(filepath.Dir(path), filepath.Base(path))
 }
 
 // locate returns the Env whose snapshot holds a settings file, and the configuration for it.
-func (w *Workspace) locate(path string) (settings.Env, lint.Config, bool) {
+func (w *Workspace) locate(path string) (settings.Env, config.Set, bool) {
 	env := w.Env
-	config := w.configAt(filepath.Dir(path))
-	layer, mapped := config.LayerOf(path)
+	configs := w.configAt(filepath.Dir(path))
+	layer, mapped := configs.LayerOf(path)
 	if _, named := env.As[path]; mapped && !named {
 		env.As = map[string]settings.Layer{path: layer}
 	}
 	env, _, ok := settings.Locate(env, path)
-	if ok && config.Project == nil {
-		config = w.configAt(env.Dir)
+	if ok && configs.Project == nil {
+		configs = w.configAt(env.Dir)
 	}
-	return env, config, ok
+	return env, configs, ok
 }
 
 // OpenStray is Open for a file that someone takes for settings although Claude
@@ -124,8 +124,8 @@ func (w *Workspace) OpenStray(path string) *View {
 	return view
 }
 
-func (w *Workspace) view(env settings.Env, config lint.Config, path string) *View {
-	project := w.project(env, config)
+func (w *Workspace) view(env settings.Env, configs config.Set, path string) *View {
+	project := w.project(env, configs)
 	if doc := project.Snapshot.Document(path); doc != nil {
 		return &View{Project: project, Document: doc}
 	}
@@ -133,7 +133,7 @@ func (w *Workspace) view(env settings.Env, config lint.Config, path string) *Vie
 }
 
 func (w *Workspace) openConfig(path string) *View {
-	if filepath.Base(path) != lint.ConfigName {
+	if filepath.Base(path) != config.Name {
 		return nil
 	}
 	env := w.Env
@@ -141,20 +141,20 @@ func (w *Workspace) openConfig(path string) *View {
 	if folder := filepath.Dir(path); folder != env.UserDir() && filepath.Base(folder) == settings.FolderName {
 		env.Dir = filepath.Dir(folder)
 	}
-	config := w.configAt(env.Dir)
+	configs := w.configAt(env.Dir)
 	if !w.NoConfig && env.Isolated && filepath.Dir(path) == env.UserDir() {
-		config.User = lint.ReadConfig(env.FS, path, env.Home) // it was asked for by name
+		configs.User = config.Read(env.FS, path, env.Home) // it was asked for by name
 	}
-	for _, file := range config.Files() {
+	for _, file := range configs.Files() {
 		if file.Path() == path {
-			return &View{Project: w.project(env, config), ConfigFile: file}
+			return &View{Project: w.project(env, configs), ConfigFile: file}
 		}
 	}
 	return nil
 }
 
-func (w *Workspace) project(env settings.Env, config lint.Config) lint.Project {
-	return lint.Project{Snapshot: w.load(env), Config: config, Git: w.Git}
+func (w *Workspace) project(env settings.Env, configs config.Set) project.Project {
+	return project.Project{Snapshot: w.load(env), Config: configs, Git: w.Git}
 }
 
 func (w *Workspace) load(env settings.Env) *settings.Snapshot {
@@ -165,27 +165,27 @@ func (w *Workspace) load(env settings.Env) *settings.Snapshot {
 }
 
 // configAt reads the user's configuration, and the nearest one from dir up to the top of its checkout.
-func (w *Workspace) configAt(dir string) lint.Config {
-	var config lint.Config
+func (w *Workspace) configAt(dir string) config.Set {
+	var configs config.Set
 	if w.NoConfig {
-		return config
+		return configs
 	}
 	env := w.Env
-	config.User = w.userConfig()
+	configs.User = w.userConfig()
 	for ; dir != env.Home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if config.Project = lint.ReadConfig(env.FS, filepath.Join(dir, settings.FolderName, lint.ConfigName), dir); config.Project != nil {
+		if configs.Project = config.Read(env.FS, filepath.Join(dir, settings.FolderName, config.Name), dir); configs.Project != nil {
 			break
 		}
 		if _, err := env.FS.Lstat(filepath.Join(dir, ".git")); err == nil {
 			break
 		}
 	}
-	return config
+	return configs
 }
 
-func (w *Workspace) userConfig() *lint.ConfigFile {
+func (w *Workspace) userConfig() *config.File {
 	if env := w.Env; !env.Isolated && (env.Home != "" || env.ConfigDir != "") {
-		return lint.ReadConfig(env.FS, filepath.Join(env.UserDir(), lint.ConfigName), env.Home)
+		return config.Read(env.FS, filepath.Join(env.UserDir(), config.Name), env.Home)
 	}
 	return nil
 }

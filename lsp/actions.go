@@ -8,16 +8,16 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/ide"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
 var actionKinds = [...]protocol.CodeActionKind{
-	analysis.QuickFix:        protocol.CodeActionKindQuickFix,
-	analysis.Move:            protocol.CodeActionKindRefactorMove,
-	analysis.FixAll:          protocol.CodeActionKindSourceFixAll + "." + name,
-	analysis.RemoveDeadRules: protocol.CodeActionKindSource + ".removeDeadRules." + name,
+	ide.QuickFix:        protocol.CodeActionKindQuickFix,
+	ide.Move:            protocol.CodeActionKindRefactorMove,
+	ide.FixAll:          protocol.CodeActionKindSourceFixAll + "." + name,
+	ide.RemoveDeadRules: protocol.CodeActionKindSource + ".removeDeadRules." + name,
 }
 
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
@@ -56,19 +56,19 @@ func (s *server) resolveAction(unresolved *protocol.CodeAction) (any, error) {
 	return unresolved, nil
 }
 
-func (s *server) actions(u uri.URI, selection protocol.Range, only ...protocol.CodeActionKind) (document, []analysis.Action) {
+func (s *server) actions(u uri.URI, selection protocol.Range, only ...protocol.CodeActionKind) (document, []ide.Action) {
 	s.files.checkDisk() // an edit to a closed file must fit that file as it is now
-	var kinds []analysis.ActionKind
+	var kinds []ide.ActionKind
 	for kind, named := range actionKinds {
 		if isWanted(named, only) {
-			kinds = append(kinds, analysis.ActionKind(kind))
+			kinds = append(kinds, ide.ActionKind(kind))
 		}
 	}
 	d, ok := s.document(u)
 	if !ok || kinds == nil {
 		return d, nil
 	}
-	return d, s.files.workspaceFor(d.file.Path).Actions(d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
+	return d, ide.Actions(s.files.workspaceFor(d.file.Path), d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
 }
 
 // isWanted reports whether kind is one of the requested kinds, or a part of one.

@@ -6,17 +6,17 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/ide"
 )
 
 var completionKinds = [...]protocol.CompletionItemKind{
-	analysis.KeyCompletion:      protocol.CompletionItemKindProperty,
-	analysis.ValueCompletion:    protocol.CompletionItemKindValue,
-	analysis.SnippetCompletion:  protocol.CompletionItemKindSnippet,
-	analysis.ToolCompletion:     protocol.CompletionItemKindFunction,
-	analysis.VariableCompletion: protocol.CompletionItemKindVariable,
-	analysis.FileCompletion:     protocol.CompletionItemKindFile,
-	analysis.FolderCompletion:   protocol.CompletionItemKindFolder,
+	ide.KeyCompletion:      protocol.CompletionItemKindProperty,
+	ide.ValueCompletion:    protocol.CompletionItemKindValue,
+	ide.SnippetCompletion:  protocol.CompletionItemKindSnippet,
+	ide.ToolCompletion:     protocol.CompletionItemKindFunction,
+	ide.VariableCompletion: protocol.CompletionItemKindVariable,
+	ide.FileCompletion:     protocol.CompletionItemKindFile,
+	ide.FolderCompletion:   protocol.CompletionItemKindFolder,
 }
 
 func (s *server) complete(params *protocol.CompletionParams) (any, error) {
@@ -24,7 +24,7 @@ func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	offered := d.Complete(d.offset(params.Position))
+	offered := ide.Complete(d.View, d.offset(params.Position))
 	list := &protocol.CompletionList{IsIncomplete: offered.Incomplete, Items: make([]protocol.CompletionItem, len(offered.Items))}
 	if len(offered.Items) == 0 {
 		return list, nil
@@ -51,7 +51,7 @@ func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 }
 
 // snippet writes a template in the protocol's syntax.
-func snippet(template analysis.Template) string {
+func snippet(template ide.Template) string {
 	var out strings.Builder
 	out.Grow(len(template) + len("${1:}"))
 	stops := 0

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
@@ -79,11 +80,11 @@ func (s *server) status(params *placeParams) (any, error) {
 	if view == nil || view.Document == nil {
 		return nil, nil
 	}
-	return statusResult{view.Document.Layer.String(), view.Document.State.String(), view.LoadSummary()}, nil
+	return statusResult{view.Document.Layer.String(), view.Document.State.String(), report.LoadSummary(view)}, nil
 }
 
 func (s *server) effective(params *placeParams) (any, error) {
-	report, err := analysis.NewEffective(s.snapshotAt(params.URI), analysis.EffectiveOptions{})
+	report, err := report.NewEffective(s.snapshotAt(params.URI), report.EffectiveOptions{})
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 	}
@@ -95,7 +96,7 @@ func (s *server) can(params *canParams) (any, error) {
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
 	}
-	report := analysis.NewCan(s.snapshotAt(params.URI), []permission.Call{toolCall}, analysis.CanOptions{})
+	report := report.NewCan(s.snapshotAt(params.URI), []permission.Call{toolCall}, report.CanOptions{})
 	return canResult{report.Results[0].Decision, report.Text(nil)}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/ide"
 	"settings-ls/analysis/jsonc"
 )
 
@@ -28,7 +29,7 @@ func (d document) offset(p protocol.Position) int { return offsetOf(d.File(), p,
 
 func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if d, ok := s.document(params.TextDocument.URI); ok {
-		if hover := d.Hover(d.offset(params.Position)); hover.Markdown != "" {
+		if hover := ide.HoverAt(d.View, d.offset(params.Position)); hover.Markdown != "" {
 			return &protocol.Hover{Contents: s.client.markup(hover.Markdown), Range: new(rangeOf(hover.Span, d.margin()))}, nil
 		}
 	}
@@ -40,7 +41,7 @@ func (s *server) definition(params *protocol.DefinitionParams) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	return s.files.locations(d.Definition(d.offset(params.Position))), nil
+	return s.files.locations(ide.Definition(d.View, d.offset(params.Position))), nil
 }
 
 func (s *server) references(params *protocol.ReferenceParams) (any, error) {
@@ -48,7 +49,7 @@ func (s *server) references(params *protocol.ReferenceParams) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	return s.files.locations(d.References(d.offset(params.Position), params.Context.IncludeDeclaration)), nil
+	return s.files.locations(ide.References(d.View, d.offset(params.Position), params.Context.IncludeDeclaration)), nil
 }
 
 func (s *server) hints(params *protocol.InlayHintParams) (any, error) {
@@ -58,7 +59,7 @@ func (s *server) hints(params *protocol.InlayHintParams) (any, error) {
 	}
 	d.hinted = true
 	hints := []protocol.InlayHint{}
-	for _, hint := range d.Hints(spanOf(d.File(), params.Range, d.margin())) {
+	for _, hint := range ide.Hints(d.View, spanOf(d.File(), params.Range, d.margin())) {
 		hints = append(hints, protocol.InlayHint{
 			Position: positionOf(d.File(), hint.Offset, d.margin()), Label: protocol.String(hint.Label),
 			Tooltip: s.client.markup(hint.Markdown), PaddingLeft: new(true),
@@ -83,12 +84,12 @@ func (s *server) symbols(params *protocol.DocumentSymbolParams) (any, error) {
 	case !ok:
 		return nil, nil
 	case s.client.nestedSymbols:
-		return d.nestedSymbols(d.Symbols()), nil
+		return d.nestedSymbols(ide.Symbols(d.View)), nil
 	}
-	return d.appendFlatSymbols([]protocol.SymbolInformation{}, d.Symbols(), nil), nil
+	return d.appendFlatSymbols([]protocol.SymbolInformation{}, ide.Symbols(d.View), nil), nil
 }
 
-func (d document) nestedSymbols(symbols []analysis.Symbol) []protocol.DocumentSymbol {
+func (d document) nestedSymbols(symbols []ide.Symbol) []protocol.DocumentSymbol {
 	nested := make([]protocol.DocumentSymbol, len(symbols))
 	for i, symbol := range symbols {
 		start := positionOf(d.File(), symbol.Span.Start, d.margin())
@@ -102,7 +103,7 @@ func (d document) nestedSymbols(symbols []analysis.Symbol) []protocol.DocumentSy
 	return nested
 }
 
-func (d document) appendFlatSymbols(flat []protocol.SymbolInformation, symbols []analysis.Symbol, container *string) []protocol.SymbolInformation {
+func (d document) appendFlatSymbols(flat []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
 	for _, symbol := range symbols {
 		flat = append(flat, protocol.SymbolInformation{
 			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKinds[symbol.Kind], ContainerName: container},

@@ -14,8 +14,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
-	"settings-ls/analysis/source"
 )
 
 // name is how the server calls itself in diagnostics, code action kinds and its own methods.
@@ -193,7 +193,7 @@ func accept[P any](m message, handler func(*P)) error {
 // survive, when deferred, logs a panic and turns it into an error.
 func (s *server) survive(task string, err *error) {
 	if cause := recover(); cause != nil {
-		text := "internal error in " + task + ": " + source.Printable(secret.Mask(fmt.Sprint(cause)))
+		text := "internal error in " + task + ": " + display.Printable(secret.Mask(fmt.Sprint(cause)))
 		_, _ = fmt.Fprintf(s.Log, "%s: %s\n%s", name, text, debug.Stack())
 		*err = jsonrpc2.NewError(jsonrpc2.InternalError, text)
 	}

@@ -38,6 +38,9 @@ func (l *Layer) UnmarshalText(text []byte) error {
 // Claude Code trusts it less.
 func (l Layer) InRepository() bool { return l == Project || l == Local }
 
+// IsPersonal reports whether the layer's file is one person's.
+func (l Layer) IsPersonal() bool { return l == User || l == Local }
+
 // ParseLayer returns the layer with the given name.
 func ParseLayer(name string) (layer Layer, ok bool) {
 	err := layer.UnmarshalText([]byte(name))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
@@ -83,7 +84,7 @@ type Change struct {
 func (c Change) Describe(quote func(string) string) string {
 	args := make([]any, len(c.quoted))
 	for i, text := range c.quoted {
-		args[i] = quote(source.Printable(text))
+		args[i] = quote(display.Printable(text))
 	}
 	return fmt.Sprintf(c.words, args...)
 }

@@ -1,12 +1,11 @@
-// Package lint holds the checks, the driver that runs them, and their configuration.
+// Package lint defines a check and runs a suite of them. The checks are in the folders below, one for each family.
 package lint
 
 import (
-	"slices"
 	"sync"
 
-	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -21,10 +20,34 @@ type Check struct {
 	Summary, Why string
 	// Bad gets this finding. Good gets no finding of this check, nor any warning. A test runs both.
 	Bad, Good Example
-	// OnConfig is set if the check reads settings-ls.jsonc instead of a settings file.
-	OnConfig bool
-	Run      func(*Pass)
+	// Reads is the kind of file that the check is for.
+	Reads Subject
+	// Topic is set where the driver or the fixer treats the findings apart.
+	Topic Topic
+	// Prepare, if set, starts work that many checks will wait for.
+	Prepare func(*Pass)
+	Run     func(*Pass)
 }
+
+// A Subject is a kind of file to check.
+type Subject uint8
+
+// The subjects.
+const (
+	SettingsFile Subject = iota
+	ConfigFile
+	StrayConfig // a file that is meant as configuration and is not read
+)
+
+// A Topic is what a check's findings are about. Those with one never share a cause with another check's.
+type Topic uint8
+
+// The topics.
+const (
+	Syntax Topic = iota + 1
+	Credentials
+	WholeFile
+)
 
 // An Example is the content of the files of a project in /repo, with /home/dev as home.
 type Example struct {
@@ -38,29 +61,22 @@ type Example struct {
 // An ExampleFile is a file at an absolute path.
 type ExampleFile struct{ Path, Text string }
 
-// A Project is what the checks may read.
-type Project struct {
-	Snapshot *settings.Snapshot
-	Config   Config
-	// Git may be nil.
-	Git git.Tracker
-	// Stray is the path of a file that nothing reads: a configuration, or settings that are checked as the --settings layer.
-	Stray string
-}
-
 // A Pass is one run of a check over one file.
 type Pass struct {
 	// Snapshot assumes that the file loads, so that a dropped file's other mistakes show too.
 	Snapshot *settings.Snapshot
-	// Document is the file in Snapshot. It is nil in a check that is OnConfig.
+	// Document is the file in Snapshot. It is nil unless the check reads a SettingsFile.
 	Document *settings.Document
 	// File and Root are the text and tree being checked. Root may be nil, or of any kind.
 	File *source.File
 	Root *jsonc.Node
 	// Project holds the snapshot as Claude Code really loads it.
-	Project *Project
+	Project *project.Project
 
-	check *Check
+	// Suite holds all the checks, and Check is the one that runs.
+	Suite Suite
+	Check *Check
+
 	found []Diagnostic
 	memos *memos
 }
@@ -72,11 +88,11 @@ type memos struct {
 }
 
 // Report records a finding. Of findings with the very same span, only that of
-// the check that comes first in Checks is kept: one cause gives one finding.
+// the check that comes first in the Suite is kept: one cause gives one finding.
 func (p *Pass) Report(d Diagnostic) {
-	d.Check = p.check
+	d.Check = p.Check
 	if d.Severity == 0 {
-		d.Severity = p.check.Severity
+		d.Severity = p.Check.Severity
 	}
 	p.found = append(p.found, d)
 }
@@ -93,12 +109,4 @@ func Memo[T any](p *Pass, compute func(*Pass) T) T {
 	}
 	p.memos.Unlock()
 	return once()
-}
-
-// Lookup returns the check with the given ID, or nil.
-func Lookup(id string) *Check {
-	if i := slices.IndexFunc(Checks(), func(c *Check) bool { return c.ID == id }); i >= 0 {
-		return Checks()[i]
-	}
-	return nil
 }

@@ -19,13 +19,14 @@ const (
 	Error
 )
 
-var severityNames = []string{"off", "hint", "info", "warning", "error"}
+// SeverityNames are the words for the severities, lowest first.
+var SeverityNames = []string{"off", "hint", "info", "warning", "error"}
 
-func (s Severity) String() string { return severityNames[s] }
+func (s Severity) String() string { return SeverityNames[s] }
 
 // ParseSeverity is the inverse of String. "off" is zero.
 func ParseSeverity(name string) (Severity, bool) {
-	i := slices.Index(severityNames, name)
+	i := slices.Index(SeverityNames, name)
 	return Severity(max(i, 0)), i >= 0
 }
 
@@ -74,10 +75,10 @@ func SafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{tit
 func UnsafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{title, false, edits}} }
 
 // IsSyntax reports whether d is about the JSON itself.
-func (d Diagnostic) IsSyntax() bool { return d.Check == invalidJSON }
+func (d Diagnostic) IsSyntax() bool { return d.Check.Topic == Syntax }
 
 // IsSecret reports whether d is about a credential in plain text.
-func (d Diagnostic) IsSecret() bool { return d.Check == exposedSecret }
+func (d Diagnostic) IsSecret() bool { return d.Check.Topic == Credentials }
 
 // Subject returns the value under root that d is about, or nil.
 func (d Diagnostic) Subject(root *jsonc.Node) *jsonc.Node { return subjectOf(root, d.Span) }

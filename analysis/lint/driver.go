@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -16,14 +18,15 @@ type Result struct {
 	// Suppressed counts the findings that the configuration hid.
 	Suppressed int
 
-	usedIgnores map[*Ignore]bool
+	// UsedIgnores are the entries that suppressed any.
+	UsedIgnores map[*config.Ignore]bool
 }
 
 // Check runs the checks on a settings file of the project's snapshot.
-func (p *Project) Check(doc *settings.Document) Result {
+func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 	snapshot := p.Snapshot.Assuming(doc)
-	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p}
-	found := pass.run()
+	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p, Suite: s}
+	found := pass.run(SettingsFile)
 	// Edits need to know where each value ends.
 	unbounded := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
 		return f.Cause == jsonc.UnclosedBracket || f.Cause == jsonc.MissingBraces || f.InDoubt()
@@ -33,62 +36,63 @@ func (p *Project) Check(doc *settings.Document) Result {
 		if unbounded && !d.IsSyntax() {
 			d.Fixes = nil
 		}
-		if doc.Layer == settings.Project && d.Cause != nil && isPersonal(d.Cause.Layer) {
+		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() {
 			d.Severity = min(d.Severity, Info)
 		}
 	}
-	return p.Config.governing(doc).apply(found, pass.Root)
+	return apply(p.Config.Governing(doc), found, pass.Root)
 }
 
 // CheckConfig runs the checks on a configuration file.
-func (p *Project) CheckConfig(file *ConfigFile) Result {
-	pass := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p}
-	return p.Config.apply(pass.run(), nil)
+func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
+	pass, subject := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}, ConfigFile
+	if p.Stray == file.Path() {
+		subject = StrayConfig
+	}
+	return apply(p.Config, pass.run(subject), nil)
 }
 
-func (p *Pass) run() []Diagnostic {
+func (p *Pass) run(subject Subject) []Diagnostic {
 	p.memos = &memos{byType: map[any]any{}}
-	passes := slices.Repeat([]Pass{*p}, len(checks))
-	// Most checks wait for these two, so they come first, side by side.
-	shared := []func(){func() { p.Snapshot.Policy().Prepare() }, func() { Memo(p, rulesOf) }}
-	if p.Document == nil {
-		shared = nil
+	passes := slices.Repeat([]Pass{*p}, len(p.Suite))
+	// What most checks wait for comes first, side by side.
+	var shared []func(*Pass)
+	if subject == SettingsFile {
+		shared = append(shared, func(p *Pass) { p.Snapshot.Policy().Prepare() })
 	}
-	p.forEach(len(shared)+len(checks), func(task int) {
+	for _, check := range p.Suite {
+		if check.Prepare != nil && check.Reads == subject {
+			shared = append(shared, check.Prepare)
+		}
+	}
+	p.ForEach(len(shared)+len(p.Suite), func(task int) {
 		if i := task - len(shared); i < 0 {
-			shared[task]()
-		} else if passes[i].check = checks[i]; checks[i].OnConfig == (p.Document == nil) {
-			checks[i].Run(&passes[i])
+			shared[task](p)
+		} else if passes[i].Check = p.Suite[i]; p.Suite[i].Reads == subject {
+			p.Suite[i].Run(&passes[i])
 		}
 	})
 	var found []Diagnostic
 	for i := range passes {
 		found = append(found, passes[i].found...)
 	}
-	hideSecrets(found, Memo(p, secretsOf))
+	hideSecrets(found, Memo(p, SecretsOf))
 	slices.SortStableFunc(found, func(a, b Diagnostic) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
 	})
-	return slices.CompactFunc(found, func(a, b Diagnostic) bool { return a.Span == b.Span && !standsAlone(a.Check) && !standsAlone(b.Check) })
+	return slices.CompactFunc(found, func(a, b Diagnostic) bool { return a.Span == b.Span && a.Check.Topic == 0 && b.Check.Topic == 0 })
 }
-
-// standsAlone reports whether a check's findings never share a cause with another's.
-func standsAlone(c *Check) bool {
-	return c == invalidJSON || c == exposedSecret || c == localFileShared || c == misplacedFile || c == loosenedExpectation
-}
-
-func isPersonal(layer settings.Layer) bool { return layer == settings.User || layer == settings.Local }
 
 // apply gives findings their configured severity, and drops those that are switched off or ignored.
-func (c Config) apply(found []Diagnostic, root *jsonc.Node) Result {
-	result := Result{Diagnostics: found[:0], usedIgnores: map[*Ignore]bool{}}
+func apply(c config.Set, found []Diagnostic, root *jsonc.Node) Result {
+	result := Result{Diagnostics: found[:0], UsedIgnores: map[*config.Ignore]bool{}}
 	for _, d := range found {
-		if severity, ok := c.severity(d.Check); ok {
+		if severity, ok := configured(c, d.Check); ok {
 			d.Severity = severity
 		}
-		ignore := c.ignoring(d, root)
+		ignore := c.Ignoring(d.Check.ID, func() *jsonc.Node { return d.Subject(root) })
 		if ignore != nil {
-			result.usedIgnores[ignore] = true
+			result.UsedIgnores[ignore] = true
 		}
 		if ignore != nil || d.Severity == 0 {
 			result.Suppressed++
@@ -97,6 +101,16 @@ func (c Config) apply(found []Diagnostic, root *jsonc.Node) Result {
 		}
 	}
 	return result
+}
+
+// configured returns the severity that the configuration gives a check, if it gives a valid one.
+func configured(c config.Set, check *Check) (Severity, bool) {
+	for _, file := range c.Files() {
+		if severity, ok := ParseSeverity(file.Tree.Root.Get("checks", check.ID).Str()); ok {
+			return severity, true
+		}
+	}
+	return 0, false
 }
 
 // subjectOf returns the innermost value whose entry holds the whole span.

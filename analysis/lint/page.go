@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 	"strings"
+
+	"settings-ls/analysis/config"
 )
 
 // Page returns the check's documentation as Markdown that also reads well as plain text.
@@ -18,7 +20,7 @@ func (e Example) AllFiles() []ExampleFile {
 		{"/home/dev/.claude/settings.json", e.User},
 		{"/repo/.claude/settings.json", e.Project},
 		{"/repo/.claude/settings.local.json", e.Local},
-		{"/repo/.claude/" + ConfigName, e.Config},
+		{"/repo/.claude/" + config.Name, e.Config},
 	}, func(file ExampleFile) bool { return file.Text == "" })
 	return append(files, e.Files...)
 }

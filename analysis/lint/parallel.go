@@ -11,9 +11,9 @@ import (
 // rulesPerWorker is about as much work as is worth waking another thread for.
 const rulesPerWorker = 1000
 
-// forEach calls do with every index below count, on as many threads as the
+// ForEach calls do with every index below count, on as many threads as the
 // file's size warrants. A panic on any of them reaches the caller.
-func (p *Pass) forEach(count int, do func(i int)) {
+func (p *Pass) ForEach(count int, do func(i int)) {
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {

@@ -54,15 +54,6 @@ func TestEncodingsRoundTrip(t *testing.T) {
 	}
 }
 
-func TestPrintable(t *testing.T) {
-	if got, want := Printable("é\x1b[2J\n\u202e\xff"), `é\x1b[2J\n\u202e`+"\ufffd"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if got := Shorten("ééééé", 4) + Shorten("abcd", 4); got != "ééé…abcd" {
-		t.Errorf("shortened to %q", got)
-	}
-}
-
 func TestPositionsOnLongLinesInAnyOrder(t *testing.T) {
 	const unit = "aé😀" // 7 bytes, 3 code points, 4 UTF-16 units
 	line := strings.Repeat(unit, 300)

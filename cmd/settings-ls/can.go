@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -52,12 +53,12 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := analysis.NewCan(snapshot, calls, analysis.CanOptions{Mode: mode, ShowSecrets: a.showSecrets})
+		answer := report.NewCan(snapshot, calls, report.CanOptions{Mode: mode, ShowSecrets: a.showSecrets})
 		if *format == "json" {
-			return a.printJSON(report)
+			return a.printJSON(answer)
 		}
 		styles := map[permission.Decision]string{permission.Allowed: green, permission.Asked: yellow, permission.Denied: red, permission.Undecided: blue}
-		a.printf("%s", report.Text(func(decision permission.Decision, text string) string { return a.paint(styles[decision], text) }))
+		a.printf("%s", answer.Text(func(decision permission.Decision, text string) string { return a.paint(styles[decision], text) }))
 		return nil
 	}
 	return cmd
@@ -69,7 +70,7 @@ func (a *app) readCalls(args []string) ([]permission.Call, error) {
 	add := func(where, text string) error {
 		call, err := permission.ParseCall(text)
 		if err != nil {
-			return fmt.Errorf("%s%s: %w", where, source.Shorten(secret.Mask(strings.TrimSpace(text)), 60), err)
+			return fmt.Errorf("%s%s: %w", where, display.Shorten(secret.Mask(strings.TrimSpace(text)), 60), err)
 		}
 		calls = append(calls, call)
 		return nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/report"
 )
 
 const canSettings = `{"permissions": {
@@ -26,12 +26,12 @@ func TestCanExplains(t *testing.T) {
 func TestCanAsJSON(t *testing.T) {
 	m := newMachine(t, map[string]string{projectFile: canSettings})
 	out, _ := m.run(exitOK, "can", "--format", "json", "--mode", "dontAsk", "Read(.env)", `{"tool_name": "Bash", "tool_input": {"command": "make"}}`)
-	var report analysis.Can
-	m.must(json.Unmarshal([]byte(out), &report))
-	if r := report.Results[0]; r.Decision != "deny" || *r.Rule != "Read(.env)" || *r.File != m.path(projectFile) || *r.Line != 4 {
+	var answer report.Can
+	m.must(json.Unmarshal([]byte(out), &answer))
+	if r := answer.Results[0]; r.Decision != "deny" || *r.Rule != "Read(.env)" || *r.File != m.path(projectFile) || *r.Line != 4 {
 		t.Errorf("got %s", out)
 	}
-	if r := report.Results[1]; r.Decision != "deny" || r.Rule != nil {
+	if r := answer.Results[1]; r.Decision != "deny" || r.Rule != nil {
 		t.Errorf("got %s", out)
 	}
 	wantContains(t, out, `"parts": []`)

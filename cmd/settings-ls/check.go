@@ -65,8 +65,8 @@ func reopen(workspace *analysis.Workspace, inputs []input) {
 	}
 }
 
-// A report is the findings of one run of check.
-type report struct{ files []fileReport }
+// Findings are those of one run of check.
+type findings struct{ files []fileReport }
 
 type fileReport struct {
 	input
@@ -78,8 +78,8 @@ type fileReport struct {
 // maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
 const maxRulesToCount = 1000
 
-func newReport(workspace *analysis.Workspace, inputs []input, format string) *report {
-	r := &report{}
+func newReport(workspace *analysis.Workspace, inputs []input, format string) *findings {
+	r := &findings{}
 	for _, t := range inputs {
 		file := fileReport{input: t, Result: t.view.Diagnostics()}
 		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
@@ -91,7 +91,7 @@ func newReport(workspace *analysis.Workspace, inputs []input, format string) *re
 	return r
 }
 
-func (r *report) diagnostics(yield func(lint.Diagnostic) bool) {
+func (r *findings) diagnostics(yield func(lint.Diagnostic) bool) {
 	for _, file := range r.files {
 		for _, d := range file.Diagnostics {
 			if !yield(d) {
@@ -101,7 +101,7 @@ func (r *report) diagnostics(yield func(lint.Diagnostic) bool) {
 	}
 }
 
-func (r *report) reaches(threshold lint.Severity) bool {
+func (r *findings) reaches(threshold lint.Severity) bool {
 	for d := range r.diagnostics {
 		if d.Severity >= threshold {
 			return true
@@ -110,7 +110,7 @@ func (r *report) reaches(threshold lint.Severity) bool {
 	return false
 }
 
-func (a *app) printReport(r *report, format string) error {
+func (a *app) printReport(r *findings, format string) error {
 	switch format {
 	case "json":
 		return a.printReportJSON(r)

@@ -9,9 +9,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -45,7 +46,7 @@ func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOpti
 				continue
 			}
 			changed = true
-			a.notef("%s: fixed %s%s", a.relative(before.Path()), lint.Count(count, "finding"), nowInForce(before, after))
+			a.notef("%s: fixed %s%s", a.relative(before.Path()), display.Count(count, "finding"), nowInForce(before, after))
 			if options.unsafe {
 				a.noteLoosened(before, after)
 			}
@@ -80,15 +81,15 @@ func (a *app) printDiff(before, after *analysis.View) {
 		if a.showSecrets {
 			return view.File().Text
 		}
-		return analysis.NewExcerpts(before.Tree()).MaskedEdit(view.Tree())
+		return report.NewExcerpts(before.Tree()).MaskedEdit(view.Tree())
 	}
-	name := source.Printable(filepath.ToSlash(a.relative(before.Path())))
+	name := display.Printable(filepath.ToSlash(a.relative(before.Path())))
 	for line := range strings.Lines(udiff.Unified("a/"+name, "b/"+name, text(before), text(after))) {
 		// Tabs and line ends stay, so that the output applies as a patch.
 		content := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		cells := strings.Split(content, "\t")
 		for i, cell := range cells {
-			cells[i] = source.Printable(cell)
+			cells[i] = display.Printable(cell)
 		}
 		shown := strings.Join(cells, "\t")
 		if style, ok := map[byte]string{'+': green, '-': red, '@': cyan}[line[0]]; ok {

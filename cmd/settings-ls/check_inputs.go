@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"settings-ls/analysis"
-	"settings-ls/analysis/lint"
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
@@ -99,7 +99,7 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 		return workspace.Open(path)
 	}
 	switch info, err := vfs.Stat(a.fs, path); {
-	case filepath.Base(path) == lint.ConfigName && workspace.Open(path) != nil: // what keeps it from being read is a finding
+	case filepath.Base(path) == config.Name && workspace.Open(path) != nil: // what keeps it from being read is a finding
 	case err != nil:
 		return err
 	case info.IsDir():
@@ -113,7 +113,7 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 	if view == nil {
 		view = workspace.OpenLinkedConfig(path)
 	}
-	namedLikeConfig := lint.ResemblesConfigName(filepath.Base(path))
+	namedLikeConfig := config.ResemblesName(filepath.Base(path))
 	if view == nil && !namedLikeConfig {
 		view = workspace.OpenStray(path)
 	}

@@ -8,10 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"settings-ls/analysis"
 	"settings-ls/analysis/diff"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/git"
-	"settings-ls/analysis/source"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -61,9 +60,9 @@ func (a *app) diffCommand() *cobra.Command {
 func (a *app) printChanges(checkout, revision string, changes []diff.Change, markdown bool) {
 	quote := func(text string) string { return "`" + text + "`" }
 	if markdown {
-		quote = analysis.MarkdownCode
+		quote = display.MarkdownCode
 	}
-	revision = source.Printable(revision)
+	revision = display.Printable(revision)
 	if len(changes) == 0 {
 		a.printf("Claude Code settings: no change in effect since %s.\n", quote(revision))
 		return
@@ -83,7 +82,7 @@ func (a *app) printChanges(checkout, revision string, changes []diff.Change, mar
 				a.printf("%s\n", a.paint([...]string{red, yellow, green}[change.Direction], title))
 			}
 		}
-		place := source.Printable(fmt.Sprintf("%s:%d", fromCheckout(checkout, change.Span.File.Path), change.Span.Line()))
+		place := display.Printable(fmt.Sprintf("%s:%d", fromCheckout(checkout, change.Span.File.Path), change.Span.Line()))
 		if change.Removed {
 			place = revision + ":" + place
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/report"
 	"settings-ls/schema"
 )
 
@@ -30,18 +30,18 @@ func (a *app) effectiveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options := analysis.EffectiveOptions{ShowSecrets: a.showSecrets}
+		options := report.EffectiveOptions{ShowSecrets: a.showSecrets}
 		if len(args) > 0 {
 			options.Key = args[0]
 		}
-		report, err := analysis.NewEffective(snapshot, options)
+		answer, err := report.NewEffective(snapshot, options)
 		if err != nil {
 			return err
 		}
 		if *format == "json" {
-			return a.printJSON(report)
+			return a.printJSON(answer)
 		}
-		a.printf("%s", report.Text())
+		a.printf("%s", answer.Text())
 		return nil
 	}
 	return cmd

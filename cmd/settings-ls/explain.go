@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -13,15 +13,15 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:       "explain [CHECK]",
 		Short:     "Show a check's page, or list the checks",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: lint.IDs(),
+		ValidArgs: checks.All.IDs(),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				for _, check := range lint.Checks() {
+				for _, check := range checks.All {
 					a.printf("%s %-7s  %s\n", a.paint(bold, fmt.Sprintf("%-26s", check.ID)), check.Severity, check.Summary)
 				}
 				return nil
 			}
-			check := lint.Lookup(args[0])
+			check := checks.All.Lookup(args[0])
 			if check == nil {
 				return fmt.Errorf("no check is called %q; `settings-ls explain` lists them", args[0])
 			}

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
-	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -60,5 +60,5 @@ func (a *app) run(args []string) int {
 
 // notef writes one line to standard error.
 func (a *app) notef(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, source.Printable(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(a.stderr, display.Printable(fmt.Sprintf(format, args...)))
 }

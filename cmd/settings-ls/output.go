@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -27,7 +28,7 @@ type printableJSON struct{ out *bufio.Writer }
 
 func (p printableJSON) Write(data []byte) (int, error) {
 	for _, r := range string(data) {
-		if r > '~' && source.Unprintable(r) {
+		if r > '~' && display.Unprintable(r) {
 			_, _ = fmt.Fprintf(p.out, `\u%04x`, r)
 		} else {
 			_, _ = p.out.WriteRune(r)
@@ -66,5 +67,5 @@ func (a *app) relative(path string) string {
 // place writes a span's start as file:line:column.
 func (a *app) place(span source.Span) string {
 	at := span.File.Position(span.Start)
-	return fmt.Sprintf("%s:%d:%d", source.Printable(a.relative(span.File.Path)), at.Line, at.Column)
+	return fmt.Sprintf("%s:%d:%d", display.Printable(a.relative(span.File.Path)), at.Line, at.Column)
 }

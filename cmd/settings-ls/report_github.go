@@ -4,13 +4,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/source"
 )
 
 // printGitHub writes GitHub Actions workflow commands, which show as annotations.
-func (a *app) printGitHub(r *report) {
+func (a *app) printGitHub(r *findings) {
 	levels := [...]string{lint.Hint: "notice", lint.Info: "notice", lint.Warning: "warning", lint.Error: "error"}
 	message := strings.NewReplacer("%", "%25")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
@@ -18,13 +18,13 @@ func (a *app) printGitHub(r *report) {
 	for d := range r.diagnostics {
 		at := newJSONSpan(d.Span)
 		a.printf("::%s title=%s,file=%s,line=%d,endLine=%d", levels[d.Severity], d.Check.ID,
-			property.Replace(source.Printable(fromCheckout(checkout, at.File))), at.Line, at.EndLine)
+			property.Replace(display.Printable(fromCheckout(checkout, at.File))), at.Line, at.EndLine)
 		if at.Line == at.EndLine { // GitHub rejects columns on several lines
 			a.printf(",col=%d,endColumn=%d", at.Column, at.EndColumn)
 		}
-		a.printf("::%s", message.Replace(source.Printable(d.Message)))
+		a.printf("::%s", message.Replace(display.Printable(d.Message)))
 		for _, related := range d.Related {
-			a.printf("%%0A%s", message.Replace(a.place(related.Span)+": "+source.Printable(related.Message)))
+			a.printf("%%0A%s", message.Replace(a.place(related.Span)+": "+display.Printable(related.Message)))
 		}
 		a.printf("\n")
 	}

@@ -34,7 +34,7 @@ type jsonDiagnostic struct {
 	Fixes    []jsonFix     `json:"fixes"`
 }
 
-func (a *app) printReportJSON(r *report) error {
+func (a *app) printReportJSON(r *findings) error {
 	out := struct {
 		Diagnostics []jsonDiagnostic `json:"diagnostics"`
 		Files       []string         `json:"files"`

@@ -8,19 +8,20 @@ import (
 
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/source"
 )
 
 type object = map[string]any
 
 // printSARIF writes a SARIF 2.1.0 log.
-func (a *app) printSARIF(r *report) error {
+func (a *app) printSARIF(r *findings) error {
 	levels := [...]string{lint.Hint: "note", lint.Info: "note", lint.Warning: "warning", lint.Error: "error"}
 	// SARIF would read brackets as a link, and braces as a placeholder.
 	escape := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace
 	checkout := git.Root(a.fs, a.dir)
 	rules, results := []object{}, []object{}
-	for _, check := range lint.Checks() {
+	for _, check := range checks.All {
 		rules = append(rules, object{
 			"id":                   check.ID,
 			"shortDescription":     object{"text": check.Summary},
@@ -37,7 +38,7 @@ func (a *app) printSARIF(r *report) error {
 		}
 		results = append(results, object{
 			"ruleId":           d.Check.ID,
-			"ruleIndex":        slices.Index(lint.Checks(), d.Check),
+			"ruleIndex":        slices.Index(checks.All, d.Check),
 			"level":            levels[d.Severity],
 			"message":          object{"text": escape(d.Message)},
 			"locations":        []object{{"physicalLocation": sarifLocation(checkout, d.Span)}},

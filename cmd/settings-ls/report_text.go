@@ -6,16 +6,17 @@ import (
 	"strconv"
 	"strings"
 
-	"settings-ls/analysis"
+	"settings-ls/analysis/config"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/source"
+	"settings-ls/analysis/report"
 )
 
 var severityStyles = [...]string{lint.Hint: cyan, lint.Info: blue, lint.Warning: yellow, lint.Error: red}
 
-func (a *app) printText(r *report) {
+func (a *app) printText(r *findings) {
 	for _, file := range r.files {
-		excerpts := analysis.NewExcerpts(file.view.Tree())
+		excerpts := report.NewExcerpts(file.view.Tree())
 		for _, d := range file.Diagnostics {
 			a.printFinding(d, excerpts.At(d.Span))
 		}
@@ -23,24 +24,24 @@ func (a *app) printText(r *report) {
 	a.printf("%s\n", r.summary())
 }
 
-func (a *app) printFinding(d lint.Diagnostic, excerpt analysis.Excerpt) {
+func (a *app) printFinding(d lint.Diagnostic, excerpt report.Excerpt) {
 	style := severityStyles[d.Severity]
 	a.printf("%s: %s: %s %s\n", a.paint(bold, a.place(d.Span)), a.paint(style, d.Severity.String()),
-		source.Printable(d.Message), a.paint(faint, "["+d.Check.ID+"]"))
+		display.Printable(d.Message), a.paint(faint, "["+d.Check.ID+"]"))
 	number := strconv.Itoa(d.Span.Line())
 	margin := strings.Repeat(" ", len(number)+1)
 	if line := excerpt.Before + excerpt.Marked + excerpt.After; line != "" {
-		carets := strings.Repeat("^", max(analysis.Width(excerpt.Marked), 1))
+		carets := strings.Repeat("^", max(report.Width(excerpt.Marked), 1))
 		a.printf("%s %s\n", a.paint(faint, " "+number+" |"), line)
-		a.printf("%s %*s%s\n", a.paint(faint, margin+" |"), analysis.Width(excerpt.Before), "", a.paint(style, carets))
+		a.printf("%s %*s%s\n", a.paint(faint, margin+" |"), report.Width(excerpt.Before), "", a.paint(style, carets))
 	}
 	for _, related := range d.Related {
-		a.printf("%s %s: %s\n", a.paint(faint, margin+" ="), a.place(related.Span), source.Printable(related.Message))
+		a.printf("%s %s: %s\n", a.paint(faint, margin+" ="), a.place(related.Span), display.Printable(related.Message))
 	}
 	a.printf("\n")
 }
 
-func (r *report) summary() string {
+func (r *findings) summary() string {
 	if len(r.files) == 0 {
 		return "No settings files found."
 	}
@@ -65,14 +66,14 @@ func (r *report) summary() string {
 	var found []string
 	for severity := lint.Error; severity >= lint.Hint; severity-- {
 		if counts[severity] > 0 {
-			found = append(found, lint.Count(counts[severity], severity.String()))
+			found = append(found, display.Count(counts[severity], severity.String()))
 		}
 	}
 	summary := "No findings"
 	if len(found) > 0 {
 		summary = strings.Join(found, ", ")
 	}
-	summary += " in " + lint.Count(len(r.files), "file") + "."
+	summary += " in " + display.Count(len(r.files), "file") + "."
 	switch {
 	case safe > 0 && unsafe > 0:
 		summary += fmt.Sprintf(" "+bound+"%d fixable with --fix, %d more with --unsafe-fixes.", safe, unsafe)
@@ -82,7 +83,7 @@ func (r *report) summary() string {
 		summary += fmt.Sprintf(" "+bound+"%d fixable with --fix --unsafe-fixes.", unsafe)
 	}
 	if suppressed > 0 {
-		summary += fmt.Sprintf(" %d suppressed by %s (see them with --no-config).", suppressed, lint.ConfigName)
+		summary += fmt.Sprintf(" %d suppressed by %s (see them with --no-config).", suppressed, config.Name)
 	}
 	return summary
 }

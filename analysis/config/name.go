@@ -1,0 +1,31 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/settings"
+)
+
+var (
+	nearConfigName = regexp.MustCompile(`^[._]?settings?[-_. ]?lsp?([-_.]?(rc|config|local))?(\.(json[c5]?|ya?ml|toml|txt))*$`)
+	// topLevelKey finds a key of the configuration in YAML or TOML.
+	topLevelKey = regexp.MustCompile(`(?m)^\[*(checks|ignore|layers|expect) *[]:=.]`)
+)
+
+// ResemblesName reports whether a file's name is ConfigName or a slip for it.
+func ResemblesName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "setting") && nearConfigName.MatchString(name)
+}
+
+// IsMeantAsConfig tells a file whose name resembles ConfigName from the
+// program itself, a workflow that runs it, or a report that it wrote.
+func (c *File) IsMeantAsConfig(userDir string) bool {
+	folder, name := filepath.Dir(c.Path()), strings.ToLower(filepath.Base(c.Path()))
+	inConfigFolder := folder == userDir || filepath.Base(folder) == settings.FolderName
+	return strings.Contains(name, ".jsonc") || inConfigFolder && strings.Contains(name[1:], ".") || topLevelKey.MatchString(c.Tree.File.Text) ||
+		slices.ContainsFunc([]string{"checks", "ignore", "layers", "expect"}, func(key string) bool { return c.Tree.Root.Get(key) != nil })
+}

@@ -1,0 +1,156 @@
+package ide
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint/configuration"
+	"settings-ls/analysis/settings"
+	"settings-ls/schema"
+)
+
+// keys offers the members that work in this layer and are not there yet.
+func (v completer) keys(s *site) []Completion {
+	var items []Completion
+	object := settings.KeyOf(s.container)
+	switch {
+	case s.container == nil || s.container.Parent == nil:
+		items = v.catalogKeys(schema.Names(), func(name string) *schema.Key { return schema.Lookup(name) })
+	case object == nil:
+	case object.Path == "env":
+		items = v.variableKeys()
+	case object.Path == "hooks":
+		items = eventKeys()
+	case object.Path == "modelSettings" || object.Path == "modelOverrides":
+		items = withValue(modelWords(), object.Entries)
+	case object.Path == "skillOverrides":
+		items = withValue(v.skills(), object.Entries)
+	default:
+		items = v.catalogKeys(object.ChildNames(), object.Child)
+	}
+	return slices.DeleteFunc(items, func(item Completion) bool { return s.isTaken(item.Label) })
+}
+
+func (v completer) catalogKeys(names []string, lookup func(string) *schema.Key) []Completion {
+	items := make([]Completion, 0, len(names))
+	for _, name := range names {
+		if key := lookup(name); key != nil && key.WorksIn(v.Document.Layer) && !key.Deprecated && key.AliasOf == "" {
+			items = append(items, Completion{Label: name, Description: key.Description, Text: skeleton(key)})
+		}
+	}
+	return items
+}
+
+func withValue(names []Completion, key *schema.Key) []Completion {
+	for i := range names {
+		names[i].Kind, names[i].Text = KeyCompletion, skeleton(key)
+	}
+	return names
+}
+
+// skeleton returns the least value of a key's shape, to be filled in.
+func skeleton(key *schema.Key) Template {
+	switch {
+	case len(key.Enum) == 1:
+		return `"` + escaped(key.Enum[0]) + `"`
+	case len(key.Enum) > 0:
+		return `"` + placeholder(key.Enum[0]) + `"`
+	case key.Takes("string"):
+		return `"` + placeholder("") + `"`
+	case key.Takes("object") && len(key.Required) > 0:
+		members := make([]string, len(key.Required))
+		for i, name := range key.Required {
+			members[i] = jsonc.Quote(name) + ": " + string(skeleton(key.Child(name)))
+		}
+		return Template("{" + strings.ReplaceAll("\n"+strings.Join(members, ",\n"), "\n", "\n\t") + "\n}")
+	case key.Takes("object"):
+		return "{" + placeholder("") + "}"
+	case key.Takes("array"):
+		return "[" + placeholder("") + "]"
+	case key.Takes("boolean"):
+		return placeholder(strconv.FormatBool(key.Default != true)) // whoever adds a switch wants to flip it
+	case key.Default != nil:
+		return placeholder(jsonc.Marshal(key.Default))
+	case key.Minimum != nil:
+		return placeholder(jsonc.Marshal(*key.Minimum))
+	}
+	return placeholder("1")
+}
+
+func (v completer) variableKeys() []Completion {
+	var items []Completion
+	for _, name := range schema.VariableNames() {
+		variable := schema.LookupVariable(name)
+		reaches := variable.Reach == schema.FromAnyFile || variable.Reach == schema.FromOutsideProject && !v.Document.Layer.InRepository()
+		if !reaches || variable.Provided || variable.Removed || variable.Successor != "" {
+			continue
+		}
+		value := ""
+		if values := variableValues(variable); len(values) > 0 {
+			value = values[0]
+		}
+		items = append(items, Completion{Label: name, Kind: VariableCompletion, Description: variable.Description, Text: `"` + placeholder(value) + `"`})
+	}
+	return items
+}
+
+func variableValues(variable *schema.Variable) []string {
+	switch {
+	case variable == nil:
+		return nil
+	case variable.Kind == schema.SwitchVariable:
+		return []string{"1", "0"}
+	case variable.Kind == schema.PresenceVariable:
+		return []string{"1"}
+	}
+	return variable.Values
+}
+
+func eventKeys() []Completion {
+	var items []Completion
+	for _, name := range schema.EventNames() {
+		event := schema.LookupEvent(name)
+		group := strings.ReplaceAll(string(hookGroup(event)), "\n", "\n\t")
+		items = append(items, Completion{Label: name, Description: describeEvent(event), Text: Template("[\n\t" + group + "\n]")})
+	}
+	return items
+}
+
+// hookGroup is a group with one command, and a matcher if the event has any use for one.
+func hookGroup(event *schema.Event) Template {
+	var matcher Template
+	switch {
+	case event == nil || event.Matches == "":
+	case event.AboutTool():
+		matcher = `"matcher": "` + placeholder("Edit|Write") + "\",\n\t"
+	default:
+		matcher = `"matcher": "` + placeholder("") + "\",\n\t"
+	}
+	return "{\n\t" + matcher + `"hooks": [{"type": "command", "command": "` + placeholder("") + "\"}]\n}"
+}
+
+func configKeys(s *site) []Completion {
+	object := configFieldOf(s.container)
+	if object == nil {
+		return nil
+	}
+	var items []Completion
+	for _, field := range object.Fields {
+		if !s.isTaken(field.Name) {
+			items = append(items, Completion{Label: field.Name, Description: field.Description, Text: configSkeleton(field)})
+		}
+	}
+	return items
+}
+
+func configSkeleton(field configuration.Field) Template {
+	switch field.Kind {
+	case jsonc.Object:
+		return "{" + placeholder("") + "}"
+	case jsonc.Array:
+		return "[" + placeholder("") + "]"
+	}
+	return `"` + placeholder("") + `"`
+}

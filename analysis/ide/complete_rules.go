@@ -1,0 +1,157 @@
+package ide
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/schema"
+)
+
+// rulePhrase completes a permission rule, or without wildcards a tool call.
+func (v completer) rulePhrase(s *site, wildcards bool) phrase {
+	open := strings.IndexByte(s.text, '(')
+	switch {
+	case open >= s.cursor:
+		return phrase{end: open, items: toolWords()}
+	case open < 0 && wildcards:
+		return phrase{end: len(s.text), items: slices.Concat(ruleForms(s), toolWords(), v.serverTools("__*"))}
+	case open < 0:
+		return phrase{end: len(s.text), items: slices.Concat(callForms(), toolWords(), v.serverTools("__"))}
+	}
+	tool := schema.LookupTool(s.text[:open])
+	end := len(s.text)
+	closed := strings.HasSuffix(s.text, ")")
+	if closed {
+		end--
+	}
+	if tool == nil || s.cursor > end {
+		return phrase{}
+	}
+	p := phrase{start: open + 1, end: end}
+	switch {
+	case tool.Specifier == "path" || tool.PathRule != "" && !wildcards:
+		p = v.rulePath(s, open+1, end, wildcards)
+	case tool.Name == "Agent":
+		p.items = v.agents()
+	case tool.Name == "Skill":
+		p.items = v.skills()
+	case tool.Specifier == "domain" && wildcards && !strings.Contains(s.text, ":"):
+		p.items = []Completion{{Label: "domain:", Kind: SnippetCompletion, Text: "domain:" + placeholder("example.com")}}
+	}
+	for i, item := range p.items {
+		if !closed && p.end == end {
+			// After a folder the cursor stays inside the parentheses.
+			p.items[i].Text += map[bool]Template{true: placeholder("")}[item.Kind == FolderCompletion] + ")"
+		}
+	}
+	return p
+}
+
+func (v completer) rulePath(s *site, start, end int, wildcards bool) phrase {
+	anchor := ""
+	if wildcards {
+		anchor = v.Snapshot.AnchorOf(v.Document)
+	}
+	if strings.HasPrefix(s.text[start:s.cursor], "!") {
+		start++
+	}
+	if strings.HasPrefix(s.text[start:s.cursor], "//") {
+		start, anchor = start+1, ""
+	}
+	p := v.pathPhrase(s, start, end, v.Snapshot.Dir, anchor)
+	if wildcards {
+		p.items = append(p.items, Completion{Label: "**", Kind: ValueCompletion, Description: "Everything under this folder.", Text: "**"})
+	}
+	return p
+}
+
+// pathPhrase completes one name of the path in s.text[start:end]. A relative path
+// starts from dir; one with a leading slash from anchor, or with none from the root.
+func (v completer) pathPhrase(s *site, start, end int, dir, anchor string) phrase {
+	typed := s.text[start:s.cursor]
+	folder := typed[:strings.LastIndexByte(typed, '/')+1]
+	p := phrase{start: start + len(folder), end: min(s.wordEnd("/"), end)}
+	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
+		dir, folder = v.Snapshot.Home, rest
+	} else if strings.HasPrefix(folder, "/") {
+		dir = cmp.Or(anchor, v.Snapshot.OS.Volume(dir)+v.Snapshot.OS.FromSlash("/"))
+	}
+	entries, _ := v.Snapshot.FS.ReadDir(v.Snapshot.OS.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
+	if len(entries) > maxPathCompletions {
+		p.incomplete = true
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), s.text[p.start:s.cursor]) })
+	}
+	for _, entry := range entries[:min(len(entries), maxPathCompletions)] {
+		switch {
+		case !entry.IsDir():
+			p.items = append(p.items, foundWords(FileCompletion, entry.Name())...)
+		case p.end < end: // the slash is there
+			p.items = append(p.items, foundWords(FolderCompletion, entry.Name())...)
+		default:
+			p.items = append(p.items, foundWords(FolderCompletion, entry.Name()+"/")...)
+		}
+	}
+	return p
+}
+
+const maxPathCompletions = 500
+
+func toolWords() []Completion {
+	var items []Completion
+	for _, tool := range schema.Tools() {
+		if !tool.Legacy && !tool.Retired() {
+			items = append(items, Completion{Label: tool.Name, Kind: ToolCompletion, Description: tool.Description, Text: escaped(tool.Name)})
+		}
+	}
+	return items
+}
+
+func form(tool, prefix, example, suffix, description string) Completion {
+	opening := tool + "(" + prefix
+	return Completion{
+		Label: opening + example + suffix + ")", Kind: SnippetCompletion, Description: description,
+		Text: Template(opening) + placeholder(example) + Template(suffix+")"),
+	}
+}
+
+func ruleForms(s *site) []Completion {
+	forms := []Completion{
+		form("Bash", "", "command", " *", "A command, alone or with any arguments."),
+		form("Bash", "", "command", "", "Exactly this command."),
+		form("Read", "", "path", "", "Reading a file, or anything in a folder."),
+		form("Edit", "", "path", "", "Changing a file, or anything in a folder, with any tool."),
+		form("WebFetch", "domain:", "example.com", "", "Fetching from exactly this host. Start it with `*.` for its subdomains."),
+	}
+	if s.container.Name() == "ask" { // there, a named agent or skill matches nothing
+		return forms
+	}
+	return append(forms, form("Agent", "", "name", "", "Starting one kind of subagent."), form("Skill", "", "name", "", "Using one skill."))
+}
+
+func callForms() []Completion {
+	return []Completion{
+		form("Bash", "", "command", "", "Running this command line."),
+		form("Read", "", "path", "", "Reading this file."),
+		form("Edit", "", "path", "", "Changing this file."),
+		form("WebFetch", "https://", "example.com", "", "Fetching this address."),
+	}
+}
+
+// protectSecrets offers, as one item, the usual deny rules for credentials that a list lacks.
+func protectSecrets(deny *jsonc.Node) []Completion {
+	rules := slices.DeleteFunc([]string{
+		"Read(.env)", "Read(.env.*)", "Read(secrets/**)", "Read(*.pem)", "Read(*.key)", "Read(~/.ssh/**)", "Read(~/.aws/**)",
+	}, func(rule string) bool {
+		return slices.ContainsFunc(deny.Children, func(element *jsonc.Node) bool { return element.Text == rule })
+	})
+	if len(rules) == 0 {
+		return nil
+	}
+	return []Completion{{
+		Label: "protect secrets", Kind: SnippetCompletion, Description: "Keeps Claude's file tools away from credentials: " + codeList(rules) + ".",
+		Text: Template(strings.Join(rules, "\",\n\"")),
+	}}
+}

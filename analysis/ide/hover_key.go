@@ -1,0 +1,143 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/schema"
+)
+
+// describeKey names a value's place and says what it is for.
+func describeKey(n *jsonc.Node) []string {
+	title := "**" + display.MarkdownQuote(n.DottedPath()) + "**"
+	key := settings.KeyOf(n)
+	switch {
+	case key == nil:
+		return []string{title}
+	case key.Path == "env.*":
+		return []string{title, describeVariable(schema.LookupVariable(n.Name()))}
+	case key.Path == "hooks.*":
+		return []string{title, describeEvent(schema.LookupEvent(n.Name()))}
+	case key.Path == matcherKey:
+		return []string{title, key.Description, describeMatching(eventOf(n))}
+	case len(key.Types) > 0:
+		title += " · " + strings.Join(key.Types, " or ")
+	}
+	for key.Description == "" && key.Parent != nil {
+		key = key.Parent
+	}
+	return []string{title, key.Description}
+}
+
+const matcherKey = "hooks.*[].matcher"
+
+// eventOf returns the hook event that a node under "hooks" belongs to, or nil.
+func eventOf(n *jsonc.Node) *schema.Event {
+	if path := n.Path(); len(path) > 1 && path[0] == "hooks" {
+		return schema.LookupEvent(path[1])
+	}
+	return nil
+}
+
+func describeVariable(variable *schema.Variable) string {
+	if variable == nil {
+		return "An environment variable for the session and the commands that it runs."
+	}
+	sentences := []string{variable.Description}
+	add := func(condition bool, sentence string) {
+		if condition {
+			sentences = append(sentences, sentence)
+		}
+	}
+	add(variable.Description == "", "An environment variable that Claude Code knows.")
+	add(variable.Kind == schema.SwitchVariable, "`1`, `true`, `yes` and `on` switch it on.")
+	add(variable.Kind == schema.PresenceVariable, "Any text switches it on, even `0`.")
+	add(variable.Kind == schema.TimeoutVariable, "The unit is milliseconds.")
+	add(len(variable.Values) > 0, "Values: "+codeList(variable.Values)+".")
+	add(variable.Reach == schema.FromOutsideProject, "Project and local settings cannot set it.")
+	add(variable.Reach == schema.FromNoFile, "No settings file can set it.")
+	add(variable.Removed, "It no longer does anything.")
+	add(variable.Successor != "", "Deprecated: use `"+variable.Successor+"`.")
+	return strings.TrimSpace(strings.Join(sentences, " "))
+}
+
+func describeEvent(event *schema.Event) string {
+	if event == nil {
+		return ""
+	}
+	text := event.Description + " " + describeMatching(event)
+	if event.Blocks != "" {
+		text += " Exit status 2 blocks " + event.Blocks + "."
+	}
+	if len(event.Types) > 0 {
+		text += " Handler types that run: " + codeList(event.Types) + "."
+	}
+	return text
+}
+
+func describeMatching(event *schema.Event) string {
+	switch {
+	case event == nil:
+		return ""
+	case event.Matches == "":
+		return "This event ignores matchers."
+	case len(event.Values) > 0:
+		return "A matcher is compared with the " + event.Matches + ", such as " + codeList(event.Values) + "."
+	}
+	return "A matcher is compared with the " + event.Matches + "."
+}
+
+// keyFacts gives what the catalog knows of a key beyond its purpose.
+func keyFacts(n *jsonc.Node) []string {
+	key := settings.KeyOf(n)
+	if key == nil {
+		return nil
+	}
+	var facts []string
+	add := func(condition bool, fact string) {
+		if condition {
+			facts = append(facts, fact)
+		}
+	}
+	add(len(key.Enum) > 0, "Values: "+codeList(key.Choices())+".")
+	add(key.Default != nil, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
+	add(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
+	add(needsRestart(key), "A change takes effect after a restart.")
+	add(key.Since != "", "Needs Claude Code "+key.Since+" or later.")
+	add(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
+	add(key.Deprecated && key.Replacement == "", "Deprecated.")
+	add(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")
+	paragraphs := []string{strings.Join(facts, " ")}
+	if address := docsOf(n, key); address != "" {
+		paragraphs = append(paragraphs, "[Documentation]("+address+")")
+	}
+	return paragraphs
+}
+
+func needsRestart(key *schema.Key) bool {
+	return key != nil && (key.Restart || needsRestart(key.Parent))
+}
+
+func docsOf(n *jsonc.Node, key *schema.Key) string {
+	page := *key
+	switch {
+	case key.Path == "env.*" && schema.LookupVariable(n.Name()) != nil:
+		page.Docs = "env-vars"
+	case key.Path == "hooks.*" && eventOf(n) != nil:
+		page.Docs = "hooks#" + strings.ToLower(n.Name())
+	}
+	return page.DocsURL()
+}
+
+func codeList(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
+
+func layerList(layers []settings.Layer) string {
+	names := make([]string, len(layers))
+	for i, layer := range slices.Sorted(slices.Values(layers)) {
+		names[i] = layer.String()
+	}
+	return strings.Join(names, ", ")
+}

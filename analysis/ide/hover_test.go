@@ -1,0 +1,126 @@
+package ide
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestHover(t *testing.T) {
+	tests := []struct {
+		name  string
+		files fileSet
+		want  []string
+	}{
+		{
+			"winner", fileSet{"user": `{"model": "haiku"}`, "project": "{\n\"model\": \"sonnet\"}", "local": `{"mo‸del": "opus"}`},
+			[]string{"!Not in force", "**`model`** · string", "In force: `\"opus\"` from local settings", "It overrides:",
+				"`\"sonnet\"` from project settings, [`.claude/settings.json:2`](file:///repo/.claude/settings.json#L2)",
+				"`\"haiku\"` from user settings, [`~/.claude/settings.json:1`]", "after a restart", "ANTHROPIC_MODEL", "(https://code.claude.com/docs/en/"},
+		},
+		{
+			"loser", fileSet{"project": `{"model": "son‸net"}`, "local": `{"model": "opus"}`},
+			[]string{"**Not in force:** overridden by local settings, [", "`model`", "In force: `\"opus\"`"},
+		},
+		{
+			"beaten by a variable", fileSet{"project": `{"‸model": "sonnet"}`, "user": `{"env": {"ANTHROPIC_MODEL": "haiku"}}`},
+			[]string{"Not in force", `ANTHROPIC\_MODEL`, "In force: `\"haiku\"` from user"},
+		},
+		{
+			"dropped file", fileSet{"project": `{"model": "son‸net",}`, "user": `{"model": "opus"}`},
+			[]string{"**Not in force:** Claude Code ignores this whole file: trailing comma on line 1.", "In force: `\"opus\"` from user"},
+		},
+		{"broken policy", fileSet{"managed": `{"‸model": "opus",}`}, []string{"refuses to start", "No file sets"}},
+		{
+			"ignored mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`, "user": `{"permissions": {"defaultMode": "plan"}}`},
+			[]string{"cannot choose auto mode", "In force: `\"plan\"` from user", "!It overrides"},
+		},
+		{"no mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`}, []string{"Not in force", "The mode is `default`"}},
+		{
+			"stricter value", fileSet{"local": `{"‸disableArtifact": false}`, "user": `{"disableArtifact": true}`},
+			[]string{"the stricter value in user settings wins", "In force: `true` from user"},
+		},
+		{
+			"list", fileSet{"project": `{"permissions": {"al‸low": ["Read(a)", "Read(b)"]}}`, "user": `{"permissions": {"allow": ["Read(b)"]}}`},
+			[]string{"`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings", "trusted folder"},
+		},
+		{
+			"element", fileSet{"project": `{"permissions": {"deny": ["Re‸ad(a)"]}}`, "user": `{"permissions": {"deny": ["Read(b)"]}}`},
+			[]string{"deny rule", "`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings"},
+		},
+		{
+			"locked list", fileSet{
+				"project": `{"permissions": {"‸deny": ["Read(a)"]}}`,
+				"managed": `{"allowManagedPermissionRulesOnly": true, "permissions": {"deny": ["Read(b)"]}}`,
+			},
+			[]string{"switched off by allowManagedPermissionRulesOnly", "Read(b)", "!Read(a)"},
+		},
+		{
+			"object", fileSet{"project": `{"permissions": ‸{"deny": ["Read(a)"]}}`, "user": `{"permissions": {"deny": ["Read(b)"], "defaultMode": "plan"}}`},
+			[]string{"`deny`: `[2 items]` from user settings", "and project settings", "`defaultMode`: `\"plan\"` from user"},
+		},
+		{"default", fileSet{"project": `{"cleanup‸PeriodDays": 7}`}, []string{"In force: `7`", "Default: `30`."}},
+		{"wrong layer", fileSet{"project": `{"allowManaged‸HooksOnly": true}`}, []string{"not read from project settings", "Read only from managed settings"}},
+		{"unknown key", fileSet{"project": `{"zz‸z": 1}`}, []string{"not a key that Claude Code", "!In force"}},
+		{"variable", fileSet{"project": `{"env": {"BASH_DEFAULT_‸TIMEOUT_MS": 5000}}`}, []string{"milliseconds", "In force: `\"5000\"`", "/env-vars)"}},
+		{
+			"event", fileSet{"project": `{"hooks": {"PreTool‸Use": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`},
+			[]string{"before each tool call", "tool name", "Exit status 2 blocks", "`Bash` from project", "hooks#pretooluse"},
+		},
+		{
+			"script", fileSet{"project": `{"statusLine": {"type": "command", "command": "‸sh ~/s.sh"}}`, "/home/dev/s.sh": ""},
+			[]string{"Runs [`~/s.sh`](file:///home/dev/s.sh)"},
+		},
+		{
+			"credentials", fileSet{"project": `{"‸env": {"A": "` + fakeToken + `"}}`, "user": `{"env": {"DB_PASSWORD": "hunter2"}}`},
+			[]string{"DB_PASSWORD", "[redacted]", "!hunter2", "!" + fakeToken[:12]},
+		},
+		{
+			"overridden credential", fileSet{"project": `{"env": {"‸API_KEY": ""}}`, "user": `{"env": {"API_KEY": 8675309123}}`},
+			[]string{"It overrides", "[redacted]", "!8675309"},
+		},
+		{
+			"markup stays text", fileSet{"project": "{\"language\": \"‸`` ![x](http://a.test)\\n\\n# <b>\\u202e\"}"},
+			[]string{"In force: ``` \"`` ![x](http://a.test)\\n\\n# <b>\\u202e\" ``` from"},
+		},
+		{
+			"markup in a fault", fileSet{"project": `{"enabledPlugins": {"![x](http://a.test)": 1}, "‸model": "opus"}`},
+			[]string{`\[x\](http\://a.test)`},
+		},
+		{"configuration", fileSet{"config": `{"ex‸pect": {}}`}, []string{"`expect`", "Tool calls"}},
+		{"check", fileSet{"config": `{"ignore": [{"check": "invalid‸-json"}]}`}, []string{"`invalid-json`", "error by default"}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, view, offset := test.files.open(t)
+			hover := HoverAt(view, offset)
+			wantInOrder(t, hover.Markdown, test.want...)
+			if !hover.Span.Contains(offset) {
+				t.Errorf("the hover is on %q", hover.Span.Text())
+			}
+		})
+	}
+}
+
+func TestHoverIsSilentBetweenTokens(t *testing.T) {
+	_, view, offset := fileSet{"project": `{"env": { ‸ "A": "1"}}`}.open(t)
+	if hover := HoverAt(view, offset); hover.Markdown != "" {
+		t.Error(hover.Markdown)
+	}
+}
+
+func TestHoverOnLongListIsShort(t *testing.T) {
+	rules := make([]string, 5000)
+	for i := range rules {
+		rules[i] = fmt.Sprintf(`"Bash(make %d)"`, i)
+	}
+	_, view, offset := fileSet{
+		"project": `{"permissions": {"‸deny": [` + strings.Join(rules, ",\n") + `]}}`,
+		"local":   `{"permissions": {"deny": ["Read(a)"]}}`,
+	}.open(t)
+	text := HoverAt(view, offset).Markdown
+	wantInOrder(t, text, "Bash(make 0)", "and 4990 more from project settings", "`\"Read(a)\"` from local")
+	if len(text) > 3000 {
+		t.Errorf("the hover has %d bytes", len(text))
+	}
+}

@@ -1,0 +1,158 @@
+package configuration
+
+import (
+	"slices"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+const expectNoPush = `{ "expect": { "deny": ["Bash(git push --force)"] } }`
+
+var failedExpectation = &lint.Check{
+	ID:       "failed-expectation",
+	Severity: lint.Error,
+	Reads:    lint.ConfigFile,
+	Summary:  "A call listed under `expect` in `settings-ls.jsonc` gets another decision, or one that the files do not settle.",
+	Why: "Expectations are judged on the shared layers alone: the project file, and a policy given with `--managed-dir`. " +
+		"So everyone gets the answer that CI gets. Change the rule, or the expectation if the change was meant.",
+	Bad:  lint.Example{Config: expectNoPush, Project: `{ "permissions": { "ask": ["Bash(git push *)"] } }`},
+	Good: lint.Example{Config: expectNoPush, Project: `{ "permissions": { "deny": ["Bash(git push *)"] } }`},
+	Run:  checkExpectations,
+}
+
+// An expectation is one call under "expect".
+type expectation struct {
+	node *jsonc.Node
+	want permission.Decision
+	call permission.Call
+	err  error
+}
+
+// strictness orders the decisions. One that the files do not settle may be the laxest.
+func strictness(d permission.Decision) int {
+	return slices.Index([]permission.Decision{permission.Allowed, permission.Undecided, permission.Asked, permission.Denied}, d)
+}
+
+// expectationsOf returns those of the snapshot's own project; a nested project does not inherit them.
+func expectationsOf(p *lint.Pass) []expectation {
+	config := p.Project.Config.Project
+	if config == nil || config.Root != p.Snapshot.Dir {
+		return nil
+	}
+	var all []expectation
+	for _, want := range []permission.Decision{permission.Denied, permission.Asked, permission.Allowed} {
+		for _, n := range config.Tree.Root.Get("expect", string(want)).Elements() {
+			if n.Kind == jsonc.String {
+				call, err := permission.ParseCall(n.Text)
+				all = append(all, expectation{n, want, call, err})
+			}
+		}
+	}
+	return all
+}
+
+var outcomes = map[permission.Decision]string{
+	permission.Allowed: "runs unasked", permission.Asked: "prompts", permission.Denied: "is denied", permission.Undecided: "is not settled by the files",
+}
+
+func checkExpectations(p *lint.Pass) {
+	expectations := expectationsOf(p)
+	if len(expectations) == 0 || expectations[0].node.Span.File != p.File {
+		return
+	}
+	shared := p.Snapshot.Shared()
+	for _, e := range expectations {
+		d := lint.Diagnostic{Span: e.node.Span}
+		if e.err != nil {
+			d.Message = "this is not a tool call, so it cannot be tested: " + display.Printable(secret.Mask(e.err.Error()))
+			p.Report(d)
+			continue
+		}
+		result := shared.Policy().Decide(e.call)
+		if result.Decision == e.want {
+			continue
+		}
+		d.Message = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + ": "
+		if doc := droppedDecider(shared, e); doc != nil {
+			d.Message += "Claude Code does not load the " + doc.Layer.String() + " file; repair that file"
+			d.Related = []lint.Related{{Span: firstFault(doc), Message: "this switches the file off"}}
+		} else {
+			d.Message += display.Printable(secret.Mask(result.Reason))
+		}
+		if result.Rule != nil {
+			d.Related = append(d.Related, lint.Related{Span: result.Rule.Span, Message: "decided by the " + result.Rule.List.String() + " rule " + display.Code(result.Rule.Text)})
+		}
+		p.Report(d)
+	}
+}
+
+// droppedDecider returns the file that would meet the expectation if it loaded, or nil.
+func droppedDecider(shared *settings.Snapshot, e expectation) *settings.Document {
+	for _, doc := range shared.Documents {
+		if doc.State == settings.Dropped && shared.Assuming(doc).Policy().Decide(e.call).Decision == e.want {
+			return doc
+		}
+	}
+	return nil
+}
+
+func firstFault(doc *settings.Document) source.Span {
+	if len(doc.Tree.Faults) > 0 {
+		return doc.Tree.Faults[0].Span
+	}
+	for _, fault := range doc.Faults {
+		if fault.Fatal() {
+			return fault.Node.Span
+		}
+	}
+	return doc.File.Span(0, 0)
+}
+
+var loosenedExpectation = &lint.Check{
+	ID:       "loosened-expectation",
+	Severity: lint.Info,
+	Topic:    lint.WholeFile,
+	Summary:  "Your user or local file lets through a call that the project expects to be asked about or denied.",
+	Why:      "The shared settings meet the expectation, but your sessions do not. An ask or deny rule in the project file would hold for everyone.",
+	Bad:      lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Local: `{ "permissions": { "allow": ["Bash(git push *)"] } }`},
+	Good:     lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Local: `{ "permissions": { "allow": ["Bash(git fetch *)"] } }`},
+	Run:      checkLoosenedExpectations,
+}
+
+func checkLoosenedExpectations(p *lint.Pass) {
+	expectations := expectationsOf(p)
+	if len(expectations) == 0 || !p.Document.Layer.IsPersonal() {
+		return
+	}
+	shared := p.Project.Snapshot.Shared()
+	mine := p.Project.Snapshot.Only(func(d *settings.Document) bool { return d == p.Document || slices.Contains(shared.Documents, d) })
+	for _, e := range expectations {
+		if e.err != nil || shared.Policy().Decide(e.call).Decision != e.want {
+			continue
+		}
+		result := mine.Policy().Decide(e.call)
+		if strictness(result.Decision) >= strictness(e.want) || p.Project.Snapshot.Policy().Decide(e.call).Decision == e.want {
+			continue
+		}
+		span := lint.Opening(p)
+		switch directories := p.Root.Get("permissions", "additionalDirectories"); {
+		case result.Rule != nil && result.Rule.Span.File == p.File:
+			span = result.Rule.Span
+		case mine.Mode != shared.Mode && p.Root.Get("permissions", "defaultMode") != nil:
+			span = p.Root.Get("permissions", "defaultMode").Span
+		case directories != nil:
+			span = directories.Key.Span
+		}
+		p.Report(lint.Diagnostic{
+			Span:    span,
+			Message: "with this, " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + " in your sessions, although the project expects " + string(e.want),
+			Related: []lint.Related{{Span: e.node.Span, Message: "the expectation"}},
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package files
+
+import (
+	"strings"
+
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+var localFileShared = &lint.Check{
+	ID:       "local-file-in-git",
+	Severity: lint.Warning,
+	Topic:    lint.WholeFile,
+	Summary:  "Git tracks `settings.local.json`, or does not ignore it.",
+	Why: "Claude Code saves your approvals in this file, whole command lines included. Once committed, they are published and apply " +
+		"to everyone who clones the repository, above the project file. A file that is not yet tracked gets an info.",
+	Bad:  lint.Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`, Tracked: true},
+	Good: lint.Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`},
+	Run:  checkLocalFileShared,
+}
+
+func gitStateOf(p *lint.Pass) git.State {
+	if p.Project.Git == nil || p.Document.Layer != settings.Local || p.Snapshot.OS.Base(p.Document.Path) != settings.LocalFileName {
+		return git.Unknown
+	}
+	return p.Project.Git(p.Document.Path)
+}
+
+func checkLocalFileShared(p *lint.Pass) {
+	switch lint.Memo(p, gitStateOf) {
+	case git.Tracked:
+		p.Report(lint.Diagnostic{Span: lint.Opening(p), Message: "git tracks this personal file, so your approvals are published and apply to the whole team; " +
+			"run `git rm --cached` on it and add it to .gitignore"})
+	case git.Untracked:
+		p.Report(lint.Diagnostic{Severity: lint.Info, Span: lint.Opening(p), Message: "git does not ignore this personal file, so `git add .` would publish your approvals; " +
+			"add `.claude/settings.local.json` to .gitignore"})
+	}
+}
+
+var misplacedFile = &lint.Check{
+	ID:       "misplaced-file",
+	Severity: lint.Warning,
+	Topic:    lint.WholeFile,
+	Summary:  "The file is at a path that Claude Code does not read, or reads only when started in the home folder.",
+	Why: "There is no local file for the user: `~/.claude/settings.local.json` is the local file of your home folder, and no project sees it. " +
+		"Near misses such as `.claude/settings.jsonc` are never read; `check` reports them when you name them.",
+	Bad:  lint.Example{Files: []lint.ExampleFile{{Path: "/home/dev/.claude/settings.local.json", Text: `{ "permissions": { "deny": ["Read(.env)"] } }`}}},
+	Good: lint.Example{User: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:  checkPlacement,
+}
+
+func checkPlacement(p *lint.Pass) {
+	path, env := p.Document.Path, p.Snapshot.Env
+	folder := p.Snapshot.OS.Dir(path)
+	d := lint.Diagnostic{Span: lint.Opening(p)}
+	switch {
+	case p.Project.Stray == path && strings.Contains(p.Snapshot.OS.Base(folder), "claude"), p.Project.Stray == path && p.Snapshot.OS.Base(folder) == settings.DropInFolder:
+		d.Message = "Claude Code never reads this path, so nothing here applies; move the settings to `.claude/settings.json`, " +
+			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
+	case p.Project.Stray == path:
+		d.Severity, d.Message = lint.Info, "Claude Code reads this path only if `--settings` names it, and so it is checked; use `--as` for another layer"
+	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, p.Snapshot.OS.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
+		d.Message = "this file applies only to sessions started in your home folder, and to no project; move its content to `~/.claude/settings.json`"
+		// Claude Code itself saves approvals here in such a session.
+		if len(p.Root.Members()) == 0 || len(p.Root.Members()) == 1 && len(p.Root.Get("permissions").Members()) > 0 && !hasRestriction(p) {
+			d.Severity = lint.Info
+		}
+	default:
+		return
+	}
+	p.Report(d)
+}
+
+func hasRestriction(p *lint.Pass) bool {
+	return len(p.Root.Get("permissions", "deny").Elements())+len(p.Root.Get("permissions", "ask").Elements()) > 0
+}

@@ -1,0 +1,40 @@
+package files
+
+import (
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/source"
+)
+
+var exposedSecret = &lint.Check{
+	ID:       "secret",
+	Severity: lint.Error,
+	Topic:    lint.Credentials,
+	Summary:  "A rule, variable, command or header holds a credential in plain text.",
+	Why: "Everyone who can read a shared file, or its history, has the credential: that is an error. In a user or local file it is a warning, " +
+		"as saved approvals copy whole command lines there and such files end up in dotfiles and bug reports. Replace the credential, and " +
+		"pass the new one through your shell's environment or `apiKeyHelper`. Placeholders and `$VAR` references are fine.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(deploy --token q7Zk3mW8vT1x6R9p)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(deploy --token $DEPLOY_TOKEN)"] } }`},
+	Run:  checkSecrets,
+}
+
+func checkSecrets(p *lint.Pass) {
+	for _, found := range lint.Memo(p, lint.SecretsOf) {
+		if !found.Credible {
+			continue
+		}
+		d := lint.Diagnostic{Span: found.Span, Message: "everyone who can read this shared file has this " + found.Kind}
+		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
+			d.Severity, d.Message = lint.Warning, "this "+found.Kind+" is stored in plain text"
+		}
+		if n := found.Node; n.Parent.Is(jsonc.Array) && n.Parent == p.Root.Get("permissions", "allow") {
+			d.Message += "; delete the rule and replace the credential"
+			d.Fixes = lint.UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
+		} else {
+			d.Message += "; replace the credential, and take the new one from your shell's environment or a helper command"
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,33 @@
+// Package hooks checks hooks, and every command that Claude Code runs.
+package hooks
+
+import "settings-ls/analysis/lint"
+
+// Checks lists the family, in the order of a [lint.Suite].
+var Checks = lint.Suite{
+	ifOnGroup,
+	deadMatcher,
+	ignoredMatcher,
+	deadIf,
+	narrowIf,
+	hookTypeUnsupported,
+	hookFieldIgnored,
+	millisecondsForSeconds,
+	httpHookRestricted,
+	commandSyntax,
+	idleCommand,
+	pluginVariable,
+	commandNotExpanded,
+	commandBackslashes,
+	personalPath,
+	assumedVariable,
+	unsetVariable,
+	missingScript,
+	scriptCannotRun,
+	relativeScript,
+	hookDoesNotBlock,
+	hookReasonLost,
+	hookInputField,
+	commandNeedsBash,
+	unquotedPath,
+}

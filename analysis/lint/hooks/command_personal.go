@@ -1,0 +1,73 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+)
+
+var personalPath = &lint.Check{
+	ID:       "personal-path",
+	Severity: lint.Warning,
+	Summary:  "The shared project file has a path inside one person's home folder.",
+	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
+		"`settings.local.json`. In an allow rule it is only an info, as nothing breaks for the others.",
+	Bad:  hookExample("Stop", "", "/Users/ana/code/shop/scripts/notify"),
+	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
+	Run:  checkPersonalPaths,
+}
+
+// findHome returns the bounds of the first /home/NAME or /Users/NAME in text; end is 0 if there is none.
+func findHome(text string) (start, end int) {
+	for _, root := range []string{"/Users/", "/home/", `:\Users\`} {
+		before, after, found := strings.Cut(text, root)
+		if !found {
+			continue
+		}
+		name := after[:strings.IndexAny(after+"/", `/\ "'):`)]
+		// Containers and CI give everyone the same account.
+		shared := []string{"", "Shared", "Public", "linuxbrew", "node", "vscode", "codespace", "runner", "ubuntu", "user", "app", "claude"}
+		startsPath := root[0] == ':' || before == "" || strings.ContainsAny(before[len(before)-1:], ` "'(/=:`) || strings.HasSuffix(before, "/c")
+		if startsPath && !slices.Contains(shared, name) && !strings.ContainsAny(name, "*$%<{") {
+			return len(before), len(before) + len(root) + len(name)
+		}
+	}
+	return 0, 0
+}
+
+func checkPersonalPaths(p *lint.Pass) {
+	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") {
+		return
+	}
+	const message = "this path exists only on one person's machine, but everyone shares this file; start from the project or `~`, or move it to settings.local.json"
+	// A script is reported on the same span as missing-script, whose cause this is.
+	reported := map[*jsonc.Node]bool{}
+	for c, script := range scriptsOf(p) {
+		if _, end := findHome(script.Text); end > 0 && script.Variable == "" {
+			d := lint.Diagnostic{Span: c.SpanOf(script), Message: message}
+			if path := p.Snapshot.ScriptPath(c, script); path != "" && lint.ShortPath(p, path) != path {
+				d.Fixes = anchorFix(p, c, script, path)
+			}
+			p.Report(d)
+			reported[c.NodeOf(script)] = true
+		}
+	}
+	allow := p.Root.Get("permissions", "allow")
+	for n := range p.Root.Walk() {
+		start, end := findHome(n.Str())
+		if end == 0 || reported[n] {
+			continue
+		}
+		d := lint.Diagnostic{Span: n.SubSpan(start, end), Message: message}
+		if n.Parent == allow {
+			d.Severity = lint.Info
+		}
+		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Parent.Name() == "additionalDirectories" || n.Path()[0] == "sandbox") {
+			d.Fixes = lint.UnsafeFix("Start from ~", rewrite(n, start, end, "~"))
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,284 @@
+package hooks
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/shell"
+	"settings-ls/analysis/target"
+	"settings-ls/analysis/vfs"
+)
+
+var missingScript = &lint.Check{
+	ID:       "missing-script",
+	Severity: lint.Warning,
+	Summary:  "A hook, status line or helper runs a script that does not exist.",
+	Why: "A hook that cannot start blocks nothing, so a missing `PreToolUse` script leaves every call unchecked: that is an error. Python is the " +
+		"opposite trap: it reports a missing file with status 2, which blocks every call. The finding is only an info where the file may well " +
+		"exist when it matters: build output, a teammate's home folder, or another project. A command that tests for its script first is left alone.",
+	Bad:  guardExample(quotedProjectDir + "/.claude/hooks/gaurd.sh"),
+	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
+	Run:  checkMissingScripts,
+}
+
+var scriptCannotRun = &lint.Check{
+	ID:       "script-cannot-run",
+	Severity: lint.Warning,
+	Summary:  "A command's script is not executable, is a folder, or lacks a working `#!` line.",
+	Why: "The shell gives up with status 126 or 127, which blocks nothing; for a `PreToolUse` script that is an error. Run `chmod +x` and commit " +
+		"the mode, or name the interpreter in the command. A carriage return after `#!/bin/sh` becomes part of the interpreter's name.",
+	Bad:  pythonGuardExample(quotedProjectDir + "/guard.py"),
+	Good: pythonGuardExample("python3 " + quotedProjectDir + "/guard.py"),
+	Run:  checkScriptsCanRun,
+}
+
+var relativeScript = &lint.Check{
+	ID:       "relative-script",
+	Severity: lint.Warning,
+	Summary:  "A command names its script by a relative path.",
+	Why: "Commands run in the session's current folder, which follows Claude's `cd`. From a subfolder the script is not found, and a guard hook " +
+		"stops guarding without a word. Start the path with `\"$CLAUDE_PROJECT_DIR\"`, or with `~` for a script of your own.",
+	Bad:  guardExample(".claude/hooks/guard.sh"),
+	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
+	Run:  checkRelativeScripts,
+}
+
+func pythonGuardExample(command string) lint.Example {
+	example := hookExample("PreToolUse", "Bash", command)
+	example.Files = []lint.ExampleFile{{Path: "/repo/guard.py", Text: "#!/usr/bin/env python3\n"}}
+	return example
+}
+
+// A scriptFile is a script whose path is known, as the disk has it.
+type scriptFile struct {
+	shell.Script
+	command *settings.Command
+	path    string
+	info    fs.FileInfo // nil if there is no such file
+	text    []byte      // nil unless the file is small
+}
+
+const maxScriptSize = 64 << 10
+
+func scriptFilesOf(p *lint.Pass) (files []scriptFile) {
+	known := map[string]scriptFile{}
+	for c, script := range scriptsOf(p) {
+		path := p.Snapshot.ScriptPath(c, script)
+		if path == "" || strings.ContainsFunc(script.Text, func(c rune) bool { return c == '\\' || c < ' ' }) || !onThisMachine(p, path) {
+			continue
+		}
+		file, ok := known[path]
+		if !ok {
+			info, err := vfs.Stat(p.Snapshot.FS, path)
+			switch {
+			case err == nil && info.Size() <= maxScriptSize:
+				file.text, _ = p.Snapshot.FS.ReadFile(path) // what cannot be read is not judged
+				fallthrough
+			case err == nil:
+				file.info = info
+			case !errors.Is(err, fs.ErrNotExist):
+				continue
+			}
+			known[path] = file
+		}
+		file.Script, file.command, file.path = script, c, path
+		files = append(files, file)
+	}
+	return files
+}
+
+// onThisMachine reports whether the disk here says anything about a path. It
+// does not for a file that is checked away from where it will be installed,
+// nor for the programs that a shared file expects on other people's machines.
+func onThisMachine(p *lint.Pass, path string) bool {
+	s := p.Snapshot
+	if _, named := s.As[p.Document.Path]; named && !p.Document.Layer.InRepository() {
+		return false
+	}
+	return p.Snapshot.OS.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || p.Snapshot.OS.Within(path, s.Home))
+}
+
+// certainty caps the severity of a finding about a script that can differ between projects or people.
+func (f scriptFile) certainty(p *lint.Pass) lint.Severity {
+	inProject := f.Variable == settings.ProjectDirVariable || isRelative(f.Script) || p.Snapshot.OS.Within(f.path, p.Snapshot.Dir) && p.Document.Layer.InRepository()
+	if inProject && !p.Document.Layer.InRepository() || !inProject && p.Document.Layer == settings.Project {
+		return lint.Info
+	}
+	return lint.Error
+}
+
+func isRelative(script shell.Script) bool {
+	return script.Variable == "PWD" || script.Variable == "" && script.Exact && script.Text != "" &&
+		!strings.ContainsAny(script.Text[:1], `/~$%"'`) && !strings.ContainsAny(script.Text, `:\`)
+}
+
+// scriptFailure is failureOf for a script that is not found, whose interpreter chooses the status.
+func scriptFailure(c *settings.Command, script shell.Script) (string, lint.Severity) {
+	consequence, severity := failureOf(c)
+	switch script.Interpreter {
+	case "python", "perl":
+		if script.Last {
+			return statusTwoOf(c)
+		}
+	case "sh", "dash", ".", "uv": // the status differs between systems (hook/outcome/sh-missing)
+		if isGuard(c) {
+			consequence = "the hook fails and checks nothing"
+		}
+	}
+	return consequence, severity
+}
+
+func checkMissingScripts(p *lint.Pass) {
+	for _, f := range lint.Memo(p, scriptFilesOf) {
+		if f.info != nil || f.Optional || mayBeCompleted(p.Snapshot.OS, f) || programHasArguments(f.command) {
+			continue
+		}
+		consequence, severity := scriptFailure(f.command, f.Script)
+		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) {
+			severity = lint.Info
+		}
+		d := lint.Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
+		remedy := "create it or correct the path"
+		besideFile := p.Snapshot.OS.Join(p.Snapshot.OS.Dir(p.Document.Path), f.Text)
+		if _, err := vfs.Stat(p.Snapshot.FS, besideFile); err == nil && isRelative(f.Script) {
+			remedy = "a relative path starts from the current folder, not from this file"
+			d.Fixes = anchorFix(p, f.command, f.Script, besideFile)
+		} else if name := similarFile(p.Snapshot.Env, f.path); name != "" {
+			remedy = "did you mean " + display.Code(name) + "?"
+			node, old := f.command.NodeOf(f.Script), p.Snapshot.OS.Base(f.path)
+			if at := strings.LastIndex(node.Text[:f.End], old); at >= f.Start && isPlainPath(name) {
+				d.Fixes = lint.UnsafeFix("Change to "+name, rewrite(node, at, at+len(old), name))
+			}
+		}
+		d.Message = display.Code(lint.ShortPath(p, f.path)) + " does not exist, so " + consequence + "; " + remedy
+		p.Report(d)
+	}
+}
+
+// mayBeCompleted reports whether the interpreter or Windows could add a suffix and find the file.
+func mayBeCompleted(os target.OS, f scriptFile) bool {
+	return os.Ext(f.path) == "" && (f.Interpreter == "node" || f.Interpreter == "tsx" || os == target.Windows)
+}
+
+func isGeneratedFolder(name string) bool {
+	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "meant", "out"}, name)
+}
+
+// similarFile returns the name of the one file beside a missing one that was probably meant.
+func similarFile(env settings.Env, path string) string {
+	entries, _ := env.FS.ReadDir(env.OS.Dir(path))
+	missing := env.OS.Base(path)
+	var names, longer []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+		if strings.HasPrefix(entry.Name(), strings.TrimSuffix(missing, env.OS.Ext(missing))) {
+			longer = append(longer, entry.Name())
+		}
+	}
+	name := lint.Closest(missing, names)
+	if name == "" && len(longer) == 1 {
+		name = longer[0]
+	}
+	if name == missing { // a link that leads nowhere
+		return ""
+	}
+	return name
+}
+
+// isPlainPath reports whether a path needs no quotes in a shell.
+func isPlainPath(path string) bool {
+	return !strings.ContainsFunc(path, func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`$\\&;|<>()*?[{#", c) })
+}
+
+// anchorFix rewrites a script's path so that it leads to meant from any folder.
+func anchorFix(p *lint.Pass, c *settings.Command, script shell.Script, meant string) []lint.Fix {
+	path := lint.ShortPath(p, meant)
+	// A file that serves every project must not run whichever one's script.
+	if home := p.Snapshot.Home; !p.Document.Layer.InRepository() && home != "" && p.Snapshot.OS.Within(meant, home) {
+		path = "~" + p.Snapshot.OS.ToSlash(meant[len(home):])
+	} else if !p.Document.Layer.InRepository() {
+		path = meant
+	}
+	switch inHome := strings.HasPrefix(path, "~/"); {
+	case !isPlainPath(path), inHome && c.Args != nil, !inHome && isHelper(c):
+		return nil
+	case inHome, p.Snapshot.OS.IsAbs(path):
+	case c.Args != nil:
+		path = "${" + settings.ProjectDirVariable + "}/" + path
+	case script.Start > 0 && isInsideDoubleQuotes(c.Node.Text[:script.Start]):
+		return nil
+	default:
+		path = quotedProjectDir + "/" + path
+	}
+	return lint.UnsafeFix("Change to "+path, rewrite(c.NodeOf(script), script.Start, script.End, path))
+}
+
+func isInsideDoubleQuotes(before string) bool { return strings.Count(before, `"`)%2 == 1 }
+
+// isHelper reports whether a command supplies credentials, and so runs without a hook's variables.
+func isHelper(c *settings.Command) bool { return c.Node.Parent.Parent == nil }
+
+func checkScriptsCanRun(p *lint.Pass) {
+	for _, f := range lint.Memo(p, scriptFilesOf) {
+		if f.info == nil || f.Interpreter != "" || p.Snapshot.OS == target.Windows {
+			continue
+		}
+		var fault, remedy string
+		consequence, severity := failureOf(f.command)
+		switch first, _, _ := bytes.Cut(f.text, []byte("\n")); {
+		case f.info.IsDir():
+			fault, remedy = "is a folder", "name a file in it"
+		case f.info.Mode()&0o111 == 0:
+			fault, remedy = "is not executable", "run `chmod +x` on it, or put its interpreter in front"
+		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
+			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
+		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, p.Snapshot.OS.Ext(f.path)):
+			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
+			consequence, severity = "the shell reads it as its own code and fails, often with the blocking status 2", lint.Warning // hook/outcome/no-shebang
+		default:
+			continue
+		}
+		p.Report(lint.Diagnostic{
+			Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)),
+			Message: display.Code(lint.ShortPath(p, f.path)) + " " + fault + ", so " + consequence + "; " + remedy,
+		})
+	}
+}
+
+func checkRelativeScripts(p *lint.Pass) {
+	for c, script := range scriptsOf(p) {
+		if !isRelative(script) || script.Moved || programHasArguments(c) || isHelper(c) && p.Document.Layer.InRepository() {
+			continue
+		}
+		consequence, _ := scriptFailure(c, script)
+		d := lint.Diagnostic{Span: c.SpanOf(script)}
+		switch {
+		case p.Document.Layer.InRepository():
+			if settings.SwitchedOn(p.Snapshot.Lookup("env", "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
+				continue
+			}
+			if script.Optional {
+				consequence = "the script is skipped"
+			}
+			d.Message = "once Claude changes folder this path is not found, so " + consequence + "; start it with " + display.Code(quotedProjectDir+"/")
+			d.Fixes = anchorFix(p, c, script, p.Snapshot.OS.Join(p.Snapshot.Dir, script.Text))
+			if c.Hook != nil && (c.Event.Name == "SessionStart" || c.Event.Name == "Setup") {
+				d.Severity = lint.Info // these mostly run before any cd
+			}
+		case script.Optional:
+			continue // it runs a script of whichever project has one
+		default:
+			d.Message = "this path starts from the current folder of whichever project is open, and where it is not found " + consequence + "; write it in full"
+		}
+		if script.Optional {
+			d.Severity, d.Fixes = lint.Info, nil // its test would need the same change
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,173 @@
+package hooks
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+)
+
+var millisecondsForSeconds = &lint.Check{
+	ID:       "milliseconds-for-seconds",
+	Severity: lint.Warning,
+	Summary:  "A hook's `timeout` or the status line's `refreshInterval` looks like milliseconds.",
+	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes.",
+	Bad:      hookExample("Stop", "", "make fmt", `"timeout": 5000`),
+	Good:     hookExample("Stop", "", "make fmt", `"timeout": 5`),
+	Run:      checkSeconds,
+}
+
+var hookTypeUnsupported = &lint.Check{
+	ID:       "hook-type-unsupported",
+	Severity: lint.Warning,
+	Summary:  "A handler's type does not run on its event.",
+	Why: "`prompt` and `agent` handlers run only on events within a turn, such as `PreToolUse` and `Stop`, and `SessionStart` and `Setup` do not " +
+		"take `http` either. A prompt handler asks a model for a verdict; to give Claude text, print it from a command.",
+	Bad:  handlerExample("SessionStart", "", `"type": "prompt", "prompt": "Read NOTES.md first."`),
+	Good: hookExample("SessionStart", "", "echo Read NOTES.md first."),
+	Run:  checkHookTypes,
+}
+
+var hookFieldIgnored = &lint.Check{
+	ID:       "hook-field-ignored",
+	Severity: lint.Warning,
+	Summary:  "A valid field of a handler has no effect where it stands.",
+	Why: "`once` works only in a skill's hooks. `onFailure` does nothing in the background or on the events that end a turn or a task. " +
+		"`shell` is unused when there are `args`.",
+	Bad:  hookExample("UserPromptSubmit", "", "git status --short", `"once": true`),
+	Good: hookExample("SessionStart", "startup", "git status --short"),
+	Run:  checkHookFields,
+}
+
+var httpHookRestricted = &lint.Check{
+	ID:       "http-hook-restricted",
+	Severity: lint.Warning,
+	Summary:  "An HTTP hook's URL or header variable is not allowed.",
+	Why: "A `$VAR` in a header is sent as empty text unless the handler's `allowedEnvVars` lists it, and `httpHookAllowedEnvVars` too where that " +
+		"is set. A URL outside `allowedHttpHookUrls` is never called, and no variable is expanded in a URL.",
+	Bad:  handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }`),
+	Good: handlerExample("Stop", "", `"type": "http", "url": "https://ci.example.com/done", "headers": { "X-Token": "$CI_TOKEN" }, "allowedEnvVars": ["CI_TOKEN"]`),
+	Run:  checkHTTPHooks,
+}
+
+func checkSeconds(p *lint.Pass) {
+	for _, h := range p.Document.Hooks {
+		reportMilliseconds(p, h.Handler.Get("timeout"), "a stuck hook is stopped only after ")
+	}
+	reportMilliseconds(p, p.Root.Get("statusLine", "refreshInterval"), "the status line is refreshed every ")
+}
+
+func reportMilliseconds(p *lint.Pass, n *jsonc.Node, consequence string) {
+	// 1800 and 3600 are round numbers of minutes; 1500 and 5000 are round only as milliseconds.
+	value := n.Float()
+	if value < 1000 || math.Mod(value, 500) != 0 {
+		return
+	}
+	wait := display.Count(int(math.Round(value/60)), "minute")
+	if value >= 2*3600 {
+		wait = strconv.FormatFloat(value/3600, 'f', 0, 64) + " hours"
+	}
+	seconds := strconv.FormatFloat(value/1000, 'f', -1, 64)
+	p.Report(lint.Diagnostic{
+		Span:    n.Span,
+		Message: display.Code(n.Name()) + " is in seconds, so " + consequence + wait + "; did you mean " + seconds + "?",
+		Fixes:   lint.UnsafeFix("Change to "+seconds, func() []source.Edit { return jsonc.Replace(n, seconds) }),
+	})
+}
+
+func checkHookTypes(p *lint.Pass) {
+	for _, g := range lint.Memo(p, hookGroupsOf) {
+		for _, handler := range g.handlers {
+			if n := handler.Get("type"); !g.event.Runs(n.Text) {
+				p.Report(lint.Diagnostic{Span: n.Span, Message: g.event.Name + " runs no " + display.Code(n.Text) + " handlers, so this one never runs; use a `command` handler"})
+			}
+		}
+	}
+}
+
+func checkHookFields(p *lint.Pass) {
+	for _, h := range p.Document.Hooks {
+		if n := h.Handler.Get("once"); isOn(n) {
+			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`once` works only in skills, so this hook runs every time; have the command remember that it ran"})
+		}
+		if n := h.Handler.Get("onFailure"); n.Str() == "block" && (inBackground(h.Handler) || ignoresOnFailure(h.Event.Name())) {
+			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`onFailure` is ignored in the background and at the end of a turn or task, so a failure here blocks nothing; remove it"})
+		}
+		if n := h.Handler.Get("shell"); n != nil && h.Handler.Get("args") != nil {
+			p.Report(lint.Diagnostic{
+				Span: n.Entry(), Severity: lint.Info, Unnecessary: true,
+				Message: "with `args` no shell is used; remove `shell`", Fixes: lint.SafeFix("Remove shell", lint.Removal(n)),
+			})
+		}
+	}
+}
+
+func checkHTTPHooks(p *lint.Pass) {
+	for _, h := range p.Document.Hooks {
+		if h.Handler.Get("type").Str() != "http" {
+			continue
+		}
+		url := h.Handler.Get("url")
+		if list := httpLimit(p, "allowedHttpHookUrls"); list != nil && !slices.ContainsFunc(list.Strings(), func(pattern string) bool { return mayAllowURL(pattern, url.Text) }) {
+			p.Report(lint.Diagnostic{
+				Span: url.Span, Cause: list.Document, Related: []lint.Related{{Span: list.Node.Span, Message: "the allowed URLs"}},
+				Message: "`allowedHttpHookUrls` does not cover this URL, so the hook never runs; add it there",
+			})
+		}
+		for start, end := range lint.References(url.Text) {
+			p.Report(lint.Diagnostic{Span: url.SubSpan(start, end), Message: "variables are expanded in headers only, so this is sent as it is written; write the URL out, or pass the value in a header"})
+		}
+		for _, header := range h.Handler.Get("headers").Members() {
+			checkHeader(p, h.Handler, header)
+		}
+	}
+}
+
+// httpLimit returns an allowlist that binds this file's HTTP hooks, or nil.
+func httpLimit(p *lint.Pass, key string) *settings.Value {
+	list := p.Snapshot.Lookup(key)
+	if list == nil || p.Document.Layer == settings.Managed && list.Document.Layer != settings.Managed {
+		return nil
+	}
+	return list
+}
+
+// mayAllowURL is lenient: it asks only that the text around the pattern's stars appears in order.
+func mayAllowURL(pattern, url string) bool {
+	rest := strings.ToLower(url) + "/"
+	for piece := range strings.SplitSeq(strings.ToLower(pattern), "*") {
+		var found bool
+		if _, rest, found = strings.Cut(rest, piece); !found {
+			return false
+		}
+	}
+	return true
+}
+
+func checkHeader(p *lint.Pass, handler, header *jsonc.Node) {
+	shown, _ := secret.MaskAt(header, header.Str()).(string)
+	for start, end := range lint.References(header.Str()) {
+		name := strings.Trim(header.Text[start:end], "${}")
+		d := lint.Diagnostic{Span: header.SubSpan(start, end)}
+		switch limit := httpLimit(p, "httpHookAllowedEnvVars"); {
+		case !slices.ContainsFunc(handler.Get("allowedEnvVars").Elements(), func(n *jsonc.Node) bool { return n.Text == name }):
+			d.Message = "this variable is sent as empty text; list it in the handler's `allowedEnvVars`"
+			if strings.Contains(shown, name) { // or else the fix would copy a credential to where nothing masks it
+				d.Fixes = lint.UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
+			}
+		case limit != nil && !slices.Contains(limit.Strings(), name):
+			d.Message, d.Cause = "this variable is sent as empty text; list it in `httpHookAllowedEnvVars` too", limit.Document
+			d.Related = []lint.Related{{Span: limit.Node.Span, Message: "the allowed variables"}}
+		default:
+			continue
+		}
+		p.Report(d)
+	}
+}

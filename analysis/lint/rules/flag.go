@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+)
+
+var flagBypass = &lint.Check{
+	ID:       "flag-bypass",
+	Severity: lint.Hint,
+	Summary:  "A deny or ask rule names a flag, and the same command runs unasked with the flag moved or spelled otherwise.",
+	Why: "Rules match text: `git push --force *` misses `git push -f` and `git push origin main --force`. Each finding shows a call that your " +
+		"settings allow. No list of spellings is complete, so restrict the whole subcommand, or use a hook, where it matters.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(git *)"], "deny": ["Bash(git push --force *)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(git *)"], "ask": ["Bash(git push *)"], "deny": ["Bash(git push --force *)"] } }`},
+	Run:  reportLeaks(flagLeaks),
+}
+
+func flagLeaks(p *lint.Pass, rule *permission.Rule) (leaks []leak) {
+	if rule.Kind != permission.Command || rule.Tool != "Bash" || !strings.Contains(rule.Specifier, " -") {
+		return nil
+	}
+	text := strings.TrimSuffix(commandText(rule), "*")
+	program := programOf(text)
+	if strings.ContainsAny(text, "*|") || program == nil && !isCarvedOut(p, rule) {
+		return nil
+	}
+	for _, command := range respellings(strings.Fields(text), program) {
+		leaks = append(leaks, leak{
+			call: bashCall(command), cause: "rules match text, so a flag in another place or spelling gets past",
+			remedy: "add rules for those, or restrict the command as a whole",
+		})
+	}
+	return leaks
+}
+
+// A flagProgram is a command whose flags people often restrict. It takes them in any place.
+type flagProgram struct {
+	command, operands string
+	// synonyms are groups of flags that mean the same, separated by commas.
+	synonyms string
+}
+
+var flagPrograms = [...]flagProgram{
+	{"git push", "origin main", "--force -f,--delete -d"},
+	{"git commit", "-m wip", "--no-verify -n,--all -a"},
+	{"git reset", "HEAD", ""},
+	{"git clean", "src", "--force -f,-fd -df,-fdx -xdf"},
+	{"git branch", "topic", "--delete -d,--move -m"},
+	{"git checkout", "main", "--force -f"},
+	{"npm install", "example", "--global -g"},
+	{"rm", "build", "-rf -fr -Rf,--recursive -r -R,--force -f"},
+	{"chmod", "u+w build", "--recursive -R"},
+	{"sed", "s/a/b/ notes.txt", "--in-place -i"},
+	{"curl", "https://example.com", "--request -X,--data -d,--insecure -k"},
+}
+
+func programOf(text string) *flagProgram {
+	for i := range flagPrograms {
+		if rest, ok := strings.CutPrefix(text, flagPrograms[i].command); ok && (rest == "" || rest[0] == ' ') {
+			return &flagPrograms[i]
+		}
+	}
+	return nil
+}
+
+// usualOperands returns arguments that make a command line look real. f may be nil.
+func (f *flagProgram) usualOperands() string {
+	if f == nil {
+		return "example"
+	}
+	return f.operands
+}
+
+// respellings returns commands that do what words do, with the first flag spelled or placed otherwise. program may be nil.
+func respellings(words []string, program *flagProgram) (commands []string) {
+	at := slices.IndexFunc(words, func(word string) bool { return len(word) > 1 && word[0] == '-' })
+	if at < 1 || words[at] == "--" {
+		return nil
+	}
+	head, flag, rest := strings.Join(words[:at], " "), words[at], strings.Join(words[at+1:], " ")
+	if operands := program.usualOperands(); rest == "" || rest[0] == '-' {
+		// An interpreter passes a later flag on to its script, and git takes -C only first.
+		if runs, _ := codeRunner(head); program != nil || !runs && (at > 1 || strings.HasPrefix(flag, "--")) {
+			commands = append(commands, strings.TrimSpace(head+" "+operands+" "+flag+" "+rest))
+		}
+		rest = strings.TrimSpace(rest + " " + operands)
+	}
+	if program == nil {
+		return commands
+	}
+	for group := range strings.SplitSeq(program.synonyms, ",") {
+		for synonym := range strings.FieldsSeq(group) {
+			if lint.IsOneOf(flag, group) && synonym != flag {
+				commands = slices.Insert(commands, 0, head+" "+synonym+" "+rest)
+			}
+		}
+	}
+	return commands
+}

@@ -1,0 +1,198 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
+)
+
+var bareBash = &lint.Check{
+	ID:       "bare-bash",
+	Severity: lint.Warning,
+	Summary:  "A `Bash` or `Bash(*)` rule matches every command.",
+	Why: "In `allow`, any command runs unasked, and a script or `sh -c` takes it past your deny rules. In `deny`, the tool disappears altogether, " +
+		"whatever `allow` says. In `ask`, which gets an info, even read-only commands prompt. The same goes for `PowerShell`.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(make test *)", "Bash(git commit *)"] } }`},
+	Run:  checkBareShell,
+}
+
+func isBareShell(rule *permission.Rule) bool {
+	return rule.Kind == permission.WholeTool && (rule.Tool == "Bash" || rule.Tool == "PowerShell") ||
+		rule.Kind == permission.Command && rule.List == permission.Allow && rule.Specifier[0] == '*' && strings.Trim(rule.Specifier, "* ") == ""
+}
+
+func checkBareShell(p *lint.Pass) {
+	rules := lint.Memo(p, rulesOf)
+	for _, list := range [][]*settings.Rule{rules.allows, rules.restrictions} {
+		for _, rule := range list {
+			if !isBareShell(&rule.Rule) {
+				continue
+			}
+			d := lint.Diagnostic{Span: rule.Span}
+			switch rule.List {
+			case permission.Allow:
+				d.Message = "every command runs unasked; allow the commands that you use instead, as in " + display.Code(rule.Tool+"(make test *)")
+				d.Fixes = []lint.Fix{removeRule(rule.Node, false)}
+			case permission.Ask:
+				d.Severity, d.Message = lint.Info, "every command prompts, even read-only and allowed ones; to be asked about the others only, remove this rule"
+			case permission.Deny:
+				d.Message = "Claude loses the " + rule.Tool + " tool altogether, and no allow rule brings it back; deny single commands instead, as in " + display.Code(rule.Tool+"(git push *)")
+			}
+			p.Report(d)
+		}
+	}
+}
+
+var arbitraryCode = &lint.Check{
+	ID:       "arbitrary-code",
+	Severity: lint.Info,
+	Summary:  "An allow rule approves a program that runs whatever it is given.",
+	Why: "`Bash(python *)`, `Bash(npx *)` or `Bash(sudo *)` is as broad as a bare `Bash`, and deny rules do not see inside an interpreter. " +
+		"If that is not what you want, name the script or command. Nothing is reported while the sandbox is on.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(npx *)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(npx eslint *)"] } }`},
+	Run:  checkArbitraryCode,
+}
+
+// codeRunner reports whether a program runs what it is given, directly or after one of some arguments.
+func codeRunner(program string) (directly bool, after string) {
+	switch program {
+	case "bash", "sh", "zsh", "dash", "fish":
+		return true, "-c -lc"
+	case "python", "python2", "python3", "py":
+		return true, "-c -m -"
+	case "node", "ruby", "perl", "php", "lua", "Rscript", "osascript", "tsx", "ts-node":
+		return true, "-e -E -p -r --eval"
+	case "pwsh", "powershell", "powershell.exe", "cmd", "cmd.exe":
+		return true, "-c -Command /c"
+	case "npx", "bunx", "uvx":
+		return true, "-y --yes"
+	case "sudo", "doas", "env", "xargs", "timeout", "gtimeout", "nohup", "nice", "time", "command", "ssh": // mistake/runners
+		return true, ""
+	case "bun", "deno":
+		return true, "run x eval -e"
+	case "npm", "pnpm", "yarn", "bundle", "mise", "direnv":
+		return true, "exec dlx x"
+	case "uv", "poetry", "pipenv", "pipx", "conda", "devbox", "docker", "podman":
+		return true, "run exec"
+	}
+	return false, ""
+}
+
+// openPrefix returns the text before a rule's only wildcard, if that is at its end.
+func openPrefix(rule *permission.Rule) (prefix string, ok bool) {
+	if rule.Kind != permission.Command || rule.Form == permission.Exact {
+		return "", false
+	}
+	prefix, ok = strings.CutSuffix(rule.Specifier, "*")
+	return strings.TrimRight(prefix, `: '"`), ok && !strings.Contains(prefix, "*")
+}
+
+func checkArbitraryCode(p *lint.Pass) {
+	if hasSandbox(p) {
+		return
+	}
+	for _, rule := range lint.Memo(p, rulesOf).allows {
+		prefix, ok := openPrefix(&rule.Rule)
+		if !ok {
+			continue
+		}
+		program, argument, _ := strings.Cut(prefix, " ")
+		if runs, after := codeRunner(path.Base(program)); runs && (argument == "" || lint.IsOneOf(argument, after)) {
+			p.Report(lint.Diagnostic{Span: rule.Span, Message: "this approves any code that " + display.Code(prefix) + " can run; name the script or command that you need"})
+		}
+	}
+}
+
+func hasSandbox(p *lint.Pass) bool { return p.Snapshot.Lookup("sandbox", "enabled").IsTrue() }
+
+var broadWildcard = &lint.Check{
+	ID:       "broad-wildcard",
+	Severity: lint.Info,
+	Summary:  "A wildcard in an allow rule stands for more than it seems to.",
+	Why: "In a command, `*` spans any number of words, so before the subcommand it also stands for another subcommand, or for options that run code. " +
+		"After `NAME=` it stands for a whole command, which is a warning if nothing follows. In a domain, `*example.com` takes in other owners' hosts.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(git * main)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(git switch main)", "Bash(git merge main)"] } }`},
+	Run:  checkBroadWildcards,
+}
+
+func checkBroadWildcards(p *lint.Pass) {
+	for _, rule := range lint.Memo(p, rulesOf).allows {
+		d := lint.Diagnostic{Span: rule.Span}
+		switch {
+		case rule.Kind == permission.Domain:
+			host := strings.TrimPrefix(rule.Specifier, "domain:")
+			if host == "*" || !strings.HasSuffix(host, "*") && (host[0] != '*' || host[1] == '.' || strings.Count(host, ".") != 1) || isDigit(host[0]) {
+				continue
+			}
+			d.Message = "this approves hosts that anyone can register, such as " + display.Code(strings.ReplaceAll(host, "*", "evil")) + "; name the domain, and `*.` before it for its subdomains"
+		case rule.Form == permission.Exact:
+			continue
+		case rule.Problem == permission.WildcardBeforeSubcommand:
+			d.Message = "this approves any subcommand or option in the place of the `*`, which spans any number of words; put the fixed words first"
+		case rule.Problem == permission.WildcardInVariable:
+			d.Message = "this approves other programs too: the `*` in the variable spans any number of words; write the value out"
+		case isOpenAssignment(&rule.Rule):
+			d.Severity, d.Message = lint.Warning, "this approves any command that follows the variable: `*` spans any number of words; write the value and the command out"
+		case rule.Specifier[0] == '*':
+			d.Message = "this approves any program, if the rest of the text is among its arguments; start with the program's name"
+		case rule.Form == permission.Wildcard && isOpenName(rule.Specifier):
+			d.Severity, d.Message = lint.Hint, "this approves any program whose name starts this way; put a space before the `*`"
+			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, strings.TrimSuffix(rule.Specifier, "*")+" *"), false)}
+		default:
+			continue
+		}
+		p.Report(d)
+	}
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isOpenAssignment recognises "NAME=*" and "NAME=value *" (mistake/variable-wildcard, mistake/variable-prefix).
+func isOpenAssignment(rule *permission.Rule) bool {
+	first, rest, _ := strings.Cut(commandText(rule), " ")
+	name, value, assigns := strings.Cut(first, "=")
+	return assigns && !isSpelledOut(name) && (rest == "*" || rest == "" && (rule.Form == permission.Prefix || strings.HasSuffix(value, "*")))
+}
+
+// isOpenName recognises a two-letter program name with a wildcard glued on: "sh*" also matches shred.
+func isOpenName(pattern string) bool {
+	name, open := strings.CutSuffix(pattern, "*")
+	return open && len(name) <= len("sh") && !isSpelledOut(name) && !strings.Contains(name, "*")
+}
+
+var unsandboxedBypass = &lint.Check{
+	ID:       "unsandboxed-bypass",
+	Severity: lint.Hint,
+	Summary:  "Sessions start in `bypassPermissions` mode with the sandbox off.",
+	Why: "Any command then runs unasked, with all your files and the network in reach. The sandbox also runs commands unasked, but confines them, and " +
+		"`acceptEdits` does the same for edits. Inside a container or virtual machine, switch this check off.",
+	Bad:  lint.Example{User: `{ "permissions": { "defaultMode": "bypassPermissions" } }`},
+	Good: lint.Example{User: `{ "permissions": { "defaultMode": "acceptEdits" }, "sandbox": { "enabled": true } }`},
+	Run:  checkBypass,
+}
+
+func checkBypass(p *lint.Pass) {
+	mode := p.Snapshot.ModeFrom
+	// There is no sandbox on Windows.
+	if p.Snapshot.Mode != permission.ModeBypass || mode.Document != p.Document || hasSandbox(p) || p.Snapshot.OS == target.Windows {
+		return
+	}
+	p.Report(lint.Diagnostic{
+		Span:    mode.Node.Span,
+		Message: "every command runs unasked and unconfined; outside a container, `acceptEdits` with `sandbox.enabled` spares you most prompts too",
+		Fixes: lint.UnsafeFix("Use acceptEdits and the sandbox", func() []source.Edit {
+			return slices.Concat(jsonc.Replace(mode.Node, jsonc.Quote(permission.ModeAcceptEdits)), jsonc.Set(p.Root, []string{"sandbox", "enabled"}, "true"))
+		}),
+	})
+}

@@ -1,0 +1,267 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+)
+
+var shadowedRule = &lint.Check{
+	ID:       "shadowed-rule",
+	Severity: lint.Warning,
+	Summary:  "A deny or ask rule, in any layer, matches everything that this weaker rule does.",
+	Why: "Claude Code tries deny, then ask, then allow, whichever rule is more specific and whichever file it is in. So an allow rule cannot make an " +
+		"exception: narrow the stronger rule, or follow a path rule with a `!` rule. An ask rule under a deny rule, and a rule that loses only part of " +
+		"its effect, get an info. A user or managed rule is not reported because of one project's files.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(git push origin *)"], "deny": ["Bash(git push *)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(git *)"], "deny": ["Bash(git push *)"] } }`},
+	Run:  checkShadowed,
+}
+
+var redundantRule = &lint.Check{
+	ID:       "redundant-rule",
+	Severity: lint.Info,
+	Summary:  "Another rule of the same list repeats or covers this one.",
+	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, in every mode, in the sandbox and on every machine. " +
+		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. Deny and ask rules are compared within their file only.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(make *)", "Bash(make docs)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(make *)"] } }`},
+	Run:  checkRedundant,
+}
+
+// An overlap is a rule that loses some or all of its effect to another.
+type overlap struct {
+	rule *settings.Rule
+	by   *permission.Rule
+	in   *settings.Document
+	permission.Coverage
+}
+
+// compareRules takes the overlapped rules out of a file's. It goes from last to
+// first, and no rule counts once it is found redundant itself. So of equal rules
+// the first stays, and all the removals are sound together.
+func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, overlaps []overlap) {
+	policy := p.Snapshot.Policy()
+	redundant := map[*permission.Rule]bool{}
+	covered := anyCoverer(p, rules)
+	for i, rule := range slices.Backward(rules) {
+		if !covered[i] {
+			continue
+		}
+		var best overlap
+		bestWeight := 0
+		for by, coverage := range policy.Coverers(&rule.Rule) {
+			o := overlap{rule, by, documentOf(p, by), coverage}
+			if weight := o.weight(p); weight > bestWeight && (by.List != rule.List || !redundant[by]) {
+				best, bestWeight = o, weight
+			}
+		}
+		if bestWeight == 0 {
+			continue
+		}
+		overlaps = append(overlaps, best)
+		if best.by.List == rule.List {
+			redundant[&rule.Rule] = true
+		}
+		if best.Answer == permission.Yes {
+			rules[i] = nil
+		}
+	}
+	return slices.DeleteFunc(rules, func(rule *settings.Rule) bool { return rule == nil }), overlaps
+}
+
+// anyCoverer says which rules overlap at all. Few do, and unlike the ranking this needs no order.
+func anyCoverer(p *lint.Pass, rules []*settings.Rule) []bool {
+	const batch = 256
+	policy, covered := p.Snapshot.Policy(), make([]bool, len(rules))
+	p.ForEach((len(rules)+batch-1)/batch, func(n int) {
+		for i := n * batch; i < min((n+1)*batch, len(rules)); i++ {
+			for range policy.Coverers(&rules[i].Rule) {
+				covered[i] = true
+				break
+			}
+		}
+	})
+	return covered
+}
+
+// weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.
+func (o overlap) weight(p *lint.Pass) int {
+	const (
+		partlyShadowed = 4 * (iota + 1)
+		coveredElsewhere
+		covered
+		shadowed
+		repeated
+	)
+	own, nearby := p.Document.Layer, 0
+	switch {
+	case o.in == p.Document:
+		nearby = 2
+	case !o.in.Layer.IsPersonal():
+		nearby = 1
+	}
+	if o.by.List != o.rule.List {
+		servesEveryProject := func(layer settings.Layer) bool { return layer == settings.User || layer == settings.Managed }
+		switch {
+		case servesEveryProject(own) && (o.AssumesStart || !servesEveryProject(o.in.Layer)):
+			return 0
+		case o.Answer == permission.Partly:
+			return partlyShadowed + nearby
+		case o.in != p.Document && own != settings.Local && o.in.Layer.IsPersonal():
+			return partlyShadowed + 3 // one person's file must not hide what holds for everyone
+		}
+		return shadowed + nearby + int(o.by.List-permission.Ask)
+	}
+	switch {
+	case o.in != p.Document && (o.rule.List != permission.Allow || !standsIn(p, o.in)):
+		return 0
+	case o.in != p.Document:
+		return coveredElsewhere
+	case o.by.Text == o.rule.Text:
+		return repeated
+	case o.outsideAutoMode(p):
+		return coveredElsewhere + 1
+	}
+	return covered
+}
+
+// outsideAutoMode reports whether auto mode may set the covering rule aside. Such
+// a rule is a finding itself, so the narrower one may well be needed again.
+func (o overlap) outsideAutoMode(p *lint.Pass) bool {
+	return o.by.List == permission.Allow && o.by.Text != o.rule.Text && !p.Snapshot.Policy().Replaces(o.by, &o.rule.Rule)
+}
+
+// hasOneReading reports whether the redundant rule is surely the one to remove.
+func (o overlap) hasOneReading(p *lint.Pass) bool {
+	// The author is told to narrow an open assignment, and will then need this rule again.
+	return o.in == p.Document && (o.by.Text == o.rule.Text || o.by.Kind != permission.Command || !isOpenAssignment(o.by))
+}
+
+func checkRedundant(p *lint.Pass) {
+	for _, o := range lint.Memo(p, rulesOf).overlapped {
+		if o.by.List != o.rule.List {
+			continue
+		}
+		own := o.in == p.Document
+		d := lint.Diagnostic{
+			Span: o.rule.Span, Unnecessary: true, Related: []lint.Related{{Span: o.by.Span, Message: "this rule does the job"}},
+			Fixes: []lint.Fix{removeRule(o.rule.Node, o.hasOneReading(p))},
+		}
+		switch {
+		case o.by.Text == o.rule.Text && own:
+			d.Message = "this rule adds nothing: the list has it more than once; remove it"
+		case o.by.Text == o.rule.Text:
+			d.Message = "this rule adds nothing: " + o.in.Layer.String() + " settings already have it; remove it"
+		case o.outsideAutoMode(p):
+			d.Message = "this rule adds nothing outside auto mode: " + nameRule(p, o.by) + " covers it; narrow or remove that one"
+			d.Unnecessary, d.Fixes = false, nil
+		default:
+			d.Message = "this rule adds nothing: " + nameRule(p, o.by) + " already covers it; remove it"
+		}
+		if !own {
+			d.Cause = o.in
+		}
+		p.Report(d)
+	}
+}
+
+func checkShadowed(p *lint.Pass) {
+	for _, o := range lint.Memo(p, rulesOf).overlapped {
+		if o.by.List == o.rule.List || p.Snapshot.Policy().Undercut(&o.rule.Rule) != nil {
+			continue
+		}
+		own := o.in == p.Document
+		d := lint.Diagnostic{Span: o.rule.Span, Related: []lint.Related{{Span: o.by.Span, Message: "this " + o.by.List.String() + " rule wins"}}}
+		if !own {
+			d.Cause = o.in
+		}
+		// A personal or passing file never justifies deleting a shared rule.
+		passing := !own && (o.in.Layer == settings.Flag || o.in.Layer.IsPersonal() && p.Document.Layer != settings.Local)
+		if o.Answer != permission.Yes || o.rule.List == permission.Ask || passing {
+			d.Severity = lint.Info
+		}
+		d.Message = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " comes first; "
+		d.Unnecessary = o.Answer == permission.Yes
+		if d.Unnecessary && !passing && (own || o.rule.List == permission.Allow) {
+			// The two rules disagree, and only their author knows which is right.
+			d.Fixes = []lint.Fix{removeRule(o.rule.Node, false)}
+		}
+		switch exception := o.exception(p); {
+		case exception != "":
+			d.Message += "to make an exception, put " + display.Code(exception) + " after that rule"
+		case d.Fixes != nil:
+			d.Message += "remove this rule, or narrow that one"
+		default:
+			d.Message += "narrow that rule if this one should apply"
+		}
+		p.Report(d)
+	}
+}
+
+// loss says what a shadowed rule no longer does.
+func (o overlap) loss() string {
+	loss := "this rule never " + [...]string{"approves anything", "asks"}[o.rule.List]
+	switch {
+	case o.Answer == permission.Yes:
+	case o.rule.Kind != permission.Path:
+		loss = "this rule applies only to the bare command"
+	case o.by.Kind == permission.WholeTool && o.by.Tool == o.rule.Tool && (o.by.Tool != "Read" || o.by.List != permission.Deny):
+		loss = "this rule does not apply to the " + o.rule.Tool + " tool"
+	default:
+		loss = "this rule does not apply to the file tools"
+	}
+	if o.AssumesStart {
+		loss += " in a session that starts in this folder"
+	}
+	return loss
+}
+
+// exception returns the "!" rule that would free a shadowed path from a rule of the same file, or "".
+func (o overlap) exception(p *lint.Pass) string {
+	if o.in != p.Document || o.by.Kind != permission.Path || o.rule.Kind != permission.Path || o.rule.Root != permission.WorkingRoot {
+		return ""
+	}
+	policy := p.Snapshot.Policy()
+	exception := supposed(o.by.Tool+"(!"+strings.TrimPrefix(written(&o.rule.Rule), "./")+")", o.by)
+	undoesAll := policy.Covers(supposed(o.by.Tool+"("+written(&o.rule.Rule)+")", o.by), o.by).Answer != permission.No
+	if exception.Dead() || undoesAll || len(policy.With([]*permission.Rule{o.by, exception}, policy.Mode).Exceptions(o.by)) == 0 {
+		return ""
+	}
+	return exception.Text
+}
+
+var undercutDeny = &lint.Check{
+	ID:       "undercut-deny",
+	Severity: lint.Warning,
+	Summary:  "An ask rule that spells out a command beats a deny rule that needs a wildcard to match it.",
+	Why: "Claude Code looks for an exact match in every list before it tries wildcards, so this one command prompts instead of being denied. " +
+		"A prefix rule such as `Bash(git push:*)` spells out `git push`.",
+	Bad:  lint.Example{Project: `{ "permissions": { "ask": ["Bash(make deploy prod)"], "deny": ["Bash(make deploy *)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "deny": ["Bash(make deploy *)"] } }`},
+	Run:  checkUndercut,
+}
+
+func checkUndercut(p *lint.Pass) {
+	for _, rule := range lint.Memo(p, rulesOf).restrictions {
+		deny := p.Snapshot.Policy().Undercut(&rule.Rule)
+		if deny == nil {
+			continue
+		}
+		d := lint.Diagnostic{
+			Span: rule.Span, Cause: documentOf(p, deny), Related: []lint.Related{{Span: deny.Span, Message: "this deny rule yields"}},
+			Message: display.Code(strings.TrimSuffix(rule.Specifier, ":*")) + " prompts instead of being denied: an exact match beats the deny rule " +
+				nameRule(p, deny) + "; remove this rule unless you want that exception",
+		}
+		if d.Cause == p.Document {
+			d.Cause, d.Fixes = nil, []lint.Fix{removeRule(rule.Node, false)}
+		} else if p.Document.Layer == settings.User || p.Document.Layer == settings.Managed {
+			d.Severity = lint.Info
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+)
+
+var protectedPath = &lint.Check{
+	ID:       "protected-path",
+	Severity: lint.Warning,
+	Summary:  "An allow rule names a protected path, where edits prompt whatever the rules say.",
+	Why: "Files that can run code or change Claude Code's own settings, such as `.git`, `.claude`, `.vscode`, `.mcp.json` and shell profiles, " +
+		"need approval in every mode but `bypassPermissions`. Keep what Claude should edit freely somewhere else.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Edit(.claude/notes/**)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Edit(docs/notes/**)"] } }`},
+	Run:  checkProtectedPaths,
+}
+
+func checkProtectedPaths(p *lint.Pass) {
+	rules := lint.Memo(p, rulesOf)
+	for _, rule := range rules.allows {
+		reportProtected(p, rule, false)
+	}
+	// Such a rule is often added because a broader one did not stop the prompts.
+	for _, o := range rules.overlapped {
+		if o.by.List == permission.Allow {
+			reportProtected(p, o.rule, o.hasOneReading(p))
+		}
+	}
+}
+
+func reportProtected(p *lint.Pass, rule *settings.Rule, redundant bool) {
+	if rule.Kind != permission.Path || rule.Tool != "Edit" {
+		return
+	}
+	if name := rule.Protected(); name != "" {
+		worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
+		p.Report(lint.Diagnostic{
+			Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, redundant)},
+			Unnecessary: redundant || p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
+			Message:     "edits here still prompt: " + display.Code(name) + " is protected, whatever the allow rules say; remove this rule, or keep the files elsewhere",
+		})
+	}
+}
+
+var unapprovableCommand = &lint.Check{
+	ID:       "unapprovable-command",
+	Severity: lint.Info,
+	Summary:  "An allow rule uses a wildcard for a command that only an exact rule can approve.",
+	Why: "Claude Code still asks about `source`, `eval`, `exec`, `watch`, `find -exec`, `find -delete` and a program named by a variable, " +
+		"unless a rule spells out the whole command.",
+	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(source .venv/bin/activate:*)"] } }`},
+	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(source .venv/bin/activate)"] } }`},
+	Run:  checkUnapprovable,
+}
+
+func checkUnapprovable(p *lint.Pass) {
+	for _, rule := range lint.Memo(p, rulesOf).allows {
+		obstacle := rule.NeedsExactRule()
+		if obstacle == "" {
+			continue
+		}
+		d := lint.Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + display.Printable(obstacle) + "; write a rule for each whole command"}
+		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) && !holdsSecret(rule) {
+			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
+		}
+		p.Report(d)
+	}
+}
+
+var oneOffApproval = &lint.Check{
+	ID:       "one-off-approval",
+	Severity: lint.Hint,
+	Summary:  "An allow rule spells out one command of several lines, such as a commit with its message.",
+	Why:      "Claude Code saved it when you approved the command, and it matches only the very same text again. Such rules pile up and hide those that matter.",
+	Bad:      lint.Example{Local: `{ "permissions": { "allow": ["Bash(git commit -m \"Fix the parser\n\nIt lost a line.\")"] } }`},
+	Good:     lint.Example{Local: `{ "permissions": { "allow": ["Bash(git commit *)"] } }`},
+	Run:      checkOneOffs,
+}
+
+func checkOneOffs(p *lint.Pass) {
+	for _, rule := range lint.Memo(p, rulesOf).allows {
+		if rule.Kind == permission.Command && strings.Contains(rule.Specifier, "\n") && !strings.HasSuffix(rule.Specifier, "*") {
+			p.Report(lint.Diagnostic{
+				Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, false)},
+				Message: "this approves one command of several lines, which is unlikely to come again; remove it",
+			})
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package values
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+var modeIgnored = &lint.Check{
+	ID:       "mode-ignored",
+	Severity: lint.Warning,
+	Summary:  "Sessions do not start in the mode that `permissions.defaultMode` names.",
+	Why: "A repository may not choose `auto` or `bypassPermissions`: in the project and local files they are ignored without a word, and the " +
+		"user file's mode applies, even over a valid one in the project file. Any file can also disable those two modes, and older models lack `auto`.",
+	Bad:  lint.Example{Project: `{ "permissions": { "defaultMode": "auto" } }`},
+	Good: lint.Example{User: `{ "permissions": { "defaultMode": "auto" } }`},
+	Run:  checkMode,
+}
+
+var effortIgnored = &lint.Check{
+	ID:       "effort-ignored",
+	Severity: lint.Warning,
+	Summary:  "An effort level does not take effect.",
+	Why: "`max` cannot be saved in `effortLevel`: only `CLAUDE_CODE_EFFORT_LEVEL` takes it. The newest models ignore the top-level key of the " +
+		"user file, and read `modelSettings` there. Older models lack some levels, or all.",
+	Bad:  lint.Example{User: `{ "effortLevel": "high" }`},
+	Good: lint.Example{User: `{ "modelSettings": { "claude-opus-5-6": { "effortLevel": "high" } } }`},
+	Run: func(p *lint.Pass) {
+		checkMaxEffort(p)
+		checkUnreadEffort(p)
+		checkLoweredEffort(p)
+	},
+}
+
+func checkMode(p *lint.Pass) {
+	for _, status := range ignoredBecause(p, settings.ModeUntrusted, settings.ModeBlocked) {
+		n, from := status.Node, p.Snapshot.ModeFrom
+		instead := "sessions start in " + display.Code(p.Snapshot.Mode) + " mode"
+		if from != nil {
+			instead += ", from " + from.Document.Layer.String() + " settings"
+		}
+		d := blaming(p, status, n.Span, lint.Warning, "this rules it out")
+		if status.Reason == settings.ModeBlocked {
+			d.Message = display.Code(status.By.Name()) + " in " + status.ByLayer.String() + " settings rules out " + display.Code(n.Text) + ", so " + instead + "; choose another mode"
+			p.Report(d)
+			continue
+		}
+		remedy := "set it in the user file, or pass `--permission-mode`"
+		if from != nil {
+			d.Related = []lint.Related{{Span: from.Node.Span, Message: "this applies instead"}}
+		}
+		if p.Snapshot.Mode == n.Text {
+			remedy = "remove it"
+			if p.Document.Layer == settings.Local { // in the shared file, it still misleads everyone else
+				d.Severity = lint.Info
+			}
+		} else if from == nil && n.Text == permission.ModeAuto && p.Snapshot.Lookup("permissions", "defaultMode").Overrode == nil {
+			instead = "Claude Code's built-in mode applies (" + display.Code(permission.ModeDefault) + ", unless it offers auto by itself)"
+		}
+		d.Message = display.Code(n.Text) + " is ignored in " + p.Document.Layer.String() + " settings, so " + instead + "; " + remedy
+		d.Fixes = lint.UnsafeFix("Remove defaultMode", lint.Removal(n))
+		p.Report(d)
+	}
+}
+
+func checkMaxEffort(p *lint.Pass) {
+	for _, fault := range p.Document.Faults {
+		n := fault.Node
+		if n.Name() != "effortLevel" || fault.Problem != settings.NotInEnum || !strings.EqualFold(n.Text, "max") {
+			continue
+		}
+		d := lint.Diagnostic{
+			Span: n.Span, Fixes: lint.UnsafeFix(`Change to "xhigh"`, lint.Replacing(n, "xhigh")),
+			Message: "`max` cannot be saved, so Claude Code skips it without a word; use `xhigh`, or set " + display.Code(settings.EffortVariable) + " in `env`",
+		}
+		if env := p.Root.Get("env"); n.Parent == p.Root && env.Get(settings.EffortVariable) == nil && (env == nil || env.Is(jsonc.Object)) {
+			d.Fixes = append(lint.UnsafeFix("Set "+settings.EffortVariable+" instead", func() []source.Edit {
+				return jsonc.Move(n, p.Root, []string{"env", settings.EffortVariable})
+			}), d.Fixes...)
+		}
+		p.Report(d)
+	}
+}
+
+func checkUnreadEffort(p *lint.Pass) {
+	effort := p.Snapshot.Effort
+	for _, status := range ignoredBecause(p, settings.EffortIgnored) {
+		n, model := status.Node, effort.Model
+		d := blaming(p, status, n.Entry(), lint.Warning, "this chooses the model")
+		if len(model.Efforts) == 0 {
+			d.Message = display.Code(model.ID) + " has no effort levels, so this does nothing; remove it, or choose another model"
+			p.Report(d)
+			continue
+		}
+		if slices.ContainsFunc(p.Document.Lookup("modelSettings").Members(), func(entry *settings.Value) bool {
+			return schema.LookupModel(entry.Name) == model && entry.Get("effortLevel") != nil
+		}) {
+			continue // the key still serves older models
+		}
+		if from := effort.From; from != nil && from.Name != "effortLevel" && servesAll(from.Document.Layer) {
+			d = blaming(p, settings.Status{By: from.Node, ByLayer: from.Document.Layer}, n.Entry(), lint.Info, "this wins")
+			d.Message = display.Code(from.Name) + " in " + from.Document.Layer.String() + " settings sets the level for every model; remove this key"
+			p.Report(d)
+			continue
+		}
+		// Unless the user's own file names an older model, the key fails in every project.
+		if own := schema.LookupModel(p.Document.Lookup("model").Str()); own != nil && own.IgnoresUserEffort {
+			d.Severity = lint.Warning
+		}
+		d.Unnecessary = false
+		d.Message = display.Code(model.ID) + " ignores the top-level `effortLevel` of the user file; set it under " + display.Code("modelSettings."+model.ID)
+		if edits := jsonc.Set(p.Root, []string{"modelSettings", model.ID, "effortLevel"}, n.Span.Text()); edits != nil {
+			d.Fixes = lint.UnsafeFix("Set it for "+model.ID+" too", func() []source.Edit { return edits })
+		}
+		p.Report(d)
+	}
+}
+
+func checkLoweredEffort(p *lint.Pass) {
+	effort := p.Snapshot.Effort
+	if effort.From == nil || effort.From.Document != p.Document || effort.Level == "" || strings.EqualFold(effort.From.Text, effort.Level) {
+		return
+	}
+	by, reason := effort.Cap, "`maxEffortLevel` caps it"
+	if model := effort.Model; model != nil && !slices.Contains(model.Efforts, strings.ToLower(effort.From.Text)) {
+		by, reason = effort.ModelFrom, display.Code(model.ID)+" has no such level"
+	}
+	d := blaming(p, settings.Status{By: by.Node, ByLayer: by.Document.Layer}, effort.From.Node.Span, lint.Info, "the limit")
+	d.Message, d.Unnecessary = reason+", so sessions run at "+display.Code(effort.Level)+"; choose that level", false
+	p.Report(d)
+}

@@ -1,0 +1,18 @@
+// Package project holds what is known about one project.
+package project
+
+import (
+	"settings-ls/analysis/config"
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/settings"
+)
+
+// A Project is its settings, its configuration and how git treats its files.
+type Project struct {
+	Snapshot *settings.Snapshot
+	Config   config.Set
+	// Git may be nil.
+	Git git.Tracker
+	// Stray is the path of a file that nothing reads: a configuration, or settings that are checked as the --settings layer.
+	Stray string
+}

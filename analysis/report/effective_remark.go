@@ -1,0 +1,54 @@
+package report
+
+import (
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/settings"
+)
+
+// A Remark is a finding without its remedy.
+type Remark struct {
+	Check   string `json:"check"`
+	Message string `json:"message"`
+}
+
+// remarksOn returns the first finding on each value that is idle or does not do what it says.
+// No configuration applies: to ignore a finding does not make the value work.
+func remarksOn(s *settings.Snapshot) map[*jsonc.Node]*Remark {
+	remarks := map[*jsonc.Node]*Remark{}
+	own := &project.Project{Snapshot: s}
+	for _, doc := range s.Documents {
+		if doc.State != settings.Loaded {
+			continue
+		}
+		for _, d := range checks.All.Check(own, doc).Diagnostics {
+			if d.Severity < lint.Warning && !d.Unnecessary || d.IsSecret() {
+				continue
+			}
+			n := d.Subject(doc.Root())
+			// A hook is listed as a whole.
+			if n != nil && n.Key != nil && n.Parent.Key == nil && n.Parent.Parent.Name() == "hooks" {
+				n = n.Parent
+			}
+			if n != nil && remarks[n] == nil {
+				remarks[n] = &Remark{d.Check.ID, withoutRemedy(d.Message)}
+			}
+		}
+	}
+	return remarks
+}
+
+// withoutRemedy cuts a message at the first semicolon that is not in quoted text.
+func withoutRemedy(message string) string {
+	quoted := false
+	for i, c := range message {
+		if quoted = quoted != (c == '`'); !quoted && strings.HasPrefix(message[i:], "; ") {
+			return message[:i]
+		}
+	}
+	return message
+}

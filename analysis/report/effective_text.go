@@ -1,0 +1,181 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/schema"
+)
+
+const (
+	// alignWidth is the widest cell that the next column waits for. Wider ones push only their own row.
+	alignWidth = 56
+	// previewWidth limits the values that are ignored or overridden.
+	previewWidth = 44
+)
+
+// Text writes the report for people. It is safe to print on a terminal.
+func (e *Effective) Text() string {
+	var out strings.Builder
+	if e.RefusesToStart {
+		out.WriteString("Claude Code refuses to start. Once it does, this applies:\n\n")
+	}
+	section := func(title string, rows [][]string) {
+		if len(rows) > 0 {
+			out.WriteString(title + "\n")
+			writeColumns(&out, rows)
+			out.WriteString("\n")
+		}
+	}
+	section("Files, lowest first", e.fileRows())
+	if e.options.Key == "" {
+		section("At start", e.startRows())
+	}
+	section("In force", e.valueRows())
+	section("Ignored", e.ignoredRows())
+	if e.options.Key != "" {
+		out.WriteString(e.aboutKey())
+	}
+	for _, note := range e.Notes {
+		out.WriteString(note + "\n")
+	}
+	return out.String()
+}
+
+func (e *Effective) fileRows() [][]string {
+	if len(e.Files) == 0 {
+		return [][]string{{"none"}}
+	}
+	var rows [][]string
+	for _, file := range e.Files {
+		state := file.State
+		if file.Reason != "" {
+			state = strings.ToUpper(state) + ": " + file.Reason
+		}
+		rows = append(rows, []string{file.Layer.String(), display.ShortPath(e.env.OS, e.env.Dir, e.env.Home, file.Path), state})
+	}
+	return rows
+}
+
+func (e *Effective) startRows() [][]string {
+	rows := [][]string{{"mode", e.Mode, e.place(e.ModeFrom)}}
+	if e.Effort != "" {
+		rows = append(rows, []string{"effort", e.Effort, e.place(e.EffortFrom)})
+	}
+	return rows
+}
+
+func (e *Effective) valueRows() [][]string {
+	values := slices.Clone(e.Values)
+	slices.SortStableFunc(values, func(a, b EffectiveValue) int { return cmp.Compare(a.Key, b.Key) })
+	var rows [][]string
+	for i, value := range values {
+		text := value.Key + " = " + jsonc.Marshal(value.Value)
+		if value.InList {
+			if i == 0 || values[i-1].Key != value.Key {
+				rows = append(rows, []string{value.Key})
+			}
+			text = "  " + value.element()
+		}
+		rows = append(rows, []string{text, e.place(&value.Origin)})
+		if value.Remark != nil {
+			rows = append(rows, []string{"    ! " + value.Remark.Message + " [" + value.Remark.Check + "]"})
+		}
+		for _, loser := range value.Overrode {
+			rows = append(rows, []string{"  overrides " + preview(loser.Value), e.place(&loser.Origin)})
+		}
+	}
+	return rows
+}
+
+// element writes a list's element; a hook as its matcher, condition and what it runs.
+func (v *EffectiveValue) element() string {
+	if text, ok := v.Value.(string); ok && text != "" {
+		return text
+	}
+	handler, _ := v.Value.(map[string]any)
+	if !strings.HasPrefix(v.Key, "hooks.") {
+		return jsonc.Marshal(v.Value)
+	}
+	field := func(name string) string { text, _ := handler[name].(string); return text }
+	text := cmp.Or(v.Matcher, "*")
+	if field("if") != "" {
+		text += " if " + field("if")
+	}
+	if field("type") != "command" {
+		return text + " -> " + field("type") + " " + cmp.Or(field("url"), field("prompt"), field("server")+" "+field("tool"))
+	}
+	if text += " -> " + field("command"); handler["args"] != nil {
+		text += " " + jsonc.Marshal(handler["args"])
+	}
+	return text
+}
+
+func (e *Effective) ignoredRows() [][]string {
+	var rows [][]string
+	for _, value := range e.Ignored {
+		reason := "  " + value.Reason
+		if value.By != nil {
+			reason += " (" + e.place(value.By) + ")"
+		}
+		rows = append(rows, []string{value.Key + " = " + preview(value.Value), e.place(&value.Origin)}, []string{reason})
+	}
+	return rows
+}
+
+// aboutKey describes the key that was asked for.
+func (e *Effective) aboutKey() string {
+	key := e.catalogKey()
+	if key == nil {
+		return ""
+	}
+	var text string
+	if len(e.Values) == 0 {
+		text = "No file puts " + display.Printable(e.options.Key) + " in force.\n"
+	}
+	text += key.Description
+	if key.Default != nil {
+		text += " Default: " + jsonc.Marshal(key.Default) + "."
+	}
+	if key.Restart {
+		text += " A change applies from the next session."
+	}
+	if key.Cost(schema.Project) == schema.CostFile {
+		text += " Outside managed settings, a bad value switches off its whole file."
+	}
+	return text + "\n\n"
+}
+
+func preview(value any) string { return display.Shorten(jsonc.Marshal(value), previewWidth) }
+
+func (e *Effective) place(origin *Origin) string {
+	if origin == nil {
+		return "(no file in force sets it)"
+	}
+	return display.ShortPath(e.env.OS, e.env.Dir, e.env.Home, origin.File) + ":" + strconv.Itoa(origin.Line)
+}
+
+// writeColumns aligns rows. Unlike text/tabwriter, it does not let one long command widen every row.
+func writeColumns(out *strings.Builder, rows [][]string) {
+	var widths [2]int
+	for _, row := range rows {
+		for i := range row {
+			row[i] = display.Printable(row[i])
+			if width := utf8.RuneCountInString(row[i]); i < len(row)-1 && width <= alignWidth {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
+	for _, row := range rows {
+		for i, cell := range row[:len(row)-1] {
+			fmt.Fprintf(out, "  %-*s", widths[i], cell)
+		}
+		out.WriteString("  " + row[len(row)-1] + "\n")
+	}
+}

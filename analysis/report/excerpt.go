@@ -1,0 +1,118 @@
+package report
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/source"
+)
+
+// Excerpts quotes the text of one file with its credentials masked.
+type Excerpts struct {
+	tree *jsonc.Tree
+	// secrets returns offsets in the file, in order and apart.
+	secrets func() []secret.Match
+}
+
+// An Excerpt is part of one line, fit for a terminal, split around a span.
+type Excerpt struct{ Before, Marked, After string }
+
+// NewExcerpts prepares to quote from a file.
+func NewExcerpts(tree *jsonc.Tree) *Excerpts {
+	return &Excerpts{tree, sync.OnceValue(func() []secret.Match { return secretsInText(tree) })}
+}
+
+// At quotes the line on which span starts. Of a long line it keeps the surroundings.
+func (e *Excerpts) At(span source.Span) Excerpt {
+	const context, longest = 60, 120
+	line := span.File.Line(span.Line())
+	start := min(span.Start, line.End)
+	end := e.runeStart(min(span.End, line.End, start+longest))
+	from, to := e.runeStart(max(line.Start, start-context)), e.runeStart(min(line.End, end+context))
+	show := func(from, to int) string {
+		return display.Printable(strings.ReplaceAll(e.Masked(from, to), "\t", "    "))
+	}
+	excerpt := Excerpt{show(from, start), show(start, end), show(end, to)}
+	if from > line.Start {
+		excerpt.Before = "…" + excerpt.Before
+	}
+	if to < line.End {
+		excerpt.After += "…"
+	}
+	return excerpt
+}
+
+// Masked returns the text between two offsets, without any part of a credential.
+func (e *Excerpts) Masked(from, to int) string {
+	secrets := e.secrets()
+	var inside []secret.Match
+	for _, s := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > from }):] {
+		if s.Start >= to || from == to {
+			break
+		}
+		inside = append(inside, secret.Match{Start: max(s.Start, from) - from, End: min(s.End, to) - from})
+	}
+	return secret.Redact(e.tree.File.Text[from:to], inside)
+}
+
+// MaskedEdit returns the whole text of an edited file. An edit can move a credential to where nothing marks it.
+func (e *Excerpts) MaskedEdit(edited *jsonc.Tree) string {
+	text, original := NewExcerpts(edited).Masked(0, len(edited.File.Text)), e.Masked(0, len(e.tree.File.Text))
+	var values []string
+	for _, s := range e.secrets() {
+		values = append(values, e.tree.File.Text[s.Start:s.End])
+	}
+	return secret.Hider(values, original)(text)
+}
+
+// secretsInText also scans the raw text of a file with faults, as comments and broken parts are in no value.
+func secretsInText(tree *jsonc.Tree) []secret.Match {
+	var all []secret.Match
+	if len(tree.Faults) > 0 || tree.Root == nil {
+		all = secret.Find(tree.File.Text)
+	}
+	for _, found := range secret.InTree(tree) {
+		all = append(all, secret.Match{Start: found.Span.Start, End: found.Span.End})
+	}
+	slices.SortFunc(all, func(a, b secret.Match) int { return a.Start - b.Start })
+	apart := []secret.Match{}
+	for _, s := range all {
+		if last := len(apart) - 1; last >= 0 && s.Start <= apart[last].End {
+			apart[last].End = max(apart[last].End, s.End)
+		} else {
+			apart = append(apart, s)
+		}
+	}
+	return apart
+}
+
+func (e *Excerpts) runeStart(offset int) int {
+	text := e.tree.File.Text
+	for steps := 1; steps < utf8.UTFMax && offset < len(text) && !utf8.RuneStart(text[offset]); steps++ {
+		offset++
+	}
+	return offset
+}
+
+// Width returns the number of terminal columns that text takes.
+func Width(text string) int {
+	columns := 0
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			columns += 2
+		case !unicode.In(r, unicode.Mn, unicode.Cf):
+			columns++
+		}
+	}
+	return columns
+}
