@@ -49,8 +49,8 @@ func checkAnyText(t *testing.T, text string, layer uint8) {
 	w, views := machineWith([]lint.ExampleFile{{Path: path, Text: text}}, nil)
 	before := views[0]
 	for _, d := range before.Diagnostics().Diagnostics {
-		if d.Span.Text(); d.Message == "" || strings.ContainsAny(d.Message, "\x1b\n") {
-			t.Fatalf("%s has the message %q", d.Check.ID, d.Message)
+		if d.Span.Text(); d.Message() == "" || strings.ContainsAny(d.Message(), "\x1b\n") {
+			t.Fatalf("%s has the message %q", d.Check.ID, d.Message())
 		}
 		for _, fix := range d.Fixes {
 			own := slices.DeleteFunc(slices.Clone(fix.Edits()), func(edit source.Edit) bool { return edit.Span.File != before.File() })

@@ -41,7 +41,7 @@ func TestRecordedHookOutcomes(t *testing.T) {
 		claim := ""
 		for _, d := range views[0].Diagnostics().Diagnostics {
 			for words, decision := range says {
-				if strings.Contains(d.Message, words) {
+				if strings.Contains(d.Message(), words) {
 					claim = decision
 				}
 			}
@@ -71,7 +71,7 @@ func TestScriptFirstLine(t *testing.T) {
 		w.Env.FS.(*vfs.Memory).WriteFile("/repo/status.py", []byte(script), 0o755)
 		got := ""
 		for _, d := range w.Views()[0].Diagnostics().Diagnostics {
-			got += d.Message
+			got += d.Message()
 		}
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", script, got, want)

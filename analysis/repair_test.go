@@ -45,7 +45,7 @@ func TestFaultsWithTwoReadingsAreLeftAndNameTheirLine(t *testing.T) {
 				t.Errorf("%s gets %s", text, describeFinding(d))
 			}
 		}
-		if !slices.ContainsFunc(view.Diagnostics().Diagnostics, func(d lint.Diagnostic) bool { return strings.Contains(d.Message, place) }) {
+		if !slices.ContainsFunc(view.Diagnostics().Diagnostics, func(d lint.Diagnostic) bool { return strings.Contains(d.Message(), place) }) {
 			t.Errorf("%s: no message names %s", text, place)
 		}
 	}

@@ -92,7 +92,7 @@ func describeFinding(d lint.Diagnostic) string {
 		start, end := span.File.Position(span.Start), span.File.Position(span.End)
 		return fmt.Sprintf("%s:%d:%d-%d:%d", conformance.ShortName(span.File.Path), start.Line, start.Column, end.Line, end.Column)
 	}
-	text := fmt.Sprintf("%s: %s: %s [%s]\n", place(d.Span), d.Severity, d.Message, d.Check.ID)
+	text := fmt.Sprintf("%s: %s: %s [%s]\n", place(d.Span), d.Severity, d.Message(), d.Check.ID)
 	for _, related := range d.Related {
 		text += fmt.Sprintf("\t%s: %s\n", place(related.Span), related.Message)
 	}
@@ -112,7 +112,7 @@ func checkFixes(t *testing.T, w *Workspace, view *View) {
 		for _, fix := range d.Fixes {
 			edits := fix.Edits()
 			if len(edits) == 0 {
-				t.Errorf("%q is offered but has no edits: %s", fix.Title, d.Message)
+				t.Errorf("%q is offered but has no edits: %s", fix.Title, d.Message())
 				continue
 			}
 			own := slices.DeleteFunc(slices.Clone(edits), func(edit source.Edit) bool { return edit.Span.File != view.File() })

@@ -81,7 +81,7 @@ var severities = [...]protocol.DiagnosticSeverity{
 func (s *server) diagnostic(b *buffer, d lint.Diagnostic) protocol.Diagnostic {
 	converted := protocol.Diagnostic{
 		Range: rangeOf(d.Span, b.margin()), Severity: severities[d.Severity],
-		Code: protocol.String(d.Check.ID), Source: protocol.NewOptional(name), Message: protocol.String(d.Message),
+		Code: protocol.String(d.Check.ID), Source: protocol.NewOptional(name), Message: protocol.String(d.Message()),
 	}
 	var tags []protocol.DiagnosticTag
 	if d.Unnecessary {

@@ -8,8 +8,8 @@ import (
 // A ForeignKey is a name that people write in settings files, but that comes
 // from another file, a command-line flag or another product.
 type ForeignKey struct {
-	// Use is the dotted path of the key that does the job. Otherwise Advice says what does.
-	Use, Advice string
+	// Use is the dotted path of the key that does the job. Otherwise Advice says why the key does nothing, and Remedy may say what does.
+	Use, Advice, Remedy string
 	// Protects is set if the author means to restrict Claude.
 	Protects bool
 	// Paths is set if the value lists files to hide.

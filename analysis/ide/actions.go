@@ -2,7 +2,6 @@ package ide
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -139,23 +138,8 @@ func fixingAction(w *analysis.Workspace, view *analysis.View, found []lint.Diagn
 // deadRuleRemovals selects the fixes that only delete one of the file's rules,
 // which does nothing. A protection that does not hold is an error: it wants repair.
 func deadRuleRemovals(v *analysis.View) analysis.Fixing {
-	rules := map[string]bool{}
-	if v.Document != nil && len(v.Tree().Faults) == 0 {
-		for _, rule := range v.Document.Rules {
-			rules[rule.Span.Text()] = true // by text: the fixer also asks about later states of the file
-		}
-	}
+	parses := v.Document != nil && len(v.Tree().Faults) == 0
 	return analysis.AllFixes.Only(func(d *lint.Diagnostic, fix lint.Fix) bool {
-		if !d.Unnecessary || d.Severity == lint.Error {
-			return false
-		}
-		deleted := ""
-		for _, edit := range fix.Edits() {
-			if edit.Text != "" {
-				return false
-			}
-			deleted += edit.Span.Text()
-		}
-		return rules[strings.Trim(deleted, ", \t\r\n")]
+		return parses && fix.Kind == lint.RemovesRule && d.Unnecessary && d.Severity != lint.Error
 	})
 }

@@ -36,9 +36,9 @@ type Diagnostic struct {
 	Check    *Check
 	Severity Severity
 	Span     source.Span
-	// Message gives the consequence, then the remedy. Put the user's text through Code.
-	Message string
-	Related []Related
+	// Consequence says what goes wrong, and Remedy, if there is one, what to do. Put the user's text through display.Code.
+	Consequence, Remedy string
+	Related             []Related
 	// Fixes holds the preferred fix first.
 	Fixes []Fix
 	// Unnecessary marks text that does nothing, for editors to grey out.
@@ -52,6 +52,14 @@ type Diagnostic struct {
 	Cause *settings.Document
 }
 
+// Message is the finding as one sentence.
+func (d Diagnostic) Message() string {
+	if d.Remedy == "" {
+		return d.Consequence
+	}
+	return d.Consequence + "; " + d.Remedy
+}
+
 // Related is another place that explains a finding.
 type Related struct {
 	Span    source.Span
@@ -61,6 +69,7 @@ type Related struct {
 // A Fix is one way to resolve a finding.
 type Fix struct {
 	Title string
+	Kind  FixKind
 	// Safe claims that the fix has one reading and loses no text. Whether it
 	// loosens or loses anything in effect is for package diff to show.
 	Safe bool
@@ -68,11 +77,21 @@ type Fix struct {
 	Edits func() []source.Edit
 }
 
+// A FixKind tells apart the fixes that can be asked for as a group. Most have none.
+type FixKind uint8
+
+// RemovesRule deletes one permission rule and does nothing else.
+const RemovesRule FixKind = 1
+
 // SafeFix returns a list of one fix that --fix applies.
-func SafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{title, true, edits}} }
+func SafeFix(title string, edits func() []source.Edit) []Fix {
+	return []Fix{{Title: title, Safe: true, Edits: edits}}
+}
 
 // UnsafeFix returns a list of one fix that needs --unsafe-fixes or a click.
-func UnsafeFix(title string, edits func() []source.Edit) []Fix { return []Fix{{title, false, edits}} }
+func UnsafeFix(title string, edits func() []source.Edit) []Fix {
+	return []Fix{{Title: title, Edits: edits}}
+}
 
 // IsSyntax reports whether d is about the JSON itself.
 func (d Diagnostic) IsSyntax() bool { return d.Check.Topic == Syntax }

@@ -56,7 +56,7 @@ func ReportEscapedPath(p *Pass, n *jsonc.Node) {
 	for i := 1; i+2 < len(n.Text); i++ {
 		isDrive := n.Text[i] == ':' && 'C' <= n.Text[i-1] && n.Text[i-1] <= 'H' && (i == 1 || strings.ContainsRune(` "';`, rune(n.Text[i-2])))
 		if isDrive && strings.ContainsRune("\b\f\n\r\t", rune(n.Text[i+1])) && 'a' <= n.Text[i+2] && n.Text[i+2] <= 'z' {
-			p.Report(Diagnostic{Span: n.SubSpan(i-1, i+2), Severity: Warning, Message: "JSON reads this backslash and letter as a control character, so the path is not found; use forward slashes"})
+			p.Report(Diagnostic{Span: n.SubSpan(i-1, i+2), Severity: Warning, Consequence: "JSON reads this backslash and letter as a control character, so the path is not found", Remedy: "use forward slashes"})
 			return
 		}
 	}

@@ -23,7 +23,7 @@ func hideSecrets(found []Diagnostic, secrets []secret.Found) {
 			hide = hiderOf(secrets[first:end])
 			hiders[[2]int{first, end}] = hide
 		}
-		d.Message = hide(d.Message)
+		d.Consequence, d.Remedy = hide(d.Consequence), hide(d.Remedy)
 		for i := range d.Fixes {
 			d.Fixes[i].Title = hide(d.Fixes[i].Title)
 		}

@@ -6,8 +6,6 @@ import (
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
-
-	"settings-ls/analysis/display"
 )
 
 // Closest returns the candidate that word is likely a misspelling of, or "".
@@ -36,14 +34,6 @@ func TypoDistance(a, b string) int {
 		}
 	}
 	return levenshtein.ComputeDistance(a, b)
-}
-
-// DidYouMean returns "; did you mean `x`?" for the closest candidate, or "".
-func DidYouMean(word string, candidates []string) string {
-	if match := Closest(word, candidates); match != "" {
-		return "; did you mean " + display.Code(match) + "?"
-	}
-	return ""
 }
 
 // NameMeant is closest, but overlooks any number of separators: pre_tool_use.

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/checks"
@@ -35,20 +33,9 @@ func remarksOn(s *settings.Snapshot) map[*jsonc.Node]*Remark {
 				n = n.Parent
 			}
 			if n != nil && remarks[n] == nil {
-				remarks[n] = &Remark{d.Check.ID, withoutRemedy(d.Message)}
+				remarks[n] = &Remark{d.Check.ID, d.Consequence}
 			}
 		}
 	}
 	return remarks
-}
-
-// withoutRemedy cuts a message at the first semicolon that is not in quoted text.
-func withoutRemedy(message string) string {
-	quoted := false
-	for i, c := range message {
-		if quoted = quoted != (c == '`'); !quoted && strings.HasPrefix(message[i:], "; ") {
-			return message[:i]
-		}
-	}
-	return message
 }

@@ -22,7 +22,7 @@ func (a *app) printGitHub(r *findings) {
 		if at.Line == at.EndLine { // GitHub rejects columns on several lines
 			a.printf(",col=%d,endColumn=%d", at.Column, at.EndColumn)
 		}
-		a.printf("::%s", message.Replace(display.Printable(d.Message)))
+		a.printf("::%s", message.Replace(display.Printable(d.Message())))
 		for _, related := range d.Related {
 			a.printf("%%0A%s", message.Replace(a.place(related.Span)+": "+display.Printable(related.Message)))
 		}

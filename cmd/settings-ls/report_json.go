@@ -45,7 +45,7 @@ func (a *app) printReportJSON(r *findings) error {
 		out.Suppressed += file.Suppressed
 	}
 	for d := range r.diagnostics {
-		entry := jsonDiagnostic{newJSONSpan(d.Span), d.Severity.String(), d.Check.ID, d.Message, []jsonRelated{}, []jsonFix{}}
+		entry := jsonDiagnostic{newJSONSpan(d.Span), d.Severity.String(), d.Check.ID, d.Message(), []jsonRelated{}, []jsonFix{}}
 		for _, related := range d.Related {
 			entry.Related = append(entry.Related, jsonRelated{newJSONSpan(related.Span), related.Message})
 		}

@@ -40,7 +40,7 @@ func (a *app) printSARIF(r *findings) error {
 			"ruleId":           d.Check.ID,
 			"ruleIndex":        slices.Index(checks.All, d.Check),
 			"level":            levels[d.Severity],
-			"message":          object{"text": escape(d.Message)},
+			"message":          object{"text": escape(d.Message())},
 			"locations":        []object{{"physicalLocation": sarifLocation(checkout, d.Span)}},
 			"relatedLocations": related,
 		})

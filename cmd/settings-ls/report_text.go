@@ -27,7 +27,7 @@ func (a *app) printText(r *findings) {
 func (a *app) printFinding(d lint.Diagnostic, excerpt report.Excerpt) {
 	style := severityStyles[d.Severity]
 	a.printf("%s: %s: %s %s\n", a.paint(bold, a.place(d.Span)), a.paint(style, d.Severity.String()),
-		display.Printable(d.Message), a.paint(faint, "["+d.Check.ID+"]"))
+		display.Printable(d.Message()), a.paint(faint, "["+d.Check.ID+"]"))
 	number := strconv.Itoa(d.Span.Line())
 	margin := strings.Repeat(" ", len(number)+1)
 	if line := excerpt.Before + excerpt.Marked + excerpt.After; line != "" {

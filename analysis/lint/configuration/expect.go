@@ -70,7 +70,7 @@ func checkExpectations(p *lint.Pass) {
 	for _, e := range expectations {
 		d := lint.Diagnostic{Span: e.node.Span}
 		if e.err != nil {
-			d.Message = "this is not a tool call, so it cannot be tested: " + display.Printable(secret.Mask(e.err.Error()))
+			d.Consequence = "this is not a tool call, so it cannot be tested: " + display.Printable(secret.Mask(e.err.Error()))
 			p.Report(d)
 			continue
 		}
@@ -78,12 +78,13 @@ func checkExpectations(p *lint.Pass) {
 		if result.Decision == e.want {
 			continue
 		}
-		d.Message = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + ": "
+		d.Consequence = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + ": "
 		if doc := droppedDecider(shared, e); doc != nil {
-			d.Message += "Claude Code does not load the " + doc.Layer.String() + " file; repair that file"
+			d.Consequence += "Claude Code does not load the " + doc.Layer.String() + " file"
+			d.Remedy = "repair that file"
 			d.Related = []lint.Related{{Span: firstFault(doc), Message: "this switches the file off"}}
 		} else {
-			d.Message += display.Printable(secret.Mask(result.Reason))
+			d.Consequence += display.Printable(secret.Mask(result.Reason))
 		}
 		if result.Rule != nil {
 			d.Related = append(d.Related, lint.Related{Span: result.Rule.Span, Message: "decided by the " + result.Rule.List.String() + " rule " + display.Code(result.Rule.Text)})
@@ -150,9 +151,9 @@ func checkLoosenedExpectations(p *lint.Pass) {
 			span = directories.Key.Span
 		}
 		p.Report(lint.Diagnostic{
-			Span:    span,
-			Message: "with this, " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + " in your sessions, although the project expects " + string(e.want),
-			Related: []lint.Related{{Span: e.node.Span, Message: "the expectation"}},
+			Span:        span,
+			Consequence: "with this, " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + " in your sessions, although the project expects " + string(e.want),
+			Related:     []lint.Related{{Span: e.node.Span, Message: "the expectation"}},
 		})
 	}
 }

@@ -29,7 +29,7 @@ var invalidConfig = &lint.Check{
 func checkConfigShape(p *lint.Pass) {
 	file := configFileOf(p)
 	if file.Err != nil {
-		p.Report(lint.Diagnostic{Severity: lint.Error, Span: lint.Opening(p), Message: "this configuration has no effect: " + display.Printable(vfs.Cause(file.Err).Error())})
+		p.Report(lint.Diagnostic{Severity: lint.Error, Span: lint.Opening(p), Consequence: "this configuration has no effect: " + display.Printable(vfs.Cause(file.Err).Error())})
 		return
 	}
 	faults := file.Faults()
@@ -37,7 +37,8 @@ func checkConfigShape(p *lint.Pass) {
 	for _, fault := range faults[:min(len(faults), files.MaxFaults)] {
 		p.Report(lint.Diagnostic{
 			Severity: lint.Error, Span: fault.Span, Fixes: files.SyntaxFix(fault, unsure),
-			Message: fault.Cause.String() + ": the configuration may be misread; " + files.SyntaxRemedy(fault),
+			Consequence: fault.Cause.String() + ": the configuration may be misread",
+			Remedy:      files.SyntaxRemedy(fault),
 		})
 	}
 	if p.Root == nil {
@@ -49,11 +50,11 @@ func checkConfigShape(p *lint.Pass) {
 	}
 	for _, entry := range p.Root.Get("layers").Members() {
 		if !doublestar.ValidatePattern(entry.Name()) {
-			problems = append(problems, lint.Diagnostic{Span: entry.Key.Span, Message: "this glob is malformed and matches no file"})
+			problems = append(problems, lint.Diagnostic{Span: entry.Key.Span, Consequence: "this glob is malformed and matches no file"})
 		}
 	}
 	if expect := p.Root.Get("expect"); expect != nil && file != p.Project.Config.Project {
-		problems = append(problems, lint.Diagnostic{Span: expect.Key.Span, Message: "expectations are not tested in the user's configuration; put them in a project's"})
+		problems = append(problems, lint.Diagnostic{Span: expect.Key.Span, Consequence: "expectations are not tested in the user's configuration", Remedy: "put them in a project's"})
 	}
 	for _, problem := range problems {
 		p.Report(problem)
@@ -90,8 +91,9 @@ func checkUnusedIgnores(p *lint.Pass) {
 		if check := p.Suite.Lookup(ignore.Check); !used[ignore] && check != nil && check.Reads == lint.SettingsFile {
 			p.Report(lint.Diagnostic{
 				Span: ignore.Node.Span, Unnecessary: true,
-				Message: "this suppresses no finding of " + display.Code(ignore.Check) + "; remove it",
-				Fixes:   lint.UnsafeFix("Remove the entry", func() []source.Edit { return jsonc.Remove(ignore.Node) }),
+				Consequence: "this suppresses no finding of " + display.Code(ignore.Check),
+				Remedy:      "remove it",
+				Fixes:       lint.UnsafeFix("Remove the entry", func() []source.Edit { return jsonc.Remove(ignore.Node) }),
 			})
 		}
 	}

@@ -67,7 +67,7 @@ func (f *Field) problems(n *jsonc.Node) []lint.Diagnostic {
 	case n.Kind == jsonc.Missing:
 		return nil
 	case n.Kind != f.Kind:
-		return []lint.Diagnostic{{Span: n.Span, Message: "this has no effect: it must be a JSON " + f.Kind.String()}}
+		return []lint.Diagnostic{{Span: n.Span, Consequence: "this has no effect: it must be a JSON " + f.Kind.String()}}
 	case f.Values != nil && !slices.Contains(f.Values, n.Text):
 		return []lint.Diagnostic{unknownWord(n, f.Values)}
 	}
@@ -76,7 +76,7 @@ func (f *Field) problems(n *jsonc.Node) []lint.Diagnostic {
 		field := f.Field(child.Name())
 		switch {
 		case child.Key != nil && n.Get(child.Name()) != child:
-			problems = append(problems, lint.Diagnostic{Span: child.Key.Span, Message: "this has no effect: a later " + display.Code(child.Name()) + " replaces it; merge the two"})
+			problems = append(problems, lint.Diagnostic{Span: child.Key.Span, Consequence: "this has no effect: a later " + display.Code(child.Name()) + " replaces it", Remedy: "merge the two"})
 		case field != nil:
 			problems = append(problems, field.problems(child)...)
 		default:
@@ -91,21 +91,22 @@ func (f *Field) problems(n *jsonc.Node) []lint.Diagnostic {
 }
 
 func unknownWord(n *jsonc.Node, known []string) lint.Diagnostic {
-	remedy := lint.DidYouMean(n.Text, known)
-	switch {
-	case remedy != "":
+	var remedy string
+	switch meant := lint.Closest(n.Text, known); {
+	case meant != "":
+		remedy = "did you mean " + display.Code(meant) + "?"
 	case slices.Contains(known, "invalid-config"):
-		remedy = "; `settings-ls explain` lists the checks"
+		remedy = "`settings-ls explain` lists the checks"
 	default:
-		remedy = "; use " + display.Join(known, "or")
+		remedy = "use " + display.Join(known, "or")
 	}
-	return lint.Diagnostic{Span: n.Span, Message: display.Code(n.Text) + " is unknown here and has no effect" + remedy}
+	return lint.Diagnostic{Span: n.Span, Consequence: display.Code(n.Text) + " is unknown here and has no effect", Remedy: remedy}
 }
 
 func missingFields(ignore *jsonc.Node) []lint.Diagnostic {
 	for _, name := range []string{"check", "reason"} {
 		if field := ignore.Get(name); ignore.Kind == jsonc.Object && (field == nil || field.Is(jsonc.String) && field.Text == "") {
-			return []lint.Diagnostic{{Span: ignore.Span, Message: "this suppresses nothing: it needs a " + display.Code(name)}}
+			return []lint.Diagnostic{{Span: ignore.Span, Consequence: "this suppresses nothing: it needs a " + display.Code(name)}}
 		}
 	}
 	return nil

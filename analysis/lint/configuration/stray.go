@@ -30,5 +30,5 @@ func checkStray(p *lint.Pass) {
 	if text := p.File.Text; text != "" && !strings.Contains(text, "{") {
 		remedy += ", and write it as JSON"
 	}
-	p.Report(lint.Diagnostic{Span: lint.Opening(p), Message: "settings-ls never reads this path, so nothing here applies; " + remedy})
+	p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "settings-ls never reads this path, so nothing here applies", Remedy: remedy})
 }

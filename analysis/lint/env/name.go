@@ -57,7 +57,7 @@ var colorVariable = &lint.Check{
 	Run: func(p *lint.Pass) {
 		for _, n := range variablesOf(p) {
 			if n.Name() == "NO_COLOR" || n.Name() == "FORCE_COLOR" {
-				p.Report(lint.Diagnostic{Span: n.Key.Span, Message: "this reaches only the commands that Claude Code starts; for its own interface, export it in your shell"})
+				p.Report(lint.Diagnostic{Span: n.Key.Span, Consequence: "this reaches only the commands that Claude Code starts", Remedy: "for its own interface, export it in your shell"})
 			}
 		}
 	},
@@ -95,20 +95,19 @@ func checkSettingsInEnv(p *lint.Pass) {
 		if key == nil {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.Key.Span, Message: display.Code(n.Name()) + " does nothing inside `env`; "}
+		d := lint.Diagnostic{Span: n.Key.Span, Consequence: display.Code(n.Name()) + " does nothing inside `env`"}
 		path := strings.Split(key.Path, ".")
 		switch {
 		case key.Path == "effortLevel":
-			remedy, fixes := effortRemedy(p, n)
-			d.Message, d.Fixes = d.Message+remedy, fixes
+			d.Remedy, d.Fixes = effortRemedy(p, n)
 		case !key.WorksIn(p.Document.Layer):
-			d.Message += "it is a setting, and one that " + p.Document.Layer.String() + " settings cannot hold"
+			d.Remedy = "it is a setting, and one that " + p.Document.Layer.String() + " settings cannot hold"
 		default:
 			place := "to the top level"
 			if len(path) > 1 {
 				place = "into " + display.Code(path[0])
 			}
-			d.Message += "it is a setting, so move it " + place
+			d.Remedy = "it is a setting, so move it " + place
 			if value, ok := asSetting(n, key); ok && p.Root.Get(path...) == nil {
 				d.Fixes = lint.UnsafeFix("Move out of env", moving(p, n, value, path...))
 			}
@@ -170,14 +169,14 @@ func checkVariableNames(p *lint.Pass) {
 		if !looksLikeOurs(upper) || schema.LookupVariable(name) != nil || lint.Memo(p, ownVariablesOf)[name] {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.Key.Span, Message: "Claude Code does not read " + display.Code(name)}
+		d := lint.Diagnostic{Span: n.Key.Span, Consequence: "Claude Code does not read " + display.Code(name)}
 		meant, sure := variableMeant(upper)
 		switch {
 		case meant != "" && n.Parent.Get(meant) == nil:
-			d.Message += "; did you mean " + display.Code(meant) + "?"
+			d.Remedy = "did you mean " + display.Code(meant) + "?"
 			d.Fixes = lint.UnsafeFix("Rename to "+meant, lint.Renaming(n, meant))
 		case strings.HasPrefix(name, "CLAUDE_CODE_"):
-			d.Message, sure = display.Code(name)+" is not a documented variable of Claude Code "+schema.ClaudeCodeVersion+", so it may do nothing", false
+			d.Consequence, sure = display.Code(name)+" is not a documented variable of Claude Code "+schema.ClaudeCodeVersion+", so it may do nothing", false
 		default:
 			continue
 		}
@@ -251,22 +250,22 @@ func checkIgnoredVariables(p *lint.Pass) {
 		refused := p.Snapshot.StatusOf(n).Reason == settings.WrongLayer
 		switch {
 		case v.Name == "CLAUDE_EFFORT":
-			d.Message = "Claude Code sets this variable itself and does not read it; use " + display.Code(settings.EffortVariable)
+			d.Consequence, d.Remedy = "Claude Code sets this variable itself and does not read it", "use "+display.Code(settings.EffortVariable)
 		case v.Reach == schema.FromNoFile:
-			d.Message, d.Fixes = "Claude Code takes this variable from no settings file; remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
+			d.Consequence, d.Remedy, d.Fixes = "Claude Code takes this variable from no settings file", "remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
 		case refused && v.ProjectMinimum > 0:
-			d.Span, d.Message = n.Span, "project and local settings cannot set this below "+jsonc.Marshal(v.ProjectMinimum)+" milliseconds, so it is ignored; raise it, or move it to the user file"
+			d.Span, d.Consequence, d.Remedy = n.Span, "project and local settings cannot set this below "+jsonc.Marshal(v.ProjectMinimum)+" milliseconds, so it is ignored", "raise it, or move it to the user file"
 		case refused:
-			d.Message = "project and local settings cannot set " + display.Code(v.Name) + ", so it is ignored; move it to the user file or your shell"
+			d.Consequence, d.Remedy = "project and local settings cannot set "+display.Code(v.Name)+", so it is ignored", "move it to the user file or your shell"
 			if v.Kind == schema.SwitchVariable && switchedOff(n.Text) {
 				d.Severity = lint.Info // off is the default anyway
 			}
 		case v.Provided && v.Name != "CLAUDE_ENV_FILE": // that one is also read
-			d.Severity, d.Message = lint.Info, "Claude Code sets this variable itself for the commands that it starts; remove it"
+			d.Severity, d.Consequence, d.Remedy = lint.Info, "Claude Code sets this variable itself for the commands that it starts", "remove it"
 		case v.Removed:
-			d.Severity, d.Message, d.Fixes = lint.Info, "this variable no longer does anything; remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
+			d.Severity, d.Consequence, d.Remedy, d.Fixes = lint.Info, "this variable no longer does anything", "remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
 		case v.Successor != "" && n.Parent.Get(v.Successor) == nil:
-			d = lint.Diagnostic{Span: n.Key.Span, Severity: lint.Info, Deprecated: true, Message: "this variable is deprecated; use " + display.Code(v.Successor)}
+			d = lint.Diagnostic{Span: n.Key.Span, Severity: lint.Info, Deprecated: true, Consequence: "this variable is deprecated", Remedy: "use " + display.Code(v.Successor)}
 			d.Fixes = lint.UnsafeFix("Rename to "+v.Successor, lint.Renaming(n, v.Successor))
 		default:
 			continue

@@ -48,12 +48,12 @@ func checkEnvExpansion(p *lint.Pass) {
 		if end == 0 || holdsShellCode(n.Name()) {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.SubSpan(start, end), Message: "`env` values are not expanded, so programs get this text as it is; write the value out"}
+		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: "`env` values are not expanded, so programs get this text as it is", Remedy: "write the value out"}
 		switch {
 		case n.Name() == "PATH":
-			d.Message = "`env` values are not expanded, so this replaces the search path and commands are no longer found; extend `PATH` in your shell, or from a SessionStart hook"
+			d.Consequence, d.Remedy = "`env` values are not expanded, so this replaces the search path and commands are no longer found", "extend `PATH` in your shell, or from a SessionStart hook"
 		case strings.Trim(n.Text, "${}") == n.Name():
-			d.Message = "`env` values are not expanded, so this text overwrites the value from your shell; remove the entry and the variable is inherited"
+			d.Consequence, d.Remedy = "`env` values are not expanded, so this text overwrites the value from your shell", "remove the entry and the variable is inherited"
 			d.Fixes = lint.UnsafeFix("Remove the variable", lint.Removal(n))
 		case n.Text[start] == '~' && schema.LookupVariable(n.Name()) == nil:
 			d.Severity = lint.Info // some programs expand it themselves
@@ -70,10 +70,10 @@ func checkEnvValues(p *lint.Pass) {
 			continue
 		}
 		d := misreadValue(n)
-		if d.Message == "" {
+		if d.Consequence == "" {
 			d = convertedValue(n)
 		}
-		if d.Message != "" {
+		if d.Consequence != "" {
 			d.Span = n.Span
 			p.Report(d)
 		}
@@ -84,10 +84,10 @@ func checkEnvValues(p *lint.Pass) {
 func misreadValue(n *jsonc.Node) lint.Diagnostic {
 	v, text := schema.LookupVariable(n.Name()), n.Text
 	if n.Name() == "PATH" && strings.HasPrefix(text, "/") && !slices.ContainsFunc(strings.Split(text, ":"), isSystemFolder) {
-		return lint.Diagnostic{Message: "this replaces the whole search path, so `git` and other usual commands are not found; list the system's folders too"}
+		return lint.Diagnostic{Consequence: "this replaces the whole search path, so `git` and other usual commands are not found", Remedy: "list the system's folders too"}
 	}
 	if strings.Contains(n.Name(), "=") {
-		return lint.Diagnostic{Message: "a variable's name cannot hold `=`, so this does not set what it seems to; write `\"NAME\": \"value\"`"}
+		return lint.Diagnostic{Consequence: "a variable's name cannot hold `=`, so this does not set what it seems to", Remedy: "write `\"NAME\": \"value\"`"}
 	}
 	if v == nil || text == "" || n.Kind == jsonc.Null {
 		return lint.Diagnostic{}
@@ -95,24 +95,24 @@ func misreadValue(n *jsonc.Node) lint.Diagnostic {
 	number, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), ",", ""), 64)
 	switch {
 	case v.Kind == schema.PresenceVariable && switchedOff(text):
-		return lint.Diagnostic{Message: "any value switches " + display.Code(v.Name) + " on, even this one; make it empty, or remove it", Fixes: lint.UnsafeFix("Make it empty", lint.Replacing(n, ""))}
+		return lint.Diagnostic{Consequence: "any value switches " + display.Code(v.Name) + " on, even this one", Remedy: "make it empty, or remove it", Fixes: lint.UnsafeFix("Make it empty", lint.Replacing(n, ""))}
 	case v.Kind == schema.SwitchVariable && !settings.SwitchedOn(text) && !switchedOff(text):
-		return lint.Diagnostic{Message: "Claude Code reads this as neither on nor off, so the default applies; write `1` or `0`"}
+		return lint.Diagnostic{Consequence: "Claude Code reads this as neither on nor off, so the default applies", Remedy: "write `1` or `0`"}
 	case v.Values != nil && !lint.IsAmong(text, v.Values...):
-		return lint.Diagnostic{Message: "Claude Code skips this value; use " + display.Join(v.Values, "or")}
+		return lint.Diagnostic{Consequence: "Claude Code skips this value", Remedy: "use " + display.Join(v.Values, "or")}
 	case (v.Kind == schema.NumberVariable || v.Kind == schema.TimeoutVariable) && err != nil:
-		return lint.Diagnostic{Message: display.Code(v.Name) + " takes a plain number, so this is misread or skipped; write digits only"}
+		return lint.Diagnostic{Consequence: display.Code(v.Name) + " takes a plain number, so this is misread or skipped", Remedy: "write digits only"}
 	case v.Name == "ANTHROPIC_BASE_URL" && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(text, "/"), "/messages"), "/v1"):
-		return lint.Diagnostic{Severity: lint.Info, Message: "Claude Code appends `/v1/messages` itself, so requests go to a path with `/v1` twice; end the address before `/v1`"}
+		return lint.Diagnostic{Severity: lint.Info, Consequence: "Claude Code appends `/v1/messages` itself, so requests go to a path with `/v1` twice", Remedy: "end the address before `/v1`"}
 	case v.Name == "ANTHROPIC_BASE_URL" && !strings.Contains(text, "://") && strings.Contains(text, "."):
-		return lint.Diagnostic{Message: "this is not a URL, so requests fail; start it with `https://`"}
+		return lint.Diagnostic{Consequence: "this is not a URL, so requests fail", Remedy: "start it with `https://`"}
 	case (v.Name == "HTTPS_PROXY" || v.Name == "HTTP_PROXY") && strings.HasPrefix(text, "socks"):
-		return lint.Diagnostic{Message: "Claude Code does not support SOCKS proxies; name an HTTP proxy"}
+		return lint.Diagnostic{Consequence: "Claude Code does not support SOCKS proxies", Remedy: "name an HTTP proxy"}
 	case v.Name == "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE" && (number < 1 || number > 100):
-		return lint.Diagnostic{Message: "this is a percentage that can only make compaction come sooner; use a number from 1 to 100"}
+		return lint.Diagnostic{Consequence: "this is a percentage that can only make compaction come sooner", Remedy: "use a number from 1 to 100"}
 	case v.Kind == schema.TimeoutVariable && 0 < number && number < 1000:
 		meant := jsonc.Marshal(number * 1000)
-		return lint.Diagnostic{Message: "this is in milliseconds, so it allows less than a second; did you mean " + display.Code(meant) + "?", Fixes: lint.UnsafeFix("Change to "+meant, lint.Replacing(n, meant))}
+		return lint.Diagnostic{Consequence: "this is in milliseconds, so it allows less than a second", Remedy: "did you mean " + display.Code(meant) + "?", Fixes: lint.UnsafeFix("Change to "+meant, lint.Replacing(n, meant))}
 	}
 	return lint.Diagnostic{}
 }
@@ -125,18 +125,18 @@ func isSystemFolder(dir string) bool {
 func convertedValue(n *jsonc.Node) lint.Diagnostic {
 	switch n.Kind {
 	case jsonc.Null:
-		return lint.Diagnostic{Message: "this sets the variable to the text `null`; use `\"\"` to blank it", Fixes: lint.UnsafeFix("Make it empty", lint.Replacing(n, ""))}
+		return lint.Diagnostic{Consequence: "this sets the variable to the text `null`", Remedy: "use `\"\"` to blank it", Fixes: lint.UnsafeFix("Make it empty", lint.Replacing(n, ""))}
 	case jsonc.Object:
-		return lint.Diagnostic{Message: "this sets the variable to the text `[object Object]`; write the value as a string"}
+		return lint.Diagnostic{Consequence: "this sets the variable to the text `[object Object]`", Remedy: "write the value as a string"}
 	case jsonc.Array:
-		return lint.Diagnostic{Message: "this list is joined with commas into one text; write the value as a string"}
+		return lint.Diagnostic{Consequence: "this list is joined with commas into one text", Remedy: "write the value as a string"}
 	case jsonc.Bool, jsonc.Number:
 		// Marshal spells a number as JavaScript does: 3.10 arrives as 3.1.
 		text := jsonc.Marshal(n.Value())
 		if text != n.Text {
-			return lint.Diagnostic{Message: "this number is respelt on its way to text; put it in quotes", Fixes: lint.UnsafeFix("Put it in quotes", lint.Replacing(n, n.Text))}
+			return lint.Diagnostic{Consequence: "this number is respelt on its way to text", Remedy: "put it in quotes", Fixes: lint.UnsafeFix("Put it in quotes", lint.Replacing(n, n.Text))}
 		}
-		return lint.Diagnostic{Severity: lint.Hint, Message: "Claude Code turns this into text, but `env` values should be strings; put it in quotes", Fixes: lint.SafeFix("Put it in quotes", lint.Replacing(n, text))}
+		return lint.Diagnostic{Severity: lint.Hint, Consequence: "Claude Code turns this into text, but `env` values should be strings", Remedy: "put it in quotes", Fixes: lint.SafeFix("Put it in quotes", lint.Replacing(n, text))}
 	}
 	return lint.Diagnostic{}
 }

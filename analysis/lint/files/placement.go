@@ -31,11 +31,9 @@ func gitStateOf(p *lint.Pass) git.State {
 func checkLocalFileShared(p *lint.Pass) {
 	switch lint.Memo(p, gitStateOf) {
 	case git.Tracked:
-		p.Report(lint.Diagnostic{Span: lint.Opening(p), Message: "git tracks this personal file, so your approvals are published and apply to the whole team; " +
-			"run `git rm --cached` on it and add it to .gitignore"})
+		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "git tracks this personal file, so your approvals are published and apply to the whole team", Remedy: "run `git rm --cached` on it and add it to .gitignore"})
 	case git.Untracked:
-		p.Report(lint.Diagnostic{Severity: lint.Info, Span: lint.Opening(p), Message: "git does not ignore this personal file, so `git add .` would publish your approvals; " +
-			"add `.claude/settings.local.json` to .gitignore"})
+		p.Report(lint.Diagnostic{Severity: lint.Info, Span: lint.Opening(p), Consequence: "git does not ignore this personal file, so `git add .` would publish your approvals", Remedy: "add `.claude/settings.local.json` to .gitignore"})
 	}
 }
 
@@ -57,12 +55,12 @@ func checkPlacement(p *lint.Pass) {
 	d := lint.Diagnostic{Span: lint.Opening(p)}
 	switch {
 	case p.Project.Stray == path && strings.Contains(p.Snapshot.OS.Base(folder), "claude"), p.Project.Stray == path && p.Snapshot.OS.Base(folder) == settings.DropInFolder:
-		d.Message = "Claude Code never reads this path, so nothing here applies; move the settings to `.claude/settings.json`, " +
+		d.Consequence, d.Remedy = "Claude Code never reads this path, so nothing here applies", "move the settings to `.claude/settings.json`, "+
 			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
 	case p.Project.Stray == path:
-		d.Severity, d.Message = lint.Info, "Claude Code reads this path only if `--settings` names it, and so it is checked; use `--as` for another layer"
+		d.Severity, d.Consequence, d.Remedy = lint.Info, "Claude Code reads this path only if `--settings` names it, and so it is checked", "use `--as` for another layer"
 	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, p.Snapshot.OS.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
-		d.Message = "this file applies only to sessions started in your home folder, and to no project; move its content to `~/.claude/settings.json`"
+		d.Consequence, d.Remedy = "this file applies only to sessions started in your home folder, and to no project", "move its content to `~/.claude/settings.json`"
 		// Claude Code itself saves approvals here in such a session.
 		if len(p.Root.Members()) == 0 || len(p.Root.Members()) == 1 && len(p.Root.Get("permissions").Members()) > 0 && !hasRestriction(p) {
 			d.Severity = lint.Info

@@ -25,15 +25,15 @@ func checkSecrets(p *lint.Pass) {
 		if !found.Credible {
 			continue
 		}
-		d := lint.Diagnostic{Span: found.Span, Message: "everyone who can read this shared file has this " + found.Kind}
+		d := lint.Diagnostic{Span: found.Span, Consequence: "everyone who can read this shared file has this " + found.Kind}
 		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
-			d.Severity, d.Message = lint.Warning, "this "+found.Kind+" is stored in plain text"
+			d.Severity, d.Consequence = lint.Warning, "this "+found.Kind+" is stored in plain text"
 		}
 		if n := found.Node; n.Parent.Is(jsonc.Array) && n.Parent == p.Root.Get("permissions", "allow") {
-			d.Message += "; delete the rule and replace the credential"
+			d.Remedy = "delete the rule and replace the credential"
 			d.Fixes = lint.UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
 		} else {
-			d.Message += "; replace the credential, and take the new one from your shell's environment or a helper command"
+			d.Remedy = "replace the credential, and take the new one from your shell's environment or a helper command"
 		}
 		p.Report(d)
 	}

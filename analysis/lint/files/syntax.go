@@ -36,9 +36,9 @@ func checkSyntax(p *lint.Pass) {
 	keepComments := sync.OnceValue(p.Document.Tree.KeepComments)
 	for i, fault := range faults[:min(len(faults), MaxFaults)] {
 		d := lint.Diagnostic{Span: fault.Span, Fixes: SyntaxFix(fault, unsure)}
-		d.Message = fault.Cause.String() + ": " + string(lint.Memo(p, lint.LossOf)) + "; " + SyntaxRemedy(fault)
+		d.Consequence, d.Remedy = fault.Cause.String()+": "+string(lint.Memo(p, lint.LossOf)), SyntaxRemedy(fault)
 		if fault.Cause.IsLimit() {
-			d.Message = fault.Cause.String() + ": settings-ls cannot check this file; " + fault.Cause.Remedy()
+			d.Consequence, d.Remedy = fault.Cause.String()+": settings-ls cannot check this file", fault.Cause.Remedy()
 		}
 		if fault.Cause == jsonc.MissingComma {
 			d.Span = acrossGap(fault.Span)
@@ -47,7 +47,7 @@ func checkSyntax(p *lint.Pass) {
 			d.Fixes = slices.Insert(d.Fixes, 0, lint.Fix{Title: "Move the file's comments to " + display.Code(jsonc.NoteKey), Safe: !unsure, Edits: keepComments})
 		}
 		if rest := faults[i:]; i == MaxFaults-1 && len(rest) > 1 {
-			d.Message += " (" + display.Count(len(rest)-1, "more fault") + " follow)"
+			d.Remedy += " (" + display.Count(len(rest)-1, "more fault") + " follow)"
 			d.Fixes = append(fixAllFaults(rest, unsure), d.Fixes...)
 		}
 		p.Report(d)
@@ -123,7 +123,7 @@ func checkReadable(p *lint.Pass) {
 	case err == nil:
 		problem, remedy = "saved as "+p.Document.Encoding.String(), "save it as UTF-8"
 	case errors.Is(err, vfs.ErrCredentialStore):
-		p.Report(lint.Diagnostic{Span: lint.Opening(p), Message: "this leads to a credential store, which settings-ls never reads; replace the link with a settings file"})
+		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "this leads to a credential store, which settings-ls never reads", Remedy: "replace the link with a settings file"})
 		return
 	case errors.Is(err, vfs.ErrTooLarge):
 		problem, remedy = vfs.ErrTooLarge.Error(), "make it smaller"
@@ -132,5 +132,5 @@ func checkReadable(p *lint.Pass) {
 	default:
 		problem, remedy = vfs.Cause(err).Error(), "make it readable"
 	}
-	p.Report(lint.Diagnostic{Span: lint.Opening(p), Message: problem + ": " + string(lint.Memo(p, lint.LossOf)) + "; " + remedy})
+	p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: problem + ": " + string(lint.Memo(p, lint.LossOf)), Remedy: remedy})
 }

@@ -29,11 +29,11 @@ func checkIdleCommands(p *lint.Pass) {
 		alone := !strings.ContainsAny(text, ";&|>\n`") && !strings.Contains(text, "$(")
 		switch {
 		case len(c.Arguments) > 0: // hook/arguments
-			p.Report(lint.Diagnostic{Span: excerptSpan(c, c.Arguments[0]), Message: "hooks get no arguments, so this is empty; read the event from standard input, for example with `jq`"})
+			p.Report(lint.Diagnostic{Span: excerptSpan(c, c.Arguments[0]), Consequence: "hooks get no arguments, so this is empty", Remedy: "read the event from standard input, for example with `jq`"})
 		case alone && (program == "export" || lint.IsOneOf(program, "source .") && strings.HasSuffix(text, "/activate")):
-			p.Report(lint.Diagnostic{Span: c.Node.Span, Message: "this changes only the hook's own shell, so Claude's commands never see it; append the line to `$CLAUDE_ENV_FILE` in a SessionStart hook"})
+			p.Report(lint.Diagnostic{Span: c.Node.Span, Consequence: "this changes only the hook's own shell, so Claude's commands never see it", Remedy: "append the line to `$CLAUDE_ENV_FILE` in a SessionStart hook"})
 		case isSlashCommand(p, program):
-			p.Report(lint.Diagnostic{Span: excerptSpan(c, shell.Excerpt{End: len(program)}), Message: "a hook runs shell commands, not slash commands, so this one fails; run a script, or print a request for Claude"})
+			p.Report(lint.Diagnostic{Span: excerptSpan(c, shell.Excerpt{End: len(program)}), Consequence: "a hook runs shell commands, not slash commands, so this one fails", Remedy: "run a script, or print a request for Claude"})
 		}
 	}
 }

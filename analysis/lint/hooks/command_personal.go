@@ -42,12 +42,13 @@ func checkPersonalPaths(p *lint.Pass) {
 	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") {
 		return
 	}
-	const message = "this path exists only on one person's machine, but everyone shares this file; start from the project or `~`, or move it to settings.local.json"
+	const consequence = "this path exists only on one person's machine, but everyone shares this file"
+	const remedy = "start from the project or `~`, or move it to settings.local.json"
 	// A script is reported on the same span as missing-script, whose cause this is.
 	reported := map[*jsonc.Node]bool{}
 	for c, script := range scriptsOf(p) {
 		if _, end := findHome(script.Text); end > 0 && script.Variable == "" {
-			d := lint.Diagnostic{Span: c.SpanOf(script), Message: message}
+			d := lint.Diagnostic{Span: c.SpanOf(script), Consequence: consequence, Remedy: remedy}
 			if path := p.Snapshot.ScriptPath(c, script); path != "" && lint.ShortPath(p, path) != path {
 				d.Fixes = anchorFix(p, c, script, path)
 			}
@@ -61,7 +62,7 @@ func checkPersonalPaths(p *lint.Pass) {
 		if end == 0 || reported[n] {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.SubSpan(start, end), Message: message}
+		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: consequence, Remedy: remedy}
 		if n.Parent == allow {
 			d.Severity = lint.Info
 		}

@@ -156,7 +156,7 @@ func checkMissingScripts(p *lint.Pass) {
 				d.Fixes = lint.UnsafeFix("Change to "+name, rewrite(node, at, at+len(old), name))
 			}
 		}
-		d.Message = display.Code(lint.ShortPath(p, f.path)) + " does not exist, so " + consequence + "; " + remedy
+		d.Consequence, d.Remedy = display.Code(lint.ShortPath(p, f.path))+" does not exist, so "+consequence, remedy
 		p.Report(d)
 	}
 }
@@ -246,7 +246,8 @@ func checkScriptsCanRun(p *lint.Pass) {
 		}
 		p.Report(lint.Diagnostic{
 			Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)),
-			Message: display.Code(lint.ShortPath(p, f.path)) + " " + fault + ", so " + consequence + "; " + remedy,
+			Consequence: display.Code(lint.ShortPath(p, f.path)) + " " + fault + ", so " + consequence,
+			Remedy:      remedy,
 		})
 	}
 }
@@ -266,7 +267,7 @@ func checkRelativeScripts(p *lint.Pass) {
 			if script.Optional {
 				consequence = "the script is skipped"
 			}
-			d.Message = "once Claude changes folder this path is not found, so " + consequence + "; start it with " + display.Code(quotedProjectDir+"/")
+			d.Consequence, d.Remedy = "once Claude changes folder this path is not found, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
 			d.Fixes = anchorFix(p, c, script, p.Snapshot.OS.Join(p.Snapshot.Dir, script.Text))
 			if c.Hook != nil && (c.Event.Name == "SessionStart" || c.Event.Name == "Setup") {
 				d.Severity = lint.Info // these mostly run before any cd
@@ -274,7 +275,7 @@ func checkRelativeScripts(p *lint.Pass) {
 		case script.Optional:
 			continue // it runs a script of whichever project has one
 		default:
-			d.Message = "this path starts from the current folder of whichever project is open, and where it is not found " + consequence + "; write it in full"
+			d.Consequence, d.Remedy = "this path starts from the current folder of whichever project is open, and where it is not found "+consequence, "write it in full"
 		}
 		if script.Optional {
 			d.Severity, d.Fixes = lint.Info, nil // its test would need the same change

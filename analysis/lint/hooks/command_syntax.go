@@ -71,13 +71,13 @@ func checkCommandSyntax(p *lint.Pass) {
 		start, _ := findTemplate(c.Node.Text)
 		switch {
 		case strings.TrimSpace(c.Node.Text) == "" && c.Hook != nil:
-			p.Report(lint.Diagnostic{Span: c.Node.Span, Message: "this hook runs nothing; give it a command or remove it", Unnecessary: true})
+			p.Report(lint.Diagnostic{Span: c.Node.Span, Consequence: "this hook runs nothing", Remedy: "give it a command or remove it", Unnecessary: true})
 		case programHasArguments(c):
 			consequence, severity := failureOf(c)
-			p.Report(lint.Diagnostic{Span: c.Node.Span, Severity: severity, Message: "with `args`, all of this is taken as one program's name, so " + consequence + "; move the arguments into `args`"})
+			p.Report(lint.Diagnostic{Span: c.Node.Span, Severity: severity, Consequence: "with `args`, all of this is taken as one program's name, so " + consequence, Remedy: "move the arguments into `args`"})
 		case c.Invalid != nil && start < 0:
 			consequence, _ := statusTwoOf(c)
-			d := lint.Diagnostic{Span: excerptSpan(c, *c.Invalid), Message: "the shell cannot parse this (" + display.Printable(display.Shorten(secret.Mask(c.Invalid.Text), 80)) + "), so " + consequence + "; correct the command"}
+			d := lint.Diagnostic{Span: excerptSpan(c, *c.Invalid), Consequence: "the shell cannot parse this (" + display.Printable(display.Shorten(secret.Mask(c.Invalid.Text), 80)) + "), so " + consequence, Remedy: "correct the command"}
 			if p.Snapshot.OS == target.Windows {
 				d.Severity = lint.Info // without Git Bash, PowerShell runs it
 			}
@@ -92,9 +92,10 @@ func checkBackslashes(p *lint.Pass) {
 			consequence, _ := failureOf(c)
 			written := c.Node.Text[path.Start:path.End]
 			p.Report(lint.Diagnostic{
-				Span:    excerptSpan(c, path),
-				Message: "the shell removes the backslashes from this path, so " + consequence + "; use forward slashes",
-				Fixes:   lint.UnsafeFix("Use forward slashes", rewrite(c.Node, path.Start, path.End, strings.ReplaceAll(written, `\`, "/"))),
+				Span:        excerptSpan(c, path),
+				Consequence: "the shell removes the backslashes from this path, so " + consequence,
+				Remedy:      "use forward slashes",
+				Fixes:       lint.UnsafeFix("Use forward slashes", rewrite(c.Node, path.Start, path.End, strings.ReplaceAll(written, `\`, "/"))),
 			})
 		}
 		if len(c.Backslashed) == 0 {
@@ -127,7 +128,7 @@ func findTemplate(text string) (start, end int) {
 func checkNotExpanded(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
 		if start, end := findTemplate(c.Node.Text); start >= 0 && c.Hook != nil {
-			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Message: "Claude Code fills in no placeholders, so the command never gets this value; read the event from standard input, for example with `jq`"})
+			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Consequence: "Claude Code fills in no placeholders, so the command never gets this value", Remedy: "read the event from standard input, for example with `jq`"})
 		}
 		for _, script := range c.Scripts {
 			if start, _ := bracedPluginVariable(script.Text); start >= 0 || script.Variable != "" || script.Text == "" {
@@ -135,7 +136,7 @@ func checkNotExpanded(p *lint.Pass) {
 			}
 			if cause, remedy, fixed := unexpandedPath(c, script); cause != "" {
 				consequence, severity := scriptFailure(c, script)
-				d := lint.Diagnostic{Span: c.SpanOf(script), Severity: severity, Message: cause + ", so " + consequence + "; " + remedy}
+				d := lint.Diagnostic{Span: c.SpanOf(script), Severity: severity, Consequence: cause + ", so " + consequence, Remedy: remedy}
 				if fixed != "" {
 					d.Fixes = lint.UnsafeFix("Change to "+fixed, rewrite(c.NodeOf(script), script.Start, script.End, fixed))
 				}
@@ -177,8 +178,9 @@ func checkBashisms(p *lint.Pass) {
 			continue
 		}
 		d := lint.Diagnostic{
-			Span:    excerptSpan(c, c.Bashisms[0]),
-			Message: "commands run under `/bin/sh`, which on Debian and Ubuntu lacks " + display.Code(c.Bashisms[0].Text) + "; use POSIX syntax, or run this with `bash -c`",
+			Span:        excerptSpan(c, c.Bashisms[0]),
+			Consequence: "commands run under `/bin/sh`, which on Debian and Ubuntu lacks " + display.Code(c.Bashisms[0].Text),
+			Remedy:      "use POSIX syntax, or run this with `bash -c`",
 		}
 		if !strings.Contains(c.Node.Text, "sh -c") {
 			d.Fixes = lint.UnsafeFix("Run with bash -c", rewrite(c.Node, 0, len(c.Node.Text), "bash -c '"+strings.ReplaceAll(c.Node.Text, "'", `'\''`)+"'"))

@@ -60,20 +60,20 @@ var unquotedPath = &lint.Check{
 
 func checkPluginVariables(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		const remedy = "; use `" + quotedProjectDir + "` or a path from `~`"
+		const remedy = "use `" + quotedProjectDir + "` or a path from `~`"
 		words := append([]*jsonc.Node{c.Node}, c.Args.Elements()...)
 		braced := slices.IndexFunc(words, func(n *jsonc.Node) bool { start, _ := bracedPluginVariable(n.Text); return start >= 0 })
 		if braced >= 0 && c.Hook != nil {
 			consequence, severity := failureOf(c)
 			p.Report(lint.Diagnostic{
 				Span: words[braced].SubSpan(bracedPluginVariable(words[braced].Text)), Severity: severity,
-				Message: "only a plugin's hooks may use this variable, so " + consequence + remedy,
+				Consequence: "only a plugin's hooks may use this variable, so " + consequence, Remedy: remedy,
 			})
 			continue
 		}
 		for _, use := range c.Variables {
 			if isPluginVariable(use.Text) && isUnset(p, c, use) {
-				p.Report(lint.Diagnostic{Span: excerptSpan(c, use.Excerpt), Message: display.Code(use.Text) + " is set only for a plugin's hooks, so it is empty here" + andFailure(c, use) + remedy})
+				p.Report(lint.Diagnostic{Span: excerptSpan(c, use.Excerpt), Consequence: display.Code(use.Text) + " is set only for a plugin's hooks, so it is empty here" + andFailure(c, use), Remedy: remedy})
 			}
 		}
 	}
@@ -161,35 +161,35 @@ func insteadOf(name string) (variable, filter string) {
 }
 
 // assumption says why a variable that the author expects from Claude Code is empty in c, or "".
-func assumption(c *settings.Command, name string) (message, replacement string) {
+func assumption(c *settings.Command, name string) (consequence, remedy, replacement string) {
 	switch {
 	case name == settings.ProjectDirVariable && c.Key == "apiKeyHelper": // hook/script/environment
-		return "`apiKeyHelper` does not get " + display.Code(name) + ", so it is empty; write the path in full", ""
+		return "`apiKeyHelper` does not get " + display.Code(name) + ", so it is empty", "write the path in full", ""
 	case name == "CLAUDE_ENV_FILE" && c.Hook != nil && !c.Event.EnvFile:
-		return display.Code(name) + " is empty on " + c.Event.Name + "; only SessionStart, Setup, CwdChanged and FileChanged hooks get it", ""
+		return display.Code(name) + " is empty on " + c.Event.Name, "only SessionStart, Setup, CwdChanged and FileChanged hooks get it", ""
 	case name == settings.ProjectDirVariable, isHelper(c), strings.HasPrefix(name, "CLAUDE") && schema.LookupVariable(name) != nil:
-		return "", ""
+		return "", "", ""
 	}
-	message = "Claude Code does not set " + display.Code(name) + ", so it is empty; "
+	consequence = "Claude Code does not set " + display.Code(name) + ", so it is empty"
 	switch variable, filter := insteadOf(name); {
 	case variable != "":
-		return message + "use " + display.Code("$"+variable), "${" + variable + "}"
+		return consequence, "use " + display.Code("$"+variable), "${" + variable + "}"
 	case filter != "" && c.Hook != nil:
-		return message + "read the event from standard input with " + display.Code("jq -r "+filter), "$(jq -r " + filter + ")"
+		return consequence, "read the event from standard input with " + display.Code("jq -r "+filter), "$(jq -r " + filter + ")"
 	}
-	return "", ""
+	return "", "", ""
 }
 
 func checkAssumedVariables(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
 		var reported []string
 		for _, use := range c.Variables {
-			message, replacement := assumption(c, use.Text)
-			if message == "" || !isUnset(p, c, use) || slices.Contains(reported, use.Text) {
+			consequence, remedy, replacement := assumption(c, use.Text)
+			if consequence == "" || !isUnset(p, c, use) || slices.Contains(reported, use.Text) {
 				continue
 			}
 			reported = append(reported, use.Text)
-			d := lint.Diagnostic{Span: excerptSpan(c, use.Excerpt), Message: strings.Replace(message, "; ", andFailure(c, use)+"; ", 1)}
+			d := lint.Diagnostic{Span: excerptSpan(c, use.Excerpt), Consequence: consequence + andFailure(c, use), Remedy: remedy}
 			// Standard input can be read once, so jq serves only a command's single use.
 			readsInput := strings.HasPrefix(replacement, "$(")
 			alone := len(c.Variables) == 1 && len(c.Filters) == 0 && !strings.ContainsAny(c.Node.Text[:use.Start], "|<")
@@ -220,14 +220,15 @@ func checkUnsetVariables(p *lint.Pass) {
 			!isUnset(p, c, shell.VariableUse{Excerpt: shell.Excerpt{Text: name}, Optional: script.Defaulted}) {
 			continue
 		}
-		if message, _ := assumption(c, name); message != "" || name == "CLAUDE_CONFIG_DIR" && p.Snapshot.ConfigDir != "" && !p.Snapshot.Isolated {
+		if consequence, _, _ := assumption(c, name); consequence != "" || name == "CLAUDE_CONFIG_DIR" && p.Snapshot.ConfigDir != "" && !p.Snapshot.Isolated {
 			continue
 		}
 		consequence, _ := scriptFailure(c, script)
 		p.Report(lint.Diagnostic{
 			Span: c.SpanOf(script),
-			Message: "neither Claude Code nor `env` gives this command " + display.Code(name) + "; unless your shell exports it, the path is " + display.Code(script.Text) +
-				", so " + consequence + "; set it in `env`, or start from " + display.Code(quotedProjectDir),
+			Consequence: "neither Claude Code nor `env` gives this command " + display.Code(name) + "; unless your shell exports it, the path is " + display.Code(script.Text) +
+				", so " + consequence,
+			Remedy: "set it in `env`, or start from " + display.Code(quotedProjectDir),
 		})
 	}
 }
@@ -247,13 +248,14 @@ func checkUnquotedPaths(p *lint.Pass) {
 			}
 			edits := rewrite(c.Node, use.Start, use.End, `"`+c.Node.Text[use.Start:use.End]+`"`)
 			d := lint.Diagnostic{
-				Span:    excerptSpan(c, use.Excerpt),
-				Message: "this breaks in a folder whose path has a space; put the variable in double quotes",
-				Fixes:   lint.SafeFix("Quote the variable", edits),
+				Span:        excerptSpan(c, use.Excerpt),
+				Consequence: "this breaks in a folder whose path has a space",
+				Remedy:      "put the variable in double quotes",
+				Fixes:       lint.SafeFix("Quote the variable", edits),
 			}
 			if strings.Contains(folder, " ") {
 				consequence, _ := failureOf(c)
-				d.Severity, d.Message = lint.Warning, "the shell splits "+display.Code(folder)+" at its space, so "+consequence+"; put the variable in double quotes"
+				d.Severity, d.Consequence, d.Remedy = lint.Warning, "the shell splits "+display.Code(folder)+" at its space, so "+consequence, "put the variable in double quotes"
 				d.Fixes = lint.UnsafeFix("Quote the variable", edits) // it switches the command on
 			}
 			p.Report(d)

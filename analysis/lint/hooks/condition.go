@@ -58,7 +58,7 @@ func checkIfOnGroup(p *lint.Pass) {
 		if n == nil {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.Key.Span, Message: "`if` is ignored on a group, so its hooks run unfiltered; move it into each handler"}
+		d := lint.Diagnostic{Span: n.Key.Span, Consequence: "`if` is ignored on a group, so its hooks run unfiltered", Remedy: "move it into each handler"}
 		if n.Str() != "" && g.event.AboutTool() && hook.ParseCondition(n.Text).Flaw == hook.NoFlaw &&
 			!slices.ContainsFunc(g.handlers, func(h *jsonc.Node) bool { return h.Get("if") != nil }) {
 			// Unsafe because a guard then stops fewer calls.
@@ -109,7 +109,7 @@ func checkDeadConditions(p *lint.Pass) {
 		case c.Flaw == hook.UnknownName, c.Flaw == hook.DeadCommand, c.Flaw == hook.DeadPath:
 			d.Severity = lint.Warning // odd text, or a newer tool, could still match
 		}
-		d.Message = cause + ", so " + consequence + "; " + remedy
+		d.Consequence, d.Remedy = cause+", so "+consequence, remedy
 		p.Report(d)
 	}
 }
@@ -161,12 +161,13 @@ func checkNarrowConditions(p *lint.Pass) {
 		case c.ExactCommand:
 			end := len(c.node.Text) - 1
 			p.Report(lint.Diagnostic{
-				Span:    c.node.Span,
-				Message: "this holds only for exactly this command, so any argument skips the hook; add ` *` if that is not what you want",
-				Fixes:   lint.UnsafeFix("Allow for arguments", rewrite(c.node, end, end, " *")),
+				Span:        c.node.Span,
+				Consequence: "this holds only for exactly this command, so any argument skips the hook",
+				Remedy:      "add ` *` if that is not what you want",
+				Fixes:       lint.UnsafeFix("Allow for arguments", rewrite(c.node, end, end, " *")),
 			})
 		case c.Tool == "Edit" && c.Path != "" && selectsWrite && !hasWrite[c.group.event.Name]:
-			p.Report(lint.Diagnostic{Span: c.node.Span, Message: "in `if`, Edit does not cover Write, so written files skip the hook; add a handler with " + display.Code("Write("+c.Path+")")})
+			p.Report(lint.Diagnostic{Span: c.node.Span, Consequence: "in `if`, Edit does not cover Write, so written files skip the hook", Remedy: "add a handler with " + display.Code("Write("+c.Path+")")})
 		}
 	}
 }

@@ -76,9 +76,10 @@ func reportMilliseconds(p *lint.Pass, n *jsonc.Node, consequence string) {
 	}
 	seconds := strconv.FormatFloat(value/1000, 'f', -1, 64)
 	p.Report(lint.Diagnostic{
-		Span:    n.Span,
-		Message: display.Code(n.Name()) + " is in seconds, so " + consequence + wait + "; did you mean " + seconds + "?",
-		Fixes:   lint.UnsafeFix("Change to "+seconds, func() []source.Edit { return jsonc.Replace(n, seconds) }),
+		Span:        n.Span,
+		Consequence: display.Code(n.Name()) + " is in seconds, so " + consequence + wait,
+		Remedy:      "did you mean " + seconds + "?",
+		Fixes:       lint.UnsafeFix("Change to "+seconds, func() []source.Edit { return jsonc.Replace(n, seconds) }),
 	})
 }
 
@@ -86,7 +87,7 @@ func checkHookTypes(p *lint.Pass) {
 	for _, g := range lint.Memo(p, hookGroupsOf) {
 		for _, handler := range g.handlers {
 			if n := handler.Get("type"); !g.event.Runs(n.Text) {
-				p.Report(lint.Diagnostic{Span: n.Span, Message: g.event.Name + " runs no " + display.Code(n.Text) + " handlers, so this one never runs; use a `command` handler"})
+				p.Report(lint.Diagnostic{Span: n.Span, Consequence: g.event.Name + " runs no " + display.Code(n.Text) + " handlers, so this one never runs", Remedy: "use a `command` handler"})
 			}
 		}
 	}
@@ -95,15 +96,16 @@ func checkHookTypes(p *lint.Pass) {
 func checkHookFields(p *lint.Pass) {
 	for _, h := range p.Document.Hooks {
 		if n := h.Handler.Get("once"); isOn(n) {
-			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`once` works only in skills, so this hook runs every time; have the command remember that it ran"})
+			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`once` works only in skills, so this hook runs every time", Remedy: "have the command remember that it ran"})
 		}
 		if n := h.Handler.Get("onFailure"); n.Str() == "block" && (inBackground(h.Handler) || ignoresOnFailure(h.Event.Name())) {
-			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Message: "`onFailure` is ignored in the background and at the end of a turn or task, so a failure here blocks nothing; remove it"})
+			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`onFailure` is ignored in the background and at the end of a turn or task, so a failure here blocks nothing", Remedy: "remove it"})
 		}
 		if n := h.Handler.Get("shell"); n != nil && h.Handler.Get("args") != nil {
 			p.Report(lint.Diagnostic{
 				Span: n.Entry(), Severity: lint.Info, Unnecessary: true,
-				Message: "with `args` no shell is used; remove `shell`", Fixes: lint.SafeFix("Remove shell", lint.Removal(n)),
+				Consequence: "with `args` no shell is used",
+				Remedy:      "remove `shell`", Fixes: lint.SafeFix("Remove shell", lint.Removal(n)),
 			})
 		}
 	}
@@ -118,11 +120,12 @@ func checkHTTPHooks(p *lint.Pass) {
 		if list := httpLimit(p, "allowedHttpHookUrls"); list != nil && !slices.ContainsFunc(list.Strings(), func(pattern string) bool { return mayAllowURL(pattern, url.Text) }) {
 			p.Report(lint.Diagnostic{
 				Span: url.Span, Cause: list.Document, Related: []lint.Related{{Span: list.Node.Span, Message: "the allowed URLs"}},
-				Message: "`allowedHttpHookUrls` does not cover this URL, so the hook never runs; add it there",
+				Consequence: "`allowedHttpHookUrls` does not cover this URL, so the hook never runs",
+				Remedy:      "add it there",
 			})
 		}
 		for start, end := range lint.References(url.Text) {
-			p.Report(lint.Diagnostic{Span: url.SubSpan(start, end), Message: "variables are expanded in headers only, so this is sent as it is written; write the URL out, or pass the value in a header"})
+			p.Report(lint.Diagnostic{Span: url.SubSpan(start, end), Consequence: "variables are expanded in headers only, so this is sent as it is written", Remedy: "write the URL out, or pass the value in a header"})
 		}
 		for _, header := range h.Handler.Get("headers").Members() {
 			checkHeader(p, h.Handler, header)
@@ -158,12 +161,12 @@ func checkHeader(p *lint.Pass, handler, header *jsonc.Node) {
 		d := lint.Diagnostic{Span: header.SubSpan(start, end)}
 		switch limit := httpLimit(p, "httpHookAllowedEnvVars"); {
 		case !slices.ContainsFunc(handler.Get("allowedEnvVars").Elements(), func(n *jsonc.Node) bool { return n.Text == name }):
-			d.Message = "this variable is sent as empty text; list it in the handler's `allowedEnvVars`"
+			d.Consequence, d.Remedy = "this variable is sent as empty text", "list it in the handler's `allowedEnvVars`"
 			if strings.Contains(shown, name) { // or else the fix would copy a credential to where nothing masks it
 				d.Fixes = lint.UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
 			}
 		case limit != nil && !slices.Contains(limit.Strings(), name):
-			d.Message, d.Cause = "this variable is sent as empty text; list it in `httpHookAllowedEnvVars` too", limit.Document
+			d.Consequence, d.Remedy, d.Cause = "this variable is sent as empty text", "list it in `httpHookAllowedEnvVars` too", limit.Document
 			d.Related = []lint.Related{{Span: limit.Node.Span, Message: "the allowed variables"}}
 		default:
 			continue

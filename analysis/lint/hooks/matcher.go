@@ -67,8 +67,9 @@ func checkIgnoredMatchers(p *lint.Pass) {
 		if g.event.Matches == "" && !hook.IsWildcard(g.matcherNode.Str()) {
 			p.Report(lint.Diagnostic{
 				Span: g.matcherNode.Entry(), Unnecessary: true,
-				Message: g.event.Name + " ignores matchers, so this hook runs every time; remove the matcher, or filter in the command",
-				Fixes:   lint.UnsafeFix("Remove the matcher", lint.Removal(g.matcherNode)),
+				Consequence: g.event.Name + " ignores matchers, so this hook runs every time",
+				Remedy:      "remove the matcher, or filter in the command",
+				Fixes:       lint.UnsafeFix("Remove the matcher", lint.Removal(g.matcherNode)),
 			})
 		}
 	}
@@ -83,12 +84,12 @@ func checkMatchers(p *lint.Pass) {
 		d := lint.Diagnostic{Span: g.matcherNode.Span, Severity: severity}
 		switch text := g.matcherNode.Text; {
 		case g.matcher.Invalid != nil && g.isRule(text):
-			d.Message = "a matcher sees only the tool's name, so " + consequence + "; " + useIf
+			d.Consequence, d.Remedy = "a matcher sees only the tool's name, so "+consequence, useIf
 			d.Fixes = g.moveRuleFix()
 		case g.matcher.Invalid != nil:
-			d.Message = "this is not a valid JavaScript regular expression (" + g.matcher.Invalid.Error() + "), so " + consequence + "; " + g.invalidRemedy(text)
+			d.Consequence, d.Remedy = "this is not a valid JavaScript regular expression ("+g.matcher.Invalid.Error()+"), so "+consequence, g.invalidRemedy(text)
 		case len(g.matcher.Branches) == 0:
-			d.Message = "this matcher names nothing, so " + consequence + "; remove it to match everything"
+			d.Consequence, d.Remedy = "this matcher names nothing, so "+consequence, "remove it to match everything"
 		default:
 			g.checkBranches(p)
 			continue
@@ -177,7 +178,7 @@ func (g hookGroup) checkBranches(p *lint.Pass) {
 	if first.flaw == hook.UnknownName && first.meant == "" && (g.event.AboutTool() || !allDead) || first.flaw == hook.PatternForFile || first.flaw == hook.RetiredTool && !allDead {
 		severity = lint.Info // a newer Claude Code may have the name, or a hook may add files to watch
 	}
-	d := lint.Diagnostic{Span: g.matcherNode.SubSpan(first.Start, first.End), Severity: severity, Message: cause + ", so " + consequence + "; " + remedy, Fixes: g.moveRuleFix()}
+	d := lint.Diagnostic{Span: g.matcherNode.SubSpan(first.Start, first.End), Severity: severity, Consequence: cause + ", so " + consequence, Remedy: remedy, Fixes: g.moveRuleFix()}
 	if first.meant != "" {
 		title := "Change to " + first.meant
 		if named, _ := g.matcher.Matches(first.meant); named {

@@ -63,13 +63,15 @@ func checkBlocking(p *lint.Pass) {
 	for _, f := range lint.Memo(p, scriptFilesOf) {
 		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && (bytes.Contains(f.text, []byte("exit 2")) || bytes.Contains(f.text, []byte("exit(2)"))) {
 			p.Report(lint.Diagnostic{
-				Span:    f.command.SpanOf(f.Script),
-				Message: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead; remove the fallback",
+				Span:        f.command.SpanOf(f.Script),
+				Consequence: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
+				Remedy:      "remove the fallback",
 			})
 		} else if isGuard(f.command) && refusesWithOne(f.text) {
 			p.Report(lint.Diagnostic{
 				Span: f.command.SpanOf(f.Script), Severity: lint.Info,
-				Message: "this script seems to refuse with status 1, which lets " + f.command.Event.Blocks + " go ahead; have it exit with 2",
+				Consequence: "this script seems to refuse with status 1, which lets " + f.command.Event.Blocks + " go ahead",
+				Remedy:      "have it exit with 2",
 			})
 		}
 	}
@@ -85,12 +87,12 @@ func checkStatusTwo(p *lint.Pass, c *settings.Command, exit shell.Exit) {
 	d := lint.Diagnostic{Span: excerptSpan(c, exit.Excerpt)}
 	switch async := c.Hook.Handler.Get("async"); {
 	case c.Event.Name == "PermissionRequest":
-		d.Message = "PermissionRequest ignores status 2, so the prompt still appears; refuse with a JSON decision, or move the hook to PreToolUse"
+		d.Consequence, d.Remedy = "PermissionRequest ignores status 2, so the prompt still appears", "refuse with a JSON decision, or move the hook to PreToolUse"
 	case c.Event.Blocks != "" && isOn(async) && !isOn(c.Hook.Handler.Get("asyncRewake")):
-		d.Span, d.Message = async.Entry(), "a background hook cannot block, so "+c.Event.Blocks+" goes ahead despite `exit 2`; remove `async`"
+		d.Span, d.Consequence, d.Remedy = async.Entry(), "a background hook cannot block, so "+c.Event.Blocks+" goes ahead despite `exit 2`", "remove `async`"
 		d.Fixes = lint.UnsafeFix("Remove async", lint.Removal(async))
 	case canBlock(c) && exit.Swallowed:
-		d.Message = "this ends only the subshell and `||` hides the status, so " + c.Event.Blocks + " goes ahead; use `{ …; }` in place of `( … )`"
+		d.Consequence, d.Remedy = "this ends only the subshell and `||` hides the status, so "+c.Event.Blocks+" goes ahead", "use `{ …; }` in place of `( … )`"
 	default:
 		return
 	}
@@ -103,9 +105,10 @@ func checkOtherStatuses(p *lint.Pass, c *settings.Command) {
 			continue
 		}
 		d := lint.Diagnostic{
-			Span:    excerptSpan(c, exit.Excerpt),
-			Message: display.Code(exit.Text) + " only reports an error and does not block " + c.Event.Blocks + "; use `exit 2`",
-			Fixes:   lint.UnsafeFix("Change to exit 2", rewrite(c.Node, exit.Start, exit.End, "exit 2")),
+			Span:        excerptSpan(c, exit.Excerpt),
+			Consequence: display.Code(exit.Text) + " only reports an error and does not block " + c.Event.Blocks,
+			Remedy:      "use `exit 2`",
+			Fixes:       lint.UnsafeFix("Change to exit 2", rewrite(c.Node, exit.Start, exit.End, "exit 2")),
 		}
 		if !c.Event.Guard && c.Event.Name != "UserPromptSubmit" {
 			d.Severity = lint.Info // it is also how a Stop hook tells the user something
@@ -127,8 +130,9 @@ func checkPrintedRefusals(p *lint.Pass, c *settings.Command) {
 		specific := output.HookSpecificOutput
 		if specific.PermissionDecision != "" && specific.HookEventName != c.Event.Name || specific.PermissionDecision == "" && (output.PermissionDecision != "" || output.Decision == "deny") {
 			p.Report(lint.Diagnostic{
-				Span:    excerptSpan(c, printed.Excerpt),
-				Message: "Claude Code ignores a decision in this form; print `{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": …}}`",
+				Span:        excerptSpan(c, printed.Excerpt),
+				Consequence: "Claude Code ignores a decision in this form",
+				Remedy:      "print `{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": …}}`",
 			})
 		}
 	}
@@ -149,7 +153,7 @@ func checkReasons(p *lint.Pass) {
 			slices.ContainsFunc(c.Prints, func(printed shell.Print) bool { return printed.Stderr || strings.HasPrefix(printed.Text, "{") }) {
 			continue
 		}
-		p.Report(lint.Diagnostic{Span: excerptSpan(c, c.Prints[0].Excerpt), Message: "Claude does not see standard output when a hook blocks; add `>&2`"})
+		p.Report(lint.Diagnostic{Span: excerptSpan(c, c.Prints[0].Excerpt), Consequence: "Claude does not see standard output when a hook blocks", Remedy: "add `>&2`"})
 	}
 }
 
@@ -181,9 +185,10 @@ func checkInputFields(p *lint.Pass) {
 			if field := realField(name); field != "" {
 				start := filter.Start + strings.Index(c.Node.Text[filter.Start:], ".") + 1
 				p.Report(lint.Diagnostic{
-					Span:    excerptSpan(c, filter),
-					Message: "the event has no " + display.Code("."+name) + ", so `jq` finds nothing; use " + display.Code("."+field),
-					Fixes:   lint.UnsafeFix("Change to ."+field, rewrite(c.Node, start, start+len(name), field)),
+					Span:        excerptSpan(c, filter),
+					Consequence: "the event has no " + display.Code("."+name) + ", so `jq` finds nothing",
+					Remedy:      "use " + display.Code("."+field),
+					Fixes:       lint.UnsafeFix("Change to ."+field, rewrite(c.Node, start, start+len(name), field)),
 				})
 			}
 		}

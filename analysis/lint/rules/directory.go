@@ -37,17 +37,17 @@ func checkDirectories(p *lint.Pass) {
 					meant = further
 				}
 			}
-			d.Message, d.Fixes = cause+"; write "+display.Code(meant), []lint.Fix{changeTo(entry.Node, []string{meant}, false)}
+			d.Consequence, d.Remedy, d.Fixes = cause, "write "+display.Code(meant), []lint.Fix{changeTo(entry.Node, []string{meant}, false)}
 		case cause != "":
-			d.Message = cause + "; write out each folder's path"
+			d.Consequence, d.Remedy = cause, "write out each folder's path"
 		case !known, err != nil && !p.Document.Layer.IsPersonal():
 			continue
 		case err == nil:
-			d.Message = "it is a file; name its folder, or allow the file with a `Read` rule"
+			d.Consequence, d.Remedy = "it is a file", "name its folder, or allow the file with a `Read` rule"
 		default:
-			d.Severity, d.Message = lint.Info, "there is no such folder on this machine; create it before the session starts, or remove the entry"
+			d.Severity, d.Consequence, d.Remedy = lint.Info, "there is no such folder on this machine", "create it before the session starts, or remove the entry"
 		}
-		d.Message = "Claude Code ignores this entry: " + d.Message
+		d.Consequence = "Claude Code ignores this entry: " + d.Consequence
 		p.Report(d)
 	}
 }

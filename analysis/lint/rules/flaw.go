@@ -115,7 +115,7 @@ func reportFlaws(kind flawKind) func(*lint.Pass) {
 func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 	rule := f.rule
 	protects := rule.List != permission.Allow && !rule.Exception && !f.idle
-	d := lint.Diagnostic{Span: rule.Span, Severity: lint.Warning, Message: f.consequence() + ": " + f.cause + "; ", Broken: f.limit == 0 || rule.Doubtful()}
+	d := lint.Diagnostic{Span: rule.Span, Severity: lint.Warning, Consequence: f.consequence() + ": " + f.cause, Broken: f.limit == 0 || rule.Doubtful()}
 	if protects {
 		d.Severity = lint.Error
 	}
@@ -127,24 +127,24 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 		d.Related = []lint.Related{{Span: substitute.Span, Message: "this rule works"}}
 		// Another file never justifies deleting a deny or ask rule.
 		if own := substitute.Span.File == p.File; whole && (own || !protects) {
-			d.Message += nameRule(p, substitute) + " covers what it means, so remove it"
+			d.Remedy = nameRule(p, substitute) + " covers what it means, so remove it"
 			d.Unnecessary, d.Fixes = true, []lint.Fix{removeRule(rule.Node, own && f.certain)}
 			return d
 		}
-		d.Message += nameRule(p, substitute) + " makes up for it, but it is better to "
+		d.Remedy = nameRule(p, substitute) + " makes up for it, but it is better to "
 	}
 	switch {
 	case holdsSecret(rule):
-		d.Message += "remove it, as it holds a credential"
+		d.Remedy += "remove it, as it holds a credential"
 	case f.meant != nil:
-		d.Message += "write " + codeList(f.meant)
+		d.Remedy += "write " + codeList(f.meant)
 		d.Fixes = []lint.Fix{changeTo(rule.Node, f.meant, f.certain && protects)}
 	case f.remedy != "":
-		d.Message += f.remedy
+		d.Remedy += f.remedy
 	case protects:
-		d.Message += "rewrite it"
+		d.Remedy += "rewrite it"
 	default:
-		d.Message += "remove it"
+		d.Remedy += "remove it"
 	}
 	// A broken protection wants mending, and a rule that may be intended is left alone.
 	if !protects && f.effect == "" && (f.idle || f.limit == 0) {

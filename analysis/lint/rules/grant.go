@@ -40,12 +40,12 @@ func checkBareShell(p *lint.Pass) {
 			d := lint.Diagnostic{Span: rule.Span}
 			switch rule.List {
 			case permission.Allow:
-				d.Message = "every command runs unasked; allow the commands that you use instead, as in " + display.Code(rule.Tool+"(make test *)")
+				d.Consequence, d.Remedy = "every command runs unasked", "allow the commands that you use instead, as in "+display.Code(rule.Tool+"(make test *)")
 				d.Fixes = []lint.Fix{removeRule(rule.Node, false)}
 			case permission.Ask:
-				d.Severity, d.Message = lint.Info, "every command prompts, even read-only and allowed ones; to be asked about the others only, remove this rule"
+				d.Severity, d.Consequence, d.Remedy = lint.Info, "every command prompts, even read-only and allowed ones", "to be asked about the others only, remove this rule"
 			case permission.Deny:
-				d.Message = "Claude loses the " + rule.Tool + " tool altogether, and no allow rule brings it back; deny single commands instead, as in " + display.Code(rule.Tool+"(git push *)")
+				d.Consequence, d.Remedy = "Claude loses the "+rule.Tool+" tool altogether, and no allow rule brings it back", "deny single commands instead, as in "+display.Code(rule.Tool+"(git push *)")
 			}
 			p.Report(d)
 		}
@@ -108,7 +108,7 @@ func checkArbitraryCode(p *lint.Pass) {
 		}
 		program, argument, _ := strings.Cut(prefix, " ")
 		if runs, after := codeRunner(path.Base(program)); runs && (argument == "" || lint.IsOneOf(argument, after)) {
-			p.Report(lint.Diagnostic{Span: rule.Span, Message: "this approves any code that " + display.Code(prefix) + " can run; name the script or command that you need"})
+			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this approves any code that " + display.Code(prefix) + " can run", Remedy: "name the script or command that you need"})
 		}
 	}
 }
@@ -135,19 +135,19 @@ func checkBroadWildcards(p *lint.Pass) {
 			if host == "*" || !strings.HasSuffix(host, "*") && (host[0] != '*' || host[1] == '.' || strings.Count(host, ".") != 1) || isDigit(host[0]) {
 				continue
 			}
-			d.Message = "this approves hosts that anyone can register, such as " + display.Code(strings.ReplaceAll(host, "*", "evil")) + "; name the domain, and `*.` before it for its subdomains"
+			d.Consequence, d.Remedy = "this approves hosts that anyone can register, such as "+display.Code(strings.ReplaceAll(host, "*", "evil")), "name the domain, and `*.` before it for its subdomains"
 		case rule.Form == permission.Exact:
 			continue
 		case rule.Problem == permission.WildcardBeforeSubcommand:
-			d.Message = "this approves any subcommand or option in the place of the `*`, which spans any number of words; put the fixed words first"
+			d.Consequence, d.Remedy = "this approves any subcommand or option in the place of the `*`, which spans any number of words", "put the fixed words first"
 		case rule.Problem == permission.WildcardInVariable:
-			d.Message = "this approves other programs too: the `*` in the variable spans any number of words; write the value out"
+			d.Consequence, d.Remedy = "this approves other programs too: the `*` in the variable spans any number of words", "write the value out"
 		case isOpenAssignment(&rule.Rule):
-			d.Severity, d.Message = lint.Warning, "this approves any command that follows the variable: `*` spans any number of words; write the value and the command out"
+			d.Severity, d.Consequence, d.Remedy = lint.Warning, "this approves any command that follows the variable: `*` spans any number of words", "write the value and the command out"
 		case rule.Specifier[0] == '*':
-			d.Message = "this approves any program, if the rest of the text is among its arguments; start with the program's name"
+			d.Consequence, d.Remedy = "this approves any program, if the rest of the text is among its arguments", "start with the program's name"
 		case rule.Form == permission.Wildcard && isOpenName(rule.Specifier):
-			d.Severity, d.Message = lint.Hint, "this approves any program whose name starts this way; put a space before the `*`"
+			d.Severity, d.Consequence, d.Remedy = lint.Hint, "this approves any program whose name starts this way", "put a space before the `*`"
 			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, strings.TrimSuffix(rule.Specifier, "*")+" *"), false)}
 		default:
 			continue
@@ -189,8 +189,9 @@ func checkBypass(p *lint.Pass) {
 		return
 	}
 	p.Report(lint.Diagnostic{
-		Span:    mode.Node.Span,
-		Message: "every command runs unasked and unconfined; outside a container, `acceptEdits` with `sandbox.enabled` spares you most prompts too",
+		Span:        mode.Node.Span,
+		Consequence: "every command runs unasked and unconfined",
+		Remedy:      "outside a container, `acceptEdits` with `sandbox.enabled` spares you most prompts too",
 		Fixes: lint.UnsafeFix("Use acceptEdits and the sandbox", func() []source.Edit {
 			return slices.Concat(jsonc.Replace(mode.Node, jsonc.Quote(permission.ModeAcceptEdits)), jsonc.Set(p.Root, []string{"sandbox", "enabled"}, "true"))
 		}),

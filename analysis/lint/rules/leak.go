@@ -58,11 +58,11 @@ func (l leak) diagnostic(rule *settings.Rule, result permission.Result) lint.Dia
 	if l.call.Tool == "Bash" {
 		call = l.call.Subject()
 	}
-	d := lint.Diagnostic{Span: rule.Span, Severity: l.severity, Message: display.Code(call) + " runs unasked: " + l.cause + "; " + l.remedy}
+	d := lint.Diagnostic{Span: rule.Span, Severity: l.severity, Consequence: display.Code(call) + " runs unasked: " + l.cause, Remedy: l.remedy}
 	if holdsSecret(rule) {
-		d.Message = "a call runs unasked: " + l.cause + "; write the rule without the credential"
+		d.Consequence, d.Remedy = "a call runs unasked: "+l.cause, "write the rule without the credential"
 	} else if l.meant != nil {
-		d.Message += "write " + codeList(l.meant)
+		d.Remedy += "write " + codeList(l.meant)
 		d.Fixes = []lint.Fix{changeTo(rule.Node, l.meant, false)}
 	}
 	if result.Rule != nil {
@@ -192,7 +192,8 @@ func checkUploads(p *lint.Pass) {
 			}
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Related: []lint.Related{{Span: read.Rule.Span, Message: "this rule denies reading the file"}},
-				Message: display.Code(command) + " runs unasked, although " + nameRule(p, read.Rule) + " denies reading the file; allow `WebFetch` for the hosts that you need, or turn the sandbox on",
+				Consequence: display.Code(command) + " runs unasked, although " + nameRule(p, read.Rule) + " denies reading the file",
+				Remedy:      "allow `WebFetch` for the hosts that you need, or turn the sandbox on",
 			})
 			break
 		}

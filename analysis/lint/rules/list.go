@@ -137,7 +137,7 @@ func codeList(texts []string) string {
 }
 
 func removeRule(n *jsonc.Node, safe bool) lint.Fix {
-	return lint.Fix{Title: "Remove the rule", Safe: safe, Edits: lint.Removal(n)}
+	return lint.Fix{Title: "Remove the rule", Kind: lint.RemovesRule, Safe: safe, Edits: lint.Removal(n)}
 }
 
 // changeTo replaces a list's element with one or more strings.

@@ -154,14 +154,14 @@ func checkRedundant(p *lint.Pass) {
 		}
 		switch {
 		case o.by.Text == o.rule.Text && own:
-			d.Message = "this rule adds nothing: the list has it more than once; remove it"
+			d.Consequence, d.Remedy = "this rule adds nothing: the list has it more than once", "remove it"
 		case o.by.Text == o.rule.Text:
-			d.Message = "this rule adds nothing: " + o.in.Layer.String() + " settings already have it; remove it"
+			d.Consequence, d.Remedy = "this rule adds nothing: "+o.in.Layer.String()+" settings already have it", "remove it"
 		case o.outsideAutoMode(p):
-			d.Message = "this rule adds nothing outside auto mode: " + nameRule(p, o.by) + " covers it; narrow or remove that one"
+			d.Consequence, d.Remedy = "this rule adds nothing outside auto mode: "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
 			d.Unnecessary, d.Fixes = false, nil
 		default:
-			d.Message = "this rule adds nothing: " + nameRule(p, o.by) + " already covers it; remove it"
+			d.Consequence, d.Remedy = "this rule adds nothing: "+nameRule(p, o.by)+" already covers it", "remove it"
 		}
 		if !own {
 			d.Cause = o.in
@@ -185,7 +185,7 @@ func checkShadowed(p *lint.Pass) {
 		if o.Answer != permission.Yes || o.rule.List == permission.Ask || passing {
 			d.Severity = lint.Info
 		}
-		d.Message = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " comes first; "
+		d.Consequence = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " comes first"
 		d.Unnecessary = o.Answer == permission.Yes
 		if d.Unnecessary && !passing && (own || o.rule.List == permission.Allow) {
 			// The two rules disagree, and only their author knows which is right.
@@ -193,11 +193,11 @@ func checkShadowed(p *lint.Pass) {
 		}
 		switch exception := o.exception(p); {
 		case exception != "":
-			d.Message += "to make an exception, put " + display.Code(exception) + " after that rule"
+			d.Remedy = "to make an exception, put " + display.Code(exception) + " after that rule"
 		case d.Fixes != nil:
-			d.Message += "remove this rule, or narrow that one"
+			d.Remedy = "remove this rule, or narrow that one"
 		default:
-			d.Message += "narrow that rule if this one should apply"
+			d.Remedy = "narrow that rule if this one should apply"
 		}
 		p.Report(d)
 	}
@@ -254,8 +254,9 @@ func checkUndercut(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Span: rule.Span, Cause: documentOf(p, deny), Related: []lint.Related{{Span: deny.Span, Message: "this deny rule yields"}},
-			Message: display.Code(strings.TrimSuffix(rule.Specifier, ":*")) + " prompts instead of being denied: an exact match beats the deny rule " +
-				nameRule(p, deny) + "; remove this rule unless you want that exception",
+			Consequence: display.Code(strings.TrimSuffix(rule.Specifier, ":*")) + " prompts instead of being denied: an exact match beats the deny rule " +
+				nameRule(p, deny),
+			Remedy: "remove this rule unless you want that exception",
 		}
 		if d.Cause == p.Document {
 			d.Cause, d.Fixes = nil, []lint.Fix{removeRule(rule.Node, false)}

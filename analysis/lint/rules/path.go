@@ -57,7 +57,8 @@ func checkExceptions(p *lint.Pass) {
 		if !slices.ContainsFunc(p.Document.Rules, exempted) { // mistake/idle-exceptions
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Unnecessary: true, Fixes: []lint.Fix{removeRule(rule.Node, false)},
-				Message: "this exception exempts nothing: no earlier " + rule.Tool + " rule of this list matches the same name; put it after " +
+				Consequence: "this exception exempts nothing: no earlier " + rule.Tool + " rule of this list matches the same name",
+				Remedy: "put it after " +
 					"such a rule, which must not start with `/` or `~/`, nor match the folder around the file",
 			})
 		}

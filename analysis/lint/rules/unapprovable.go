@@ -42,7 +42,8 @@ func reportProtected(p *lint.Pass, rule *settings.Rule, redundant bool) {
 		p.Report(lint.Diagnostic{
 			Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, redundant)},
 			Unnecessary: redundant || p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
-			Message:     "edits here still prompt: " + display.Code(name) + " is protected, whatever the allow rules say; remove this rule, or keep the files elsewhere",
+			Consequence: "edits here still prompt: " + display.Code(name) + " is protected, whatever the allow rules say",
+			Remedy:      "remove this rule, or keep the files elsewhere",
 		})
 	}
 }
@@ -64,7 +65,7 @@ func checkUnapprovable(p *lint.Pass) {
 		if obstacle == "" {
 			continue
 		}
-		d := lint.Diagnostic{Span: rule.Span, Message: "these commands still prompt: no wildcard approves " + display.Printable(obstacle) + "; write a rule for each whole command"}
+		d := lint.Diagnostic{Span: rule.Span, Consequence: "these commands still prompt: no wildcard approves " + display.Printable(obstacle), Remedy: "write a rule for each whole command"}
 		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) && !holdsSecret(rule) {
 			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
 		}
@@ -87,7 +88,8 @@ func checkOneOffs(p *lint.Pass) {
 		if rule.Kind == permission.Command && strings.Contains(rule.Specifier, "\n") && !strings.HasSuffix(rule.Specifier, "*") {
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, false)},
-				Message: "this approves one command of several lines, which is unlikely to come again; remove it",
+				Consequence: "this approves one command of several lines, which is unlikely to come again",
+				Remedy:      "remove it",
 			})
 		}
 	}

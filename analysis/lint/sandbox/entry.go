@@ -58,10 +58,10 @@ func withoutRule(text string) (string, bool) {
 }
 
 // reportEntry reports a sandbox entry, with a fix if meant is not empty.
-func reportEntry(p *lint.Pass, n *jsonc.Node, message, meant string) {
-	d := lint.Diagnostic{Span: n.Span, Message: message}
+func reportEntry(p *lint.Pass, n *jsonc.Node, consequence, meant string) {
+	d := lint.Diagnostic{Span: n.Span, Consequence: consequence}
 	if meant != "" {
-		d.Message += "; write " + display.Code(meant)
+		d.Remedy = "write " + display.Code(meant)
 		d.Broken, d.Fixes = true, lint.UnsafeFix("Change to "+meant, lint.Replacing(n, meant))
 	}
 	p.Report(d)
@@ -89,6 +89,9 @@ func checkSandboxPath(p *lint.Pass, n *jsonc.Node, list string) {
 	if strings.HasPrefix(list, "deny") {
 		consequence = ", so this entry protects nothing"
 	}
+	advise := func(consequence, remedy string) {
+		p.Report(lint.Diagnostic{Span: n.Span, Consequence: consequence, Remedy: remedy})
+	}
 	inner, isRule := withoutRule(path)
 	switch start, end := lint.FirstExpansion(path); {
 	case path == "":
@@ -97,15 +100,16 @@ func checkSandboxPath(p *lint.Pass, n *jsonc.Node, list string) {
 	case end > 0 && path[start] != '~':
 		meant := map[string]string{"HOME": "~" + path[end:], settings.ProjectDirVariable: "." + path[end:]}[strings.Trim(path[:end], "${}")]
 		if meant == "" || meant[0] == '.' && !layer.InRepository() {
-			consequence, meant = consequence+"; write the path out", ""
+			advise("variables are not expanded here"+consequence, "write the path out")
+		} else {
+			reportEntry(p, n, "variables are not expanded here"+consequence, meant)
 		}
-		reportEntry(p, n, "variables are not expanded here"+consequence, meant)
 	case strings.Contains(path, "{") && strings.Contains(path, ","):
-		reportEntry(p, n, "braces are not expanded here"+consequence+"; list each path", "")
+		advise("braces are not expanded here"+consequence, "list each path")
 	case strings.HasSuffix(list, "Write") && strings.ContainsAny(strings.TrimSuffix(path, "/**"), "*?[") && (p.Snapshot.OS != target.MacOS || !layer.IsPersonal()):
-		reportEntry(p, n, "on Linux and WSL the sandbox skips a write path with a wildcard"+consequence+" there; list the files or their folder", "")
+		advise("on Linux and WSL the sandbox skips a write path with a wildcard"+consequence+" there", "list the files or their folder")
 	case layer == settings.User && !strings.ContainsAny(path[:1], "/~") && !strings.Contains(path, ":") && (path == "." || path == "./" || !existsIn(p, p.Snapshot.UserDir(), path)):
-		reportEntry(p, n, "in the user file this path is under `~/.claude`, not the project; start it with `~/` or `/`, or move it to the project's settings", "")
+		advise("in the user file this path is under `~/.claude`, not the project", "start it with `~/` or `/`, or move it to the project's settings")
 	case layer.InRepository() && path[0] == '/' && meansProject(p, path):
 		reportEntry(p, n, "here a leading `/` is the root of the file system, not the project"+consequence, "."+path)
 	}

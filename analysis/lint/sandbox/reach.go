@@ -38,7 +38,7 @@ func checkSandboxOff(p *lint.Pass) {
 	sandbox := p.Document.Lookup("sandbox")
 	restricts := sandbox.Get("filesystem") != nil || sandbox.Get("network") != nil || sandbox.Get("credentials") != nil || sandbox.Get("allowUnsandboxedCommands").IsFalse()
 	if restricts && p.Snapshot.Lookup("sandbox", "enabled") == nil && p.Snapshot.Lookup("sandbox", "network", "covers").Str() != "everything" {
-		p.Report(lint.Diagnostic{Span: sandbox.Node.Key.Span, Message: "no file sets `sandbox.enabled`, so commands run without these limits; set it to true"})
+		p.Report(lint.Diagnostic{Span: sandbox.Node.Key.Span, Consequence: "no file sets `sandbox.enabled`, so commands run without these limits", Remedy: "set it to true"})
 	}
 }
 
@@ -60,7 +60,7 @@ func sandboxTarget(s *settings.Snapshot, entry *settings.Value) string {
 func checkSandboxGaps(p *lint.Pass) {
 	if sockets := p.Document.Lookup("sandbox", "network", "allowUnixSockets"); len(sockets.Elements()) > 0 && p.Snapshot.OS == target.Linux &&
 		p.Snapshot.Lookup("sandbox", "network", "allowAllUnixSockets") == nil {
-		p.Report(lint.Diagnostic{Span: lint.Brief(sockets.Node), Message: "this list works on macOS only, so it opens no socket on Linux or WSL; there, only `allowAllUnixSockets` does"})
+		p.Report(lint.Diagnostic{Span: lint.Brief(sockets.Node), Consequence: "this list works on macOS only, so it opens no socket on Linux or WSL", Remedy: "there, only `allowAllUnixSockets` does"})
 	}
 	own := p.Document.Lookup("sandbox", "filesystem")
 	if own == nil || p.Snapshot.OS == target.Windows {
@@ -82,7 +82,8 @@ func checkSandboxGaps(p *lint.Pass) {
 			if by := denied[dir]; by != nil {
 				p.Report(lint.Diagnostic{
 					Span: entry.Node.Span, Cause: by.Document, Related: []lint.Related{{Span: by.Node.Span, Message: "the entry that wins"}},
-					Message: "`denyWrite` covers this path and wins, so it stays read-only; narrow that entry",
+					Consequence: "`denyWrite` covers this path and wins, so it stays read-only",
+					Remedy:      "narrow that entry",
 				})
 				break
 			}
@@ -92,7 +93,7 @@ func checkSandboxGaps(p *lint.Pass) {
 	deniesRead := func(rule *settings.Rule) bool { return rule.List == permission.Deny && rule.Tool == "Read" }
 	if list := own.Get("allowRead"); len(list.Elements()) > 0 && len(merged.Get("filesystem", "denyRead").Elements()) == 0 && merged.Get("credentials") == nil &&
 		!p.Snapshot.Lookup("permissions", "blockReadsOutsideWorkingDirectories").IsTrue() && !slices.ContainsFunc(p.Snapshot.Rules(), deniesRead) {
-		p.Report(lint.Diagnostic{Span: list.Node.Entry(), Message: "`allowRead` only makes exceptions, so commands can still read other paths; add `denyRead` to confine them"})
+		p.Report(lint.Diagnostic{Span: list.Node.Entry(), Consequence: "`allowRead` only makes exceptions, so commands can still read other paths", Remedy: "add `denyRead` to confine them"})
 	}
 }
 
@@ -109,5 +110,5 @@ func reportOpenToTool(p *lint.Pass, entry *settings.Value, tool string) {
 			return
 		}
 	}
-	p.Report(lint.Diagnostic{Span: entry.Node.Span, Severity: severity, Message: "this binds only commands, so the " + tool + " tool still reaches the path; deny it with " + display.Code(tool+"(…)") + " in `permissions`, which binds both"})
+	p.Report(lint.Diagnostic{Span: entry.Node.Span, Severity: severity, Consequence: "this binds only commands, so the " + tool + " tool still reaches the path", Remedy: "deny it with " + display.Code(tool+"(…)") + " in `permissions`, which binds both"})
 }

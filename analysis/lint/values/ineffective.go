@@ -34,9 +34,9 @@ var autoModeDefaults = &lint.Check{
 }
 
 // reportIneffective reports a value, unless it is ignored for another reason.
-func reportIneffective(p *lint.Pass, value *settings.Value, severity lint.Severity, message string) {
+func reportIneffective(p *lint.Pass, value *settings.Value, severity lint.Severity, consequence, remedy string) {
 	if p.Snapshot.StatusOf(value.Node).InForce() {
-		p.Report(lint.Diagnostic{Span: lint.Brief(value.Node), Severity: severity, Message: message})
+		p.Report(lint.Diagnostic{Span: lint.Brief(value.Node), Severity: severity, Consequence: consequence, Remedy: remedy})
 	}
 }
 
@@ -45,26 +45,26 @@ func checkValueForms(p *lint.Pass) {
 		switch text := value.Str(); value.Name {
 		case "requiredMinimumVersion", "requiredMaximumVersion": // version/not-three-numbers, version/range
 			if strings.Count(text, ".") < 2 || strings.ContainsAny(text, "<>^~*") || strings.HasSuffix(text, ".x") {
-				reportIneffective(p, value, lint.Error, "Claude Code ignores what is not a full version, so every version starts; write three numbers, such as `2.1.150`")
+				reportIneffective(p, value, lint.Error, "Claude Code ignores what is not a full version, so every version starts", "write three numbers, such as `2.1.150`")
 			}
 		case "autoMemoryDirectory":
 			if text != "" && !isRooted(text) {
-				reportIneffective(p, value, lint.Warning, "only an absolute path counts here, so memory stays in its default folder; start with `/` or `~/`")
+				reportIneffective(p, value, lint.Warning, "only an absolute path counts here, so memory stays in its default folder", "start with `/` or `~/`")
 			}
 		case "plansDirectory":
 			_, inside := lint.Below(text, p.Snapshot.OS.ToSlash(p.Snapshot.Dir))
 			if strings.HasPrefix(text, "../") || isRooted(text) && !inside && text != "~/.claude/plans" {
-				reportIneffective(p, value, lint.Info, "this is resolved from the project's root and ignored if it leaves it, so plans do not go there; name a folder in the project")
+				reportIneffective(p, value, lint.Info, "this is resolved from the project's root and ignored if it leaves it, so plans do not go there", "name a folder in the project")
 			}
 		case "claudeMdExcludes":
 			for _, entry := range value.Elements() {
 				if !isRooted(entry.Text) && strings.IndexAny(entry.Text, "*{!") != 0 {
-					reportIneffective(p, entry, lint.Warning, "patterns are matched against absolute paths, so this excludes nothing; write "+display.Code("**/"+strings.TrimPrefix(entry.Text, "./")))
+					reportIneffective(p, entry, lint.Warning, "patterns are matched against absolute paths, so this excludes nothing", "write "+display.Code("**/"+strings.TrimPrefix(entry.Text, "./")))
 				}
 			}
 		case "enforceAvailableModels":
 			if value.IsTrue() && len(p.Snapshot.Lookup("availableModels").Elements()) == 0 {
-				reportIneffective(p, value, lint.Info, "no file lists `availableModels`, so there is nothing to enforce; list the models to allow")
+				reportIneffective(p, value, lint.Info, "no file lists `availableModels`, so there is nothing to enforce", "list the models to allow")
 			}
 		}
 	}
@@ -88,14 +88,14 @@ func checkServerLists(p *lint.Pass) {
 			i := slices.IndexFunc(rejected, func(other *settings.Value) bool { return other.Text == entry.Text })
 			switch meant := lint.Closest(strings.TrimPrefix(entry.Text, "mcp__"), servers); {
 			case strings.Contains(entry.Text, "*"):
-				reportIneffective(p, entry, lint.Warning, "this list takes no wildcards, so the entry matches no server; name each one")
+				reportIneffective(p, entry, lint.Warning, "this list takes no wildcards, so the entry matches no server", "name each one")
 			case key == "enabledMcpjsonServers" && i >= 0:
 				by := rejected[i]
 				d := blaming(p, settings.Status{By: by.Node, ByLayer: by.Document.Layer}, entry.Node.Span, lint.Info, "the rejection")
-				d.Message = "`disabledMcpjsonServers` in " + by.Document.Layer.String() + " settings rejects this server and wins; remove one of the two"
+				d.Consequence, d.Remedy = "`disabledMcpjsonServers` in "+by.Document.Layer.String()+" settings rejects this server and wins", "remove one of the two"
 				p.Report(d)
 			case meant != "" && !slices.Contains(servers, entry.Text):
-				reportIneffective(p, entry, lint.Info, ".mcp.json has no such server, so this entry does nothing; did you mean "+display.Code(meant)+"?")
+				reportIneffective(p, entry, lint.Info, ".mcp.json has no such server, so this entry does nothing", "did you mean "+display.Code(meant)+"?")
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func checkAutoModeLists(p *lint.Pass) {
 			if isRestrictionName(list.Name) {
 				severity = lint.Info
 			}
-			reportIneffective(p, list, severity, "this list replaces the classifier's built-in "+display.Code(list.Name)+" rules; to keep them, add the entry `$defaults`")
+			reportIneffective(p, list, severity, "this list replaces the classifier's built-in "+display.Code(list.Name)+" rules", "to keep them, add the entry `$defaults`")
 		}
 	}
 }

@@ -57,7 +57,7 @@ func reportFaults(p *lint.Pass) {
 		}
 		consequence, severity := consequenceOf(p, fault)
 		problem, remedy := describeFault(fault)
-		d := lint.Diagnostic{Span: faultSpan(fault), Severity: severity, Message: problem + ": " + consequence + "; " + remedy, Fixes: faultFixes(p, fault)}
+		d := lint.Diagnostic{Span: faultSpan(fault), Severity: severity, Consequence: problem + ": " + consequence, Remedy: remedy, Fixes: faultFixes(p, fault)}
 		for _, grant := range fault.Withheld {
 			d.Related = append(d.Related, lint.Related{Span: lint.Brief(grant), Message: "withheld with it"})
 		}
@@ -243,11 +243,12 @@ func reportNulls(p *lint.Pass) {
 		n := status.Node
 		d := lint.Diagnostic{
 			Span: n.Entry(), Severity: lint.Info, Unnecessary: true, Fixes: lint.SafeFix("Remove "+n.Name(), lint.Removal(n)),
-			Message: "`null` counts as absent, so this does nothing; remove it",
+			Consequence: "`null` counts as absent, so this does nothing",
+			Remedy:      "remove it",
 		}
 		if other := p.Snapshot.Lookup(n.Path()...); other != nil && other.Document.Layer < p.Document.Layer {
 			d.Severity, d.Cause, d.Fixes = lint.Warning, other.Document, nil
-			d.Message = "`null` counts as absent, so the value in " + other.Document.Layer.String() + " settings still applies; set the one that you want"
+			d.Consequence, d.Remedy = "`null` counts as absent, so the value in "+other.Document.Layer.String()+" settings still applies", "set the one that you want"
 			d.Related = []lint.Related{{Span: lint.Brief(other.Node), Message: "still applies"}}
 		}
 		p.Report(d)

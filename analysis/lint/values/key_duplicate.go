@@ -37,7 +37,8 @@ func checkDuplicates(p *lint.Pass) {
 		alias, key := status.Node, status.By
 		d := lint.Diagnostic{
 			Span: alias.Key.Span, Related: []lint.Related{{Span: key.Key.Span, Message: "this is read instead"}},
-			Message: display.Code(alias.Name()) + " is another name for " + display.Code(key.Name()) + ", and is skipped beside it; merge the two",
+			Consequence: display.Code(alias.Name()) + " is another name for " + display.Code(key.Name()) + ", and is skipped beside it",
+			Remedy:      "merge the two",
 		}
 		if settings.Fits(alias, settings.KeyOf(key)) {
 			d.Fixes = relocation(p, alias, key.Path())
@@ -55,7 +56,7 @@ func reportRepeats(p *lint.Pass, earlier []*jsonc.Node, last *jsonc.Node) {
 		lost := earlier[i]
 		d := lint.Diagnostic{
 			Span: later.Key.Span, Related: []lint.Related{{Span: lost.Key.Span, Message: "this one is lost"}},
-			Message: display.Code(later.Name()) + " repeats the key on line " + strconv.Itoa(lost.Key.Span.Line()),
+			Consequence: display.Code(later.Name()) + " repeats the key on line " + strconv.Itoa(lost.Key.Span.Line()),
 		}
 		if restricts(lost) {
 			d.Severity = lint.Error
@@ -63,13 +64,16 @@ func reportRepeats(p *lint.Pass, earlier []*jsonc.Node, last *jsonc.Node) {
 		switch {
 		case isSame(lost):
 			d.Severity, d.Fixes = lint.Info, lint.SafeFix("Remove the earlier one", lint.Removal(lost))
-			d.Message += " with the same value; remove one"
+			d.Consequence += " with the same value"
+			d.Remedy = "remove one"
 		case len(lost.Children) == 0:
 			d.Fixes = lint.UnsafeFix("Remove the earlier one", lint.Removal(lost))
-			d.Message += ", so that value is lost; keep one"
+			d.Consequence += ", so that value is lost"
+			d.Remedy = "keep one"
 		default: // removing what was meant to be merged would hide the loss
 			d.Fixes = slices.Clone(merges[lost])
-			d.Message += ", so that value is lost" + lostContents(lost) + "; merge the two"
+			d.Consequence += ", so that value is lost" + lostContents(lost)
+			d.Remedy = "merge the two"
 		}
 		p.Report(d)
 	}

@@ -102,7 +102,8 @@ func checkLayers(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Span: n.Key.Span, Unnecessary: true,
-			Message: "Claude Code ignores " + subject(n) + " in " + p.Document.Layer.String() + " settings; move it to " + layersInWords(key) + " settings",
+			Consequence: "Claude Code ignores " + subject(n) + " in " + p.Document.Layer.String() + " settings",
+			Remedy:      "move it to " + layersInWords(key) + " settings",
 		}
 		if reflect.DeepEqual(n.Value(), key.Default) || n.Kind >= jsonc.Array && len(n.Children) == 0 {
 			d.Severity = lint.Info
@@ -114,7 +115,7 @@ func checkLayers(p *lint.Pass) {
 	for _, status := range ignoredBecause(p, settings.LeftToManaged) {
 		if n := status.Node; n.Value() != settings.KeyOf(n).Default {
 			d := blaming(p, status, n.Key.Span, lint.Warning, "a managed setting")
-			d.Message = "Claude Code reads " + subject(n) + " only from managed settings once there are any; ask your administrator to set it"
+			d.Consequence, d.Remedy = "Claude Code reads "+subject(n)+" only from managed settings once there are any", "ask your administrator to set it"
 			p.Report(d)
 		}
 	}
@@ -134,7 +135,7 @@ func checkLocks(p *lint.Pass) {
 			severity = lint.Error
 		}
 		d := blaming(p, status, lint.Brief(n), severity, "the lock")
-		d.Message = "the entries of " + subject(n) + " do nothing, because " + status.ByLayer.String() + " settings set " + display.Code(status.By.Name()) + "; " + remedy
+		d.Consequence, d.Remedy = "the entries of "+subject(n)+" do nothing, because "+status.ByLayer.String()+" settings set "+display.Code(status.By.Name()), remedy
 		p.Report(d)
 	}
 }
@@ -157,11 +158,11 @@ func checkOverrides(p *lint.Pass) {
 			winner = display.Code(by.Name()) + " = " + winner
 		}
 		d := blaming(p, status, lint.Brief(n), severity, "this wins")
-		d.Message = winner + " in " + status.ByLayer.String() + " settings wins over this value"
+		d.Consequence = winner + " in " + status.ByLayer.String() + " settings wins over this value"
 		if d.Severity == lint.Hint {
-			d.Message += " in this project"
+			d.Consequence += " in this project"
 		} else {
-			d.Message += "; change it there, or remove this one"
+			d.Remedy = "change it there, or remove this one"
 		}
 		p.Report(d)
 	}
@@ -173,14 +174,15 @@ func checkDeprecated(p *lint.Pass) {
 		if key == nil || !key.Deprecated || !settings.Fits(n, key) {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.Key.Span, Deprecated: true, Message: display.Code(key.Name) + " is deprecated"}
+		d := lint.Diagnostic{Span: n.Key.Span, Deprecated: true, Consequence: display.Code(key.Name) + " is deprecated"}
 		switch {
 		case key.Inert:
-			d.Message, d.Fixes = display.Code(key.Name)+" no longer does anything; remove it", lint.SafeFix("Remove "+key.Name, lint.Removal(n))
+			d.Consequence, d.Remedy, d.Fixes = display.Code(key.Name)+" no longer does anything", "remove it", lint.SafeFix("Remove "+key.Name, lint.Removal(n))
 		case key.Replacement == "":
-			d.Message += " and will stop working; plan to do without it"
+			d.Consequence += " and will stop working"
+			d.Remedy = "plan to do without it"
 		default:
-			d.Message += "; use " + display.Code(key.Replacement)
+			d.Remedy = "use " + display.Code(key.Replacement)
 			d.Fixes = successorFix(p, n)
 		}
 		p.Report(d)

@@ -14,14 +14,14 @@ import (
 
 // movedKey is the finding for a key that belongs at another path.
 func movedKey(p *lint.Pass, n *jsonc.Node, checkID string, path []string, remedy string) unknownKeyFinding {
-	d := lint.Diagnostic{Message: display.Code(n.Name()) + " does nothing here; " + remedy}
+	d := lint.Diagnostic{Consequence: display.Code(n.Name()) + " does nothing here", Remedy: remedy}
 	key := schema.Lookup(path...)
 	isRestriction := slices.ContainsFunc(path, isRestrictionName) && n.Text != "false" && n.Span.Text() != "[]"
 	if (isRestriction || slices.ContainsFunc(n.Members(), restricts)) && key.WorksIn(p.Document.Layer) {
-		d.Severity, d.Message = lint.Error, display.Code(n.Name())+" is not read here, so it restricts nothing; "+remedy
+		d.Severity, d.Consequence, d.Remedy = lint.Error, display.Code(n.Name())+" is not read here, so it restricts nothing", remedy
 	}
 	if !key.WorksIn(p.Document.Layer) {
-		d.Message += " (read only from " + layersInWords(key) + " settings)"
+		d.Remedy += " (read only from " + layersInWords(key) + " settings)"
 	} else if settings.Fits(n, key) {
 		d.Fixes = relocation(p, n, path)
 	}

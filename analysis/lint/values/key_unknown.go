@@ -125,7 +125,8 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 		return finding
 	}
 	return unknownKeyFinding{"unknown-key", lint.Diagnostic{
-		Message: "Claude Code " + schema.ClaudeCodeVersion + " does not know " + subject(n) + ", so it does nothing unless it is newer; check the name",
+		Consequence: "Claude Code " + schema.ClaudeCodeVersion + " does not know " + subject(n) + ", so it does nothing unless it is newer",
+		Remedy:      "check the name",
 	}}
 }
 
@@ -141,7 +142,7 @@ func explainForeignKey(p *lint.Pass, n *jsonc.Node, foreign *schema.ForeignKey) 
 	if foreign.Use != "" {
 		return movedKey(p, n, "foreign-key", strings.Split(foreign.Use, "."), "use "+display.Code(foreign.Use))
 	}
-	d := lint.Diagnostic{Message: display.Code(n.Name()) + " does nothing here: " + foreign.Advice}
+	d := lint.Diagnostic{Consequence: display.Code(n.Name()) + " does nothing here: " + foreign.Advice, Remedy: foreign.Remedy}
 	if foreign.Protects && len(n.Children) > 0 {
 		d.Severity = lint.Error
 	} else if n.Kind >= jsonc.Array && len(n.Children) == 0 {
@@ -179,28 +180,28 @@ func denyingInstead(p *lint.Pass, n *jsonc.Node, rules []string) []source.Edit {
 // explainHookField recognises a field of the group in a handler, the reverse, and the like.
 func explainHookField(n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, bool) {
 	name, handler := n.Name(), schema.Lookup("hooks", "*", "0", "hooks", "0")
-	found := func(checkID, message string) (unknownKeyFinding, bool) {
-		return unknownKeyFinding{checkID, lint.Diagnostic{Message: message}}, true
+	found := func(checkID, consequence, remedy string) (unknownKeyFinding, bool) {
+		return unknownKeyFinding{checkID, lint.Diagnostic{Consequence: consequence, Remedy: remedy}}, true
 	}
 	switch inGroup := parent.Path == groupPath; {
 	case inGroup && name == "if", name == "name", name == "id": // the first is if-on-group's; the others are labels
 		return unknownKeyFinding{}, true
 	case name == "enabled" && n.Text == "false", name == "disabled" && n.Text == "true":
-		return found("foreign-key", "hooks have no "+display.Code(name)+" switch, so this one still runs; remove the hook, or set `disableAllHooks`")
+		return found("foreign-key", "hooks have no "+display.Code(name)+" switch, so this one still runs", "remove the hook, or set `disableAllHooks`")
 	case inGroup && handler.Child(name) != nil:
-		return found("misplaced-key", display.Code(name)+" does nothing on a group; move it into the handler")
+		return found("misplaced-key", display.Code(name)+" does nothing on a group", "move it into the handler")
 	case !inGroup && name == "matcher":
-		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches; move it to the group")
+		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches", "move it to the group")
 	case !inGroup && handler.Child(name) != nil:
-		return found("misplaced-key", display.Code(parent.TagValue)+" handlers have no "+display.Code(name)+", so it does nothing; remove it")
+		return found("misplaced-key", display.Code(parent.TagValue)+" handlers have no "+display.Code(name)+", so it does nothing", "remove it")
 	case name == "cwd", name == "workingDirectory", name == "env":
-		return found("foreign-key", "hooks have no "+display.Code(name)+", so it does nothing; start the command with `cd` or `NAME=value`")
+		return found("foreign-key", "hooks have no "+display.Code(name)+", so it does nothing", "start the command with `cd` or `NAME=value`")
 	case name == "blocking" && n.Text == "true":
-		return found("foreign-key", "hooks have no `blocking` switch; a hook blocks by exiting with status 2")
+		return found("foreign-key", "hooks have no `blocking` switch", "a hook blocks by exiting with status 2")
 	case slices.Contains([]string{"condition", "when", "filter"}, name):
-		return found("foreign-key", display.Code(name)+" filters nothing, so the hook runs without it; put a rule such as `Bash(git *)` in the handler's `if`")
+		return found("foreign-key", display.Code(name)+" filters nothing, so the hook runs without it", "put a rule such as `Bash(git *)` in the handler's `if`")
 	case inGroup && slices.Contains([]string{"match", "tool", "tools", "toolName", "pattern"}, name) && n.Parent.Get("matcher") == nil:
-		return found("foreign-key", display.Code(name)+" filters nothing, so these hooks run every time; use `matcher`")
+		return found("foreign-key", display.Code(name)+" filters nothing, so these hooks run every time", "use `matcher`")
 	}
 	return unknownKeyFinding{}, false
 }

@@ -48,7 +48,7 @@ func checkMode(p *lint.Pass) {
 		}
 		d := blaming(p, status, n.Span, lint.Warning, "this rules it out")
 		if status.Reason == settings.ModeBlocked {
-			d.Message = display.Code(status.By.Name()) + " in " + status.ByLayer.String() + " settings rules out " + display.Code(n.Text) + ", so " + instead + "; choose another mode"
+			d.Consequence, d.Remedy = display.Code(status.By.Name())+" in "+status.ByLayer.String()+" settings rules out "+display.Code(n.Text)+", so "+instead, "choose another mode"
 			p.Report(d)
 			continue
 		}
@@ -64,7 +64,7 @@ func checkMode(p *lint.Pass) {
 		} else if from == nil && n.Text == permission.ModeAuto && p.Snapshot.Lookup("permissions", "defaultMode").Overrode == nil {
 			instead = "Claude Code's built-in mode applies (" + display.Code(permission.ModeDefault) + ", unless it offers auto by itself)"
 		}
-		d.Message = display.Code(n.Text) + " is ignored in " + p.Document.Layer.String() + " settings, so " + instead + "; " + remedy
+		d.Consequence, d.Remedy = display.Code(n.Text)+" is ignored in "+p.Document.Layer.String()+" settings, so "+instead, remedy
 		d.Fixes = lint.UnsafeFix("Remove defaultMode", lint.Removal(n))
 		p.Report(d)
 	}
@@ -78,7 +78,8 @@ func checkMaxEffort(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Span: n.Span, Fixes: lint.UnsafeFix(`Change to "xhigh"`, lint.Replacing(n, "xhigh")),
-			Message: "`max` cannot be saved, so Claude Code skips it without a word; use `xhigh`, or set " + display.Code(settings.EffortVariable) + " in `env`",
+			Consequence: "`max` cannot be saved, so Claude Code skips it without a word",
+			Remedy:      "use `xhigh`, or set " + display.Code(settings.EffortVariable) + " in `env`",
 		}
 		if env := p.Root.Get("env"); n.Parent == p.Root && env.Get(settings.EffortVariable) == nil && (env == nil || env.Is(jsonc.Object)) {
 			d.Fixes = append(lint.UnsafeFix("Set "+settings.EffortVariable+" instead", func() []source.Edit {
@@ -95,7 +96,7 @@ func checkUnreadEffort(p *lint.Pass) {
 		n, model := status.Node, effort.Model
 		d := blaming(p, status, n.Entry(), lint.Warning, "this chooses the model")
 		if len(model.Efforts) == 0 {
-			d.Message = display.Code(model.ID) + " has no effort levels, so this does nothing; remove it, or choose another model"
+			d.Consequence, d.Remedy = display.Code(model.ID)+" has no effort levels, so this does nothing", "remove it, or choose another model"
 			p.Report(d)
 			continue
 		}
@@ -106,7 +107,7 @@ func checkUnreadEffort(p *lint.Pass) {
 		}
 		if from := effort.From; from != nil && from.Name != "effortLevel" && servesAll(from.Document.Layer) {
 			d = blaming(p, settings.Status{By: from.Node, ByLayer: from.Document.Layer}, n.Entry(), lint.Info, "this wins")
-			d.Message = display.Code(from.Name) + " in " + from.Document.Layer.String() + " settings sets the level for every model; remove this key"
+			d.Consequence, d.Remedy = display.Code(from.Name)+" in "+from.Document.Layer.String()+" settings sets the level for every model", "remove this key"
 			p.Report(d)
 			continue
 		}
@@ -115,7 +116,7 @@ func checkUnreadEffort(p *lint.Pass) {
 			d.Severity = lint.Warning
 		}
 		d.Unnecessary = false
-		d.Message = display.Code(model.ID) + " ignores the top-level `effortLevel` of the user file; set it under " + display.Code("modelSettings."+model.ID)
+		d.Consequence, d.Remedy = display.Code(model.ID)+" ignores the top-level `effortLevel` of the user file", "set it under "+display.Code("modelSettings."+model.ID)
 		if edits := jsonc.Set(p.Root, []string{"modelSettings", model.ID, "effortLevel"}, n.Span.Text()); edits != nil {
 			d.Fixes = lint.UnsafeFix("Set it for "+model.ID+" too", func() []source.Edit { return edits })
 		}
@@ -133,6 +134,6 @@ func checkLoweredEffort(p *lint.Pass) {
 		by, reason = effort.ModelFrom, display.Code(model.ID)+" has no such level"
 	}
 	d := blaming(p, settings.Status{By: by.Node, ByLayer: by.Document.Layer}, effort.From.Node.Span, lint.Info, "the limit")
-	d.Message, d.Unnecessary = reason+", so sessions run at "+display.Code(effort.Level)+"; choose that level", false
+	d.Consequence, d.Remedy, d.Unnecessary = reason+", so sessions run at "+display.Code(effort.Level), "choose that level", false
 	p.Report(d)
 }

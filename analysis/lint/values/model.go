@@ -33,7 +33,8 @@ func checkModels(p *lint.Pass) {
 		} else if meant := modelMeant(value.Text); meant != "" && !hasOwnModelNames(p) {
 			d := lint.Diagnostic{
 				Span: value.Node.Span, Fixes: lint.UnsafeFix("Change to "+meant, lint.Replacing(value.Node, meant)),
-				Message: "Claude Code sends this name as it is, and Anthropic's API has no such model; write " + display.Code(meant),
+				Consequence: "Claude Code sends this name as it is, and Anthropic's API has no such model",
+				Remedy:      "write " + display.Code(meant),
 			}
 			if strings.HasPrefix(value.Text, "claude-") {
 				d.Severity = lint.Info // a gateway that the shell names may spell it so
@@ -85,6 +86,6 @@ func reportUnavailable(p *lint.Pass, n *jsonc.Node, model *schema.Model) {
 		return
 	}
 	d := blaming(p, settings.Status{By: list.Node, ByLayer: list.Document.Layer}, n.Span, lint.Warning, "the models allowed")
-	d.Message = "`availableModels` in " + list.Document.Layer.String() + " settings leaves this model out, so sessions start on the default one; choose a model from that list"
+	d.Consequence, d.Remedy = "`availableModels` in "+list.Document.Layer.String()+" settings leaves this model out, so sessions start on the default one", "choose a model from that list"
 	p.Report(d)
 }

@@ -34,11 +34,12 @@ func checkPluginNames(p *lint.Pass) {
 		}
 		name, marketplace, found := strings.Cut(plugin.Name, "@")
 		if !found { // plugin/without-marketplace
-			p.Report(lint.Diagnostic{Span: plugin.Node.Key.Span, Message: "this plugin is not loaded, as it names no marketplace; write " + display.Code(name+"@MARKETPLACE")})
+			p.Report(lint.Diagnostic{Span: plugin.Node.Key.Span, Consequence: "this plugin is not loaded, as it names no marketplace", Remedy: "write " + display.Code(name+"@MARKETPLACE")})
 		} else if meant := lint.NameMeant(marketplace, declared); meant != "" && !slices.Contains(declared, marketplace) {
 			p.Report(lint.Diagnostic{
 				Span: plugin.Node.Key.Span, Severity: lint.Info, // it may have been added with /plugin
-				Message: "no settings file declares the marketplace " + display.Code(marketplace) + ", so this plugin may not be found; did you mean " + display.Code(meant) + "?",
+				Consequence: "no settings file declares the marketplace " + display.Code(marketplace) + ", so this plugin may not be found",
+				Remedy:      "did you mean " + display.Code(meant) + "?",
 			})
 		}
 	}
@@ -50,9 +51,9 @@ func checkMarketplaces(p *lint.Pass) {
 		repo, url := from.Get("repo"), from.Get("url")
 		switch kind := from.Get("source").Str(); {
 		case kind == "github" && (strings.Contains(repo.Str(), "://") || strings.HasPrefix(repo.Str(), "github.com/")):
-			p.Report(lint.Diagnostic{Span: repo.Node.Span, Severity: lint.Info, Message: "`repo` takes `owner/repo`, so this marketplace may not be found; shorten it, or use a `git` source with `url`"})
+			p.Report(lint.Diagnostic{Span: repo.Node.Span, Severity: lint.Info, Consequence: "`repo` takes `owner/repo`, so this marketplace may not be found", Remedy: "shorten it, or use a `git` source with `url`"})
 		case kind == "url" && strings.HasSuffix(url.Str(), ".git"):
-			p.Report(lint.Diagnostic{Span: url.Node.Span, Severity: lint.Info, Message: "a `url` source downloads one `marketplace.json` and clones nothing; for a repository, set `source` to `git`"})
+			p.Report(lint.Diagnostic{Span: url.Node.Span, Severity: lint.Info, Consequence: "a `url` source downloads one `marketplace.json` and clones nothing", Remedy: "for a repository, set `source` to `git`"})
 		}
 	}
 }

@@ -33,7 +33,7 @@ func faultFixes(p *lint.Pass, fault *settings.Fault) []lint.Fix {
 		if settings.Fits(jsonc.Parse(source.NewFile("", text)).Root, key) {
 			title := "Rewrite it in the form that Claude Code reads"
 			if len(text) <= 40 && n.Kind != jsonc.Object {
-				title = "Change to " + strings.Trim(display.Code(text), "`")
+				title = "Change to " + display.Quotable(text)
 			}
 			safe := fault.Becomes != nil && isConversion(p, fault)
 			return []lint.Fix{{Title: title, Safe: safe, Edits: func() []source.Edit { return jsonc.Replace(n, text) }}}
