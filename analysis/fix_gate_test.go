@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -68,7 +67,6 @@ func TestAFixInTheUserFileStartsFromHome(t *testing.T) {
 
 // Unsafe fixes may mend an allow rule, so the calls are judged in the mode where only restrictions count.
 func TestNoFixTakesARestrictionAway(t *testing.T) {
-	strictness := []permission.Decision{permission.Allowed, permission.Undecided, permission.Asked, permission.Denied}
 	applied, lost := 0, 0
 	for seed := range uint64(400) {
 		g, family := generator{rand.New(rand.NewPCG(seed, 1))}, int(seed%5/2)
@@ -94,7 +92,7 @@ func TestNoFixTakesARestrictionAway(t *testing.T) {
 		}
 		before, after = before.With(before.Rules, permission.ModeBypass), after.With(after.Rules, permission.ModeBypass)
 		for _, call := range calls {
-			if was, is := before.Decide(call), after.Decide(call); was.Rule != nil && slices.Index(strictness, is.Decision) < slices.Index(strictness, was.Decision) {
+			if was, is := before.Decide(call), after.Decide(call); was.Rule != nil && is.Decision.Strictness() < was.Decision.Strictness() {
 				if lost++; lost <= 3 {
 					t.Errorf("seed %d: %s turns from %s to %s\n%s\nbecame\n%s", seed, call, was.Decision, is.Decision, text, fixed.File().Text)
 				}

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
@@ -96,8 +97,8 @@ func (s *server) can(params *canParams) (any, error) {
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
 	}
-	report := report.NewCan(s.snapshotAt(params.URI), []permission.Call{toolCall}, report.CanOptions{})
-	return canResult{report.Results[0].Decision, report.Text(nil)}, nil
+	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), ""), []permission.Call{toolCall}, false)
+	return canResult{report.Results[0].Decision, report.Text(false)}, nil
 }
 
 func (s *server) layers(params *placeParams) (any, error) {

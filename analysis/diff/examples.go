@@ -85,16 +85,13 @@ func (r *ruleComparison) twinOf(rule *permission.Rule, other *permission.Policy)
 	return nil
 }
 
-// strictness orders the decisions. What the files leave open lies between a grant and a prompt.
-var strictness = map[permission.Decision]int{permission.Allowed: 0, permission.Undecided: 1, permission.Asked: 2, permission.Denied: 3}
-
 // exemplify adds the change with the first of the calls whose decision moves in its direction, and reports whether there is one.
 // cause has a %s for the rule and for each of the others.
 func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls []permission.Call, cause string, others ...*permission.Rule) bool {
 	for _, t := range r.trials {
 		for _, call := range calls {
 			before, after := t.before.Decide(call).Decision, t.after.Decide(call).Decision
-			if before == after || strictness[after] < strictness[before] != (change.Direction == Looser) || before == permission.Undecided || after == permission.Undecided {
+			if before == after || after.Strictness() < before.Strictness() != (change.Direction == Looser) || before == permission.Undecided || after == permission.Undecided {
 				continue
 			}
 			// Two rules that trade places, as from deny to allow, are one change.

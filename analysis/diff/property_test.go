@@ -99,7 +99,6 @@ func (m machine) sandboxStops(rules []listed, tool, file string) bool {
 
 func TestWhatPassesLoosensNoCallForAnyone(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
-	strictness := []permission.Decision{permission.Allowed, permission.Undecided, permission.Asked, permission.Denied}
 	const trials = 2500
 	passed, unchanged, missed := 0, 0, 0
 	for trial := range trials {
@@ -149,7 +148,7 @@ func TestWhatPassesLoosensNoCallForAnyone(t *testing.T) {
 				was, is := before.With(before.Rules, mode), after.With(after.Rules, mode)
 				for _, call := range callsOf(vocabulary) {
 					a, b := was.Decide(call).Decision, is.Decide(call).Decision
-					if slices.Index(strictness, b) < slices.Index(strictness, a) || a != b && len(changes) == 0 && m.user == nil {
+					if b.Strictness() < a.Strictness() || a != b && len(changes) == 0 && m.user == nil {
 						fail("%s goes from %s to %s in %s mode in %s", call, a, b, mode, m.dir)
 						break machines
 					}

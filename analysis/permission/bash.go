@@ -25,7 +25,7 @@ func (j *judge) bash(command string) verdict {
 	s := &shellJudge{judge: j, elaborate: line.Elaborate, dirs: []string{j.Dir}}
 	v := s.line(line, s.objection(line))
 	if line.Background && v.grade == approved {
-		return because(guarded, "a command that & puts in the background asks even when it is allowed")
+		return because(guarded, Backgrounded)
 	}
 	return v
 }
@@ -71,7 +71,7 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 	switch obstacle := line.obstacle(); {
 	case line.Obstacle != "":
 		return s.opaque(line, whole, obstacle)
-	case line.Doubt != "" && !s.perhaps(line.Doubt):
+	case line.Doubt != "" && !s.perhaps(UnsureSyntax, line.Doubt):
 		return s.opaque(line, whole, "it")
 	case obstacle != "":
 		// The line parses, so its paths are checked; if an exact rule approves it, all else is too.
@@ -81,7 +81,7 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 	}
 	switch {
 	case line.Grouped:
-		v := worse(because(objected, "only a bare Bash rule can approve a subshell or command group"), s.opaque(line, ruleSet{Ask: whole[Ask]}, ""))
+		v := worse(because(objected, Subshell), s.opaque(line, ruleSet{Ask: whole[Ask]}, ""))
 		return s.withFiles(line, v, refused)
 	case line.Stages != nil:
 		return s.pipeline(line, objection)
@@ -92,7 +92,7 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 // opaque decides a line that Claude Code does not analyse. Only an exact rule
 // can allow it, while ask and deny rules still see the commands in it.
 func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdict {
-	v := because(objected, "only a bare Bash rule, or one for this exact command, can approve "+obstacle)
+	v := because(objected, OpaqueLine, obstacle)
 	if whole[Allow] != nil && whole[Allow].Form != Exact { // mistake/prefix-is-not-exact
 		whole[Allow] = nil
 	}
@@ -186,9 +186,9 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 
 func (s *shellJudge) allApproved(v verdict) verdict {
 	if len(s.parts) > 1 {
-		v.reason = "every part is allowed"
-	} else if v.reason == "" {
-		v.reason = "it runs no program"
+		v.reason = Reason{Code: AllPartsAllowed}
+	} else if v.reason.Code == 0 {
+		v.reason.Code = NoProgram
 	}
 	return v
 }
@@ -199,7 +199,7 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return verdict{}
 	}
 	if command.Text(0) == "cd "+s.Dir {
-		return because(approved, "it changes to the start folder") // no rule is consulted (bash/read-only-with-rule/ask)
+		return because(approved, CdToStart) // no rule is consulted (bash/read-only-with-rule/ask)
 	}
 	blind := s.feedsUnknownFiles(spelled.underXargs)
 	if blind {
@@ -221,15 +221,15 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	case rules[Allow] != nil:
 		return by(rules[Allow])
 	case s.acceptsEdits() && !s.elaborate && isEditCommand(command):
-		return because(approved, s.Mode+" mode allows this file command in a working directory")
+		return because(approved, FileCommandAccepted, s.Mode)
 	case files.rule == nil && !s.acceptsEdits() && writesFiles(values(operative(command))):
-		return because(objected, noRule.reason)
+		return because(objected, NoRule)
 	case blind || danger(command) != "" || !s.readsOnly(command):
 		return noRule
 	case s.elaborate:
-		return because(unmatched, "a read-only command needs a rule when the line has a loop, comment, variable or the like")
+		return because(unmatched, ReadOnlyInElaborateLine)
 	}
-	return because(approved, "it is a read-only command")
+	return because(approved, ReadOnlyCommand)
 }
 
 // objection counts the line's changes of folder, and returns what Claude Code holds against the line as a whole.
@@ -255,11 +255,11 @@ func (s *shellJudge) objection(line *reading) verdict {
 	}
 	switch {
 	case git && buildsRepository:
-		return because(objected, "git after writing files that make a folder look like a repository asks")
+		return because(objected, GitInMadeRepository)
 	case s.changes > 1:
-		return because(objected, "a command that changes folder more than once asks")
+		return because(objected, CdTwice)
 	case leaves && git:
-		return because(objected, "git after a change of folder asks, since it could run that folder's hooks")
+		return because(objected, GitAfterCd)
 	}
 	return verdict{}
 }

@@ -16,15 +16,15 @@ func (s *shellJudge) redirections(command *shell.Command) verdict {
 			continue
 		}
 		target := s.checkPath(redirect.Target.Value, redirect.Writes, !redirect.Writes || s.acceptsEdits())
-		v = worse(v, s.afterMove(target, "a redirection"))
+		v = worse(v, s.afterMove(target, RedirectAfterCd))
 	}
 	return v
 }
 
 // afterMove returns v, or an objection if the line changes folder and so obscures the path.
-func (s *shellJudge) afterMove(v verdict, what string) verdict {
+func (s *shellJudge) afterMove(v verdict, code ReasonCode) verdict {
 	if s.changes > 0 && v.grade != refused {
-		return because(objected, what+" after a change of folder asks")
+		return because(objected, code)
 	}
 	return v
 }
@@ -73,11 +73,11 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 	case v.grade == refused:
 		return v
 	case (name == "cp" || name == "mv") && len(files) < len(args)-1:
-		return because(objected, name+" with options asks, since they can change which files it touches")
+		return because(objected, CopyWithOptions, name)
 	case name == "cd" && len(files) > 1:
-		return because(objected, "cd with two folders asks")
+		return because(objected, CdTwoFolders)
 	case writes:
-		v = s.afterMove(v, "a command that writes files")
+		v = s.afterMove(v, WriteAfterCd)
 	}
 	return worse(v, s.removal(command))
 }
@@ -179,45 +179,45 @@ func (p *Policy) expandHome(word string) string {
 // checkPath checks one path that a shell command reads or writes. Ask rules play no part here.
 // local says whether being in a working directory is enough.
 func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
-	tool, verb := "Read", "reads"
+	tool, denied, outside := "Read", ReadsDenied, ReadsOutside
 	if writes {
-		tool, verb = "Edit", "writes"
+		tool, denied, outside = "Edit", WritesDenied, WritesOutside
 	}
 	name := s.expandHome(written)
 	wildcard := strings.IndexAny(name, "*?[")
 	if wildcard >= 0 && writes {
-		return because(objected, "it writes to a glob, "+written)
+		return because(objected, WritesGlob, written)
 	} else if wildcard >= 0 {
 		name = name[:strings.LastIndexByte(name[:wildcard], '/')+1]
 	}
 	for _, dir := range s.dirs {
 		if deny := s.pathRules(tool, s.absolute(dir, name))[Deny]; deny != nil {
-			return verdict{refused, "it " + verb + " " + written + ", which a deny rule matches", deny}
+			return verdict{refused, Reason{Code: denied, Detail: written}, deny}
 		}
 	}
 	file := s.absolute(s.Dir, name)
 	if s.astray && s.indexed().deniesReading && strings.IndexAny(name, "/~") != 0 { // unknown-words/cd-read-deny
-		return because(objected, "with a Read deny rule in force, a relative path after cd asks, unless the folder starts with ./ or /")
+		return because(objected, RelativeAfterCd)
 	}
-	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps("Claude Code does not always follow $PWD in a path") {
+	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps(UnsurePWD) {
 		return verdict{}
 	}
 	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !s.OS.Within(file, s.Home) || climbsBack(written) {
-		return because(objected, "where "+written+" leads cannot be told from the text")
+		return because(objected, UnclearPath, written)
 	}
 	if protection := s.protection(file); writes && protection != "" {
 		return protectedVerdict(protection)
 	}
 	if allow := s.pathRules(tool, file)[Allow]; allow != nil {
-		return verdict{approved, "a rule allows " + written, allow}
+		return verdict{approved, Reason{Code: PathAllowed, Detail: written}, allow}
 	}
 	switch inside := s.inWorkingDir(file); {
 	case inside && local:
 		return verdict{}
 	case inside:
-		return because(objected, "it writes "+written+", which no Edit rule allows")
+		return because(objected, WritesInside, written)
 	}
-	return because(objected, "it "+verb+" "+written+", which is outside the working directories and which no "+tool+" rule allows")
+	return because(objected, outside, written)
 }
 
 // climbsBack reports whether ".." follows a name, which could be a link.
@@ -258,7 +258,7 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 			isCritical = strings.Count(folder, "/") == 1 && strings.HasSuffix(folder, "/") // the root, if the variable is empty
 		}
 		if isCritical {
-			return because(critical, "removing "+word.Value+" asks whatever the allow rules say")
+			return because(critical, CriticalRemoval, word.Value)
 		}
 	}
 	return verdict{}

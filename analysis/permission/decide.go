@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 func (p *Policy) Decide(call Call) Result {
 	strict := &judge{Policy: p, call: call}
 	result := strict.decide()
-	if strict.doubt == "" {
+	if strict.doubt.Code == 0 {
 		return result
 	}
 	// Something that the files do not show had a say. The answer stands if it holds either way.
@@ -33,15 +34,15 @@ type judge struct {
 	*Policy
 	call    Call
 	lenient bool
-	doubt   string
+	doubt   Reason
 	matched []int32 // positions of the rules that matched
 	parts   []Part
 }
 
 // perhaps stands for a fact that cannot be known and that would favour the call.
-func (j *judge) perhaps(doubt string) bool {
-	if j.doubt == "" {
-		j.doubt = doubt
+func (j *judge) perhaps(code ReasonCode, detail ...string) bool {
+	if j.doubt.Code == 0 {
+		j.doubt = Reason{Code: code, Detail: cmp.Or(detail...)}
 	}
 	return j.lenient
 }
@@ -69,7 +70,7 @@ func (j *judge) find(text string, matches func(*Rule) bool) ruleSet {
 			continue
 		}
 		j.matched = append(j.matched, position)
-		if rule.List == Allow && j.classifies() && rule.mayBeSuspended() && !j.perhaps("auto mode may set aside "+rule.Text+", and then its classifier decides") {
+		if rule.List == Allow && j.classifies() && rule.mayBeSuspended() && !j.perhaps(MaybeSetAside, rule.Text) {
 			continue
 		}
 		if found[rule.List] == nil || position < first[rule.List] {
@@ -127,7 +128,7 @@ func (j *judge) overrule(v verdict, whole ruleSet) verdict {
 	case v.grade == approved || v.grade == critical:
 		return v
 	case j.Mode == ModeBypass:
-		return because(approved, "bypassPermissions mode allows what no rule stops")
+		return because(approved, BypassMode)
 	case whole[Allow] != nil && v.grade < guarded:
 		return by(whole[Allow])
 	}
@@ -140,19 +141,18 @@ func (j *judge) answerPrompt(v verdict, result *Result) {
 	sandboxed := j.SandboxApproves && j.call.Tool == "Bash" && j.Mode != ModePlan && j.call.Input["dangerouslyDisableSandbox"] != true
 	switch {
 	case sandboxed && !byContent && v.grade != critical:
-		result.Decision, result.Rule = Undecided, nil
-		result.Reason = "it runs unprompted if the sandbox is available and the command is not excluded from it; otherwise " + v.reason
+		result.Decision, result.Reason.Answerer, result.Rule = Undecided, BySandbox, nil
 	case j.Mode == ModeDontAsk:
-		result.Decision, result.Reason = Denied, v.reason+", and dontAsk mode turns the prompt into a denial"
-	case !j.classifies() || v.grade == askedFor || v.reason == planBlocksEdits:
+		result.Decision, result.Reason.Answerer = Denied, ByDontAskMode
+	case !j.classifies() || v.grade == askedFor || v.reason.Code == EditInPlanMode:
 	case j.Mode == ModePlan:
-		result.Decision, result.Reason = Undecided, v.reason+"; plan mode leaves that to auto mode's classifier where it is available"
+		result.Decision, result.Reason.Answerer = Undecided, ByClassifierInPlanMode
 	default:
-		result.Decision, result.Reason = Undecided, v.reason+", so auto mode's classifier decides"
+		result.Decision, result.Reason.Answerer = Undecided, ByClassifier
 	}
 }
 
-var noRule = because(unmatched, "no rule allows it")
+var noRule = because(unmatched, NoRule)
 
 func (j *judge) consultTool() verdict {
 	subject := j.call.Subject()
@@ -178,8 +178,8 @@ func (j *judge) consultTool() verdict {
 	switch {
 	case tool == nil || tool.Name == "WebSearch":
 		return noRule
-	case !tool.Prompts && tool.Specifier == "" && tool.PathRule == "", j.perhaps("whether " + tool.Name + " prompts depends on its input, which is not modelled"):
-		return because(approved, tool.Name+" needs no approval")
+	case !tool.Prompts && tool.Specifier == "" && tool.PathRule == "", j.perhaps(UnmodelledInput, tool.Name):
+		return because(approved, HarmlessTool, tool.Name)
 	}
 	return noRule
 }

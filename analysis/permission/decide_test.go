@@ -59,40 +59,51 @@ func TestUnknownOnlyWhereItMatters(t *testing.T) {
 		if p.SandboxApproves = test.mode == "sandbox"; !p.SandboxApproves {
 			p.Mode = test.mode
 		}
-		if got := p.Decide(mustCall(t, test.call)); got.Decision != test.want || !strings.Contains(got.Reason, test.reason) {
+		if got := p.Decide(mustCall(t, test.call)); got.Decision != test.want || !strings.Contains(got.Reason.String(), test.reason) {
 			t.Errorf("%+v: got %s (%s)", test, got.Decision, got.Reason)
 		}
 	}
 }
 
 func TestNearMisses(t *testing.T) {
-	tests := [][3]string{
-		{"allow Bash(npm run test:*)", "Bash(npm run test:unit)", "needs a space after `test`"},
-		{"allow Bash(go *)", "Bash(gofmt -l .)", "needs a space after `go`"},
-		{"allow Bash(make lint)", "Bash(make lint -j4)", "only the exact command"},
-		{"allow Bash(make *)", "Bash(FOO=1 make)", "past the variable `FOO`"},
-		{"allow Bash(make *)", "Bash(/usr/bin/make)", "past the folder"},
-		{"allow Bash(make lint)", `Bash(make "lint")`, "quotes"},
-		{"allow Bash(make lint)", "Bash(make LINT)", "case-sensitive"},
-		{"deny Bash(git * main)", "Bash(git push main --force)", "nothing follows `main`"},
-		{"deny Bash(git push *)", "Bash(git -C . push)", "next to each other"},
-		{"deny Read(/srv/**)", "Read(/srv/a)", "`//`"},
-		{"deny Read(.env)", "Read(/srv/.env)", "only files under /repo"},
-		{"allow Edit(src/**)", "Write(pkg/src/a)", "anchored at /repo"},
-		{"allow WebFetch(domain:a.test)", "WebFetch(https://www.a.test)", "subdomains"},
-		{"allow WebFetch(domain:*.a.test)", "WebFetch(https://a.test)", "not the host itself"},
-		{"allow Bash(make *)", "Bash(cargo build)", ""},
-		{"allow Bash(git push *)", "Bash(git pull)", ""},
-		{"deny Read(*.key)", "Read(a.txt)", ""},
+	tests := []struct {
+		rule, call string
+		want       Mismatch
+	}{
+		{"allow Bash(npm run test:*)", "Bash(npm run test:unit)", Mismatch{NeedsSpace, "test"}},
+		{"allow Bash(go *)", "Bash(gofmt -l .)", Mismatch{NeedsSpace, "go"}},
+		{"allow Bash(make lint)", "Bash(make lint -j4)", Mismatch{NeedsWildcard, ""}},
+		{"allow Bash(make *)", "Bash(FOO=1 make)", Mismatch{BehindVariable, "FOO"}},
+		{"allow Bash(make *)", "Bash(/usr/bin/make)", Mismatch{BehindFolder, "/usr/bin/make"}},
+		{"allow Bash(make lint)", `Bash(make "lint")`, Mismatch{BehindQuoting, ""}},
+		{"allow Bash(make lint)", "Bash(make LINT)", Mismatch{NeedsSameCase, ""}},
+		{"deny Bash(git * main)", "Bash(git push main --force)", Mismatch{NeedsEnd, "main"}},
+		{"deny Bash(git push *)", "Bash(git -C . push)", Mismatch{NeedsAdjacentWords, ""}},
+		{"deny Read(/srv/**)", "Read(/srv/a)", Mismatch{NeedsDoubleSlash, "/repo"}},
+		{"deny Read(.env)", "Read(/srv/.env)", Mismatch{OutsideRoot, "/repo"}},
+		{"allow Edit(src/**)", "Write(pkg/src/a)", Mismatch{AnchoredElsewhere, "/repo"}},
+		{"allow WebFetch(domain:a.test)", "WebFetch(https://www.a.test)", Mismatch{NoSubdomains, ""}},
+		{"allow WebFetch(domain:*.a.test)", "WebFetch(https://a.test)", Mismatch{OnlySubdomains, ""}},
+		{"allow Bash(make *)", "Bash(cargo build)", Mismatch{}},
+		{"allow Bash(git push *)", "Bash(git pull)", Mismatch{}},
+		{"deny Read(*.key)", "Read(a.txt)", Mismatch{}},
 	}
 	for _, test := range tests {
-		p, call := newPolicy(test[0]), mustCall(t, test[1])
-		got := ""
+		p, call := newPolicy(test.rule), mustCall(t, test.call)
+		var got Mismatch
 		for _, miss := range p.NearMisses(call, p.Decide(call)) {
-			got += miss.Reason
+			got = miss.Mismatch
 		}
-		if !strings.Contains(got, test[2]) || test[2] == "" && got != "" {
-			t.Errorf("%s on %s: got %q, want %q", test[0], test[1], got, test[2])
+		if got != test.want {
+			t.Errorf("%+v: got %+v", test, got)
+		}
+	}
+}
+
+func TestEveryReasonHasWords(t *testing.T) {
+	for code := ReasonCode(1); code < reasonCodes; code++ {
+		if reasonWords[code] == "" {
+			t.Errorf("the code after %q has no words", reasonWords[code-1])
 		}
 	}
 }

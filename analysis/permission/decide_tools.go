@@ -26,8 +26,8 @@ func (p *Pattern) matchesHost(host string) bool {
 
 func (j *judge) fetch(host string) verdict {
 	rules := j.find(strings.ReplaceAll(host, ".", "/"), func(rule *Rule) bool { return rule.matchesHost(host) })
-	if rules == (ruleSet{}) && isPublic(host) && j.perhaps("no rule matches, so it asks unless the host is on Claude Code's unpublished list of documentation sites") {
-		return because(approved, "the host is preapproved")
+	if rules == (ruleSet{}) && isPublic(host) && j.perhaps(MaybePreapproved) {
+		return because(approved, PreapprovedHost)
 	}
 	return rules.strongest(noRule)
 }
@@ -48,7 +48,7 @@ func (j *judge) namedRules(name string) ruleSet {
 }
 
 func (j *judge) agent(name string) verdict {
-	otherwise := because(approved, "subagents need no approval")
+	otherwise := because(approved, Subagent)
 	if j.classifies() {
 		otherwise = noRule
 	}
@@ -61,10 +61,10 @@ func (j *judge) skill(name string) verdict {
 	}
 	text, found := j.skillText(name)
 	grants, known := skillGrants(text)
-	if !grants && (found && known || j.perhaps("the skill asks if it grants tools, and its definition is not among the files that were read, or is unusual")) {
-		return because(approved, "the skill grants no tools, so it needs no approval")
+	if !grants && (found && known || j.perhaps(UnreadSkill)) {
+		return because(approved, SkillGrantsNothing)
 	}
-	return because(unmatched, "the skill grants tools, and no rule allows it")
+	return because(unmatched, SkillGrantsTools)
 }
 
 // skillText returns the file that defines a personal or project skill.
@@ -118,7 +118,7 @@ func (j *judge) powerShell(command string) verdict {
 	rules := j.find(string(text), func(rule *Rule) bool {
 		return rule.Kind == Command && rule.Tool == "PowerShell" && rule.containsCommand(text)
 	})
-	const doubt = "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled"
+	const doubt = UnmodelledPowerShell
 	program, _, _ := strings.Cut(string(text), " ")
 	plain := !strings.ContainsAny(command, powerShellSyntax)
 	// A rule for a cmdlet also matches its aliases, and the other way round.

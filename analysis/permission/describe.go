@@ -6,29 +6,6 @@ import (
 	"settings-ls/schema"
 )
 
-// ResolvedPath returns a path rule's pattern from the file system's root, such
-// as /repo/**/.env for Read(.env); "" for other rules and dead ones.
-func (p *Policy) ResolvedPath(rule *Rule) string {
-	if rule.Kind != Path || rule.Dead() {
-		return ""
-	}
-	names := []string{strings.TrimSuffix(p.OS.ToSlash(p.rootOf(rule)), "/")}
-	for _, s := range rule.casedSegments() {
-		switch {
-		case s == anyDepth:
-			names = append(names, "**")
-		case s.exact != "":
-			names = append(names, strings.ReplaceAll(s.exact, `\`, ""))
-		default:
-			names = append(names, s.glob.fill("*"))
-		}
-	}
-	if rule.folder || strings.HasSuffix(rule.Specifier, "/**") && rule.lastSegment() != anyName {
-		names = append(names, "**")
-	}
-	return strings.Join(names, "/")
-}
-
 // Describe says what a rule matches, as a noun phrase such as "the command make
 // lint, with no further arguments". It passes the rule's own text through quote.
 func (p *Policy) Describe(rule *Rule, quote func(string) string) string {

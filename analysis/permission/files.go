@@ -119,27 +119,25 @@ func (j *judge) readFile(path string) verdict {
 	case rules[Deny] != nil || rules[Ask] != nil:
 		return rules.strongest(noRule)
 	case j.inWorkingDir(path):
-		return because(approved, "reading in a working directory needs no approval")
+		return because(approved, ReadInside)
 	case rules[Allow] != nil:
 		return by(rules[Allow])
 	}
 	if edit := j.pathRules("Edit", path).strongest(noRule); edit.grade == approved && j.protection(path) == "" {
-		return verdict{approved, "a rule that allows editing a file allows reading it", edit.rule}
+		return verdict{approved, Reason{Code: EditImpliesRead}, edit.rule}
 	}
 	if j.Mode == ModeAuto {
-		return because(approved, "auto mode allows reading")
+		return because(approved, ReadInAutoMode)
 	}
-	return j.unlessInternal(path, because(objected, "the file is outside the working directories, and no rule allows reading it"))
+	return j.unlessInternal(path, because(objected, ReadOutside))
 }
-
-const planBlocksEdits = "plan mode asks before any edit"
 
 func (j *judge) editFile(path string) verdict {
 	rules := j.pathRules("Edit", path)
 	if rules[Deny] == nil && j.call.Tool != "NotebookEdit" {
 		for _, unreadable := range []*Rule{j.wholeToolRules("Read")[Deny], j.pathRules("Read", path)[Deny]} {
 			if unreadable != nil {
-				return verdict{refused, "a rule that denies reading a file denies changing it too", unreadable}
+				return verdict{refused, Reason{Code: UnreadableFile}, unreadable}
 			}
 		}
 	}
@@ -149,11 +147,11 @@ func (j *judge) editFile(path string) verdict {
 	case protection != "":
 		return j.unlessInternal(path, protectedVerdict(protection))
 	case j.Mode == ModePlan:
-		return because(guarded, planBlocksEdits)
+		return because(guarded, EditInPlanMode)
 	case rules[Allow] != nil:
 		return by(rules[Allow])
 	case j.acceptsEdits() && j.inWorkingDir(path):
-		return because(approved, j.Mode+" mode allows edits in a working directory")
+		return because(approved, EditAccepted, j.Mode)
 	}
 	return j.unlessInternal(path, noRule)
 }
@@ -166,8 +164,8 @@ func (j *judge) unlessInternal(path string, v verdict) verdict {
 		j.ConfigDir != "" && slices.ContainsFunc([]string{"projects", "plans", "agent-memory", "tasks", "teams"}, func(name string) bool {
 			return j.OS.Within(path, j.OS.Join(j.ConfigDir, name))
 		})
-	if internal && j.perhaps("Claude Code uses its own memory, plan and scratch files unprompted, and which those are depends on the session") {
-		return because(approved, "the file is Claude Code's own")
+	if internal && j.perhaps(MaybeInternal) {
+		return because(approved, InternalFile)
 	}
 	return v
 }

@@ -76,7 +76,7 @@ func FuzzDecide(f *testing.F) {
 			p.Mode = ModeAcceptEdits
 			result := p.Decide(call)
 			p.NearMisses(call, result)
-			if result.Reason == "" || result.Decision == Denied && list != "deny " {
+			if result.Reason.Code == 0 || result.Decision == Denied && list != "deny " {
 				t.Errorf("%s%s on %s: %s (%s)", list, rule, call, result.Decision, result.Reason)
 			}
 		}

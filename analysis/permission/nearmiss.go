@@ -8,29 +8,57 @@ import (
 // A NearMiss is a rule that a reader would expect to match a call, but that does not.
 type NearMiss struct {
 	Rule *Rule
-	// Reason continues a sentence that starts with the rule, as in "needs a space after `test`".
-	Reason string
+	Mismatch
 }
+
+// A Mismatch is what keeps a rule from matching. The zero value means that the rule is not near.
+type Mismatch struct {
+	Code MismatchCode
+	// Detail is the word, variable or folder that the code is about, if any. It is not masked.
+	Detail string
+}
+
+// A MismatchCode names one kind of mismatch.
+type MismatchCode uint8
+
+// The mismatches. Only an allow rule fails to see behind a disguise.
+const (
+	NeedsSpace MismatchCode = iota + 1
+	NeedsWildcard
+	NeedsEnd
+	NeedsAdjacentWords
+	NeedsSameCase
+	BehindVariable
+	BehindLauncher
+	BehindFolder
+	BehindQuoting
+	Excepted
+	NeedsDoubleSlash
+	OutsideRoot
+	AnchoredElsewhere
+	OnlySubdomains
+	NoSubdomains
+)
 
 const maxNearMisses = 5
 
 // NearMisses returns a few rules that almost match the call and would have changed its result, in file order.
 func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 	var text string
-	var explain func(*Rule) string
+	var explain func(*Rule) Mismatch
 	switch subject := call.Subject(); {
 	case call.Tool == "Bash":
 		line := read(subject)
 		text = subject + " " + strings.ToLower(subject)
-		explain = func(rule *Rule) string { return missedCommand(rule, line) }
+		explain = func(rule *Rule) Mismatch { return missedCommand(rule, line) }
 	case call.Tool == "Read" || isEditor(call.Tool):
 		path := p.absolute(p.Dir, subject)
 		text = p.foldPath(path)
-		explain = func(rule *Rule) string { return p.missedPath(rule, call.Tool, path) }
+		explain = func(rule *Rule) Mismatch { return p.missedPath(rule, call.Tool, path) }
 	case call.Tool == "WebFetch":
 		host := hostOf(subject)
 		text = strings.ReplaceAll(host, ".", "/")
-		explain = func(rule *Rule) string { return missedHost(rule, host) }
+		explain = func(rule *Rule) Mismatch { return missedHost(rule, host) }
 	default:
 		return nil
 	}
@@ -42,8 +70,8 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 		if rule.List.Decision() == result.Decision || rule.List != Deny && result.Decision == Denied && result.Rule != nil {
 			continue
 		}
-		if reason := explain(rule); reason != "" && rule != result.Rule && !slices.Contains(result.Lost, rule) {
-			if misses = append(misses, NearMiss{rule, reason}); len(misses) == maxNearMisses {
+		if mismatch := explain(rule); mismatch.Code != 0 && rule != result.Rule && !slices.Contains(result.Lost, rule) {
+			if misses = append(misses, NearMiss{rule, mismatch}); len(misses) == maxNearMisses {
 				break
 			}
 		}
@@ -63,9 +91,9 @@ func wordStarts(text string) string {
 	return starts.String()
 }
 
-func missedCommand(rule *Rule, line *reading) string {
+func missedCommand(rule *Rule, line *reading) Mismatch {
 	if rule.Kind != Command || rule.Tool != "Bash" {
-		return ""
+		return Mismatch{}
 	}
 	fixed := string(rule.fixed())
 	for i, part := range line.parts {
@@ -76,68 +104,68 @@ func missedCommand(rule *Rule, line *reading) string {
 		switch {
 		case slices.ContainsFunc(own, rule.containsCommand):
 		case slices.ContainsFunc(part.restrict, rule.containsCommand):
-			return "does not see " + disguise(line, i) + ", as it is an allow rule"
+			return disguise(line, i)
 		case rule.optionalTail() && starts(fixed):
-			return "needs a space after `" + glob(fixed[strings.LastIndexByte(fixed, ' ')+1:]).fill("") + "`"
+			return Mismatch{NeedsSpace, glob(fixed[strings.LastIndexByte(fixed, ' ')+1:]).fill("")}
 		case rule.Form == Exact && starts(fixed+" "):
-			return "matches only the exact command; end it in ` *` to take in arguments"
+			return Mismatch{Code: NeedsWildcard}
 		case !rule.glob.isLiteral() && !strings.HasSuffix(fixed, "*") && !rule.optionalTail() && slices.ContainsFunc(own, (rule.glob+" *").contains):
-			return "matches only if nothing follows `" + glob(strings.TrimSpace(fixed[strings.LastIndexByte(fixed, '*')+1:])).fill("") + "`"
+			return Mismatch{NeedsEnd, glob(strings.TrimSpace(fixed[strings.LastIndexByte(fixed, '*')+1:])).fill("")}
 		case slices.ContainsFunc(own, func(spelling glob) bool { return rule.containsCommand(glob(strings.ToLower(string(spelling)))) }):
-			return "is case-sensitive"
+			return Mismatch{Code: NeedsSameCase}
 		case rule.optionalTail() && strings.Contains(fixed, " ") && slices.ContainsFunc(own, (glob(strings.ReplaceAll(fixed, " ", "* "))+"*").contains):
-			return "needs its words next to each other, with no option between them"
+			return Mismatch{Code: NeedsAdjacentWords}
 		}
 	}
-	return ""
+	return Mismatch{}
 }
 
 // disguise says what stands between an allow rule and the command.
-func disguise(line *reading, i int) string {
+func disguise(line *reading, i int) Mismatch {
 	command := line.Commands[i]
 	start := allowStart(command)
 	args := values(command.Words[start:])
 	if n, script := launch(args); n > 0 || script != "" {
 		name, _, isAssignment := strings.Cut(args[0], "=")
 		if isAssignment {
-			return "past the variable `" + name + "`"
+			return Mismatch{BehindVariable, name}
 		}
-		return "past `" + name + "`"
+		return Mismatch{BehindLauncher, name}
 	}
 	if strings.Contains(args[0], "/") {
-		return "past the folder in `" + args[0] + "`"
+		return Mismatch{BehindFolder, args[0]}
 	}
-	return "through quotes, escapes or extra spaces"
+	return Mismatch{Code: BehindQuoting}
 }
 
-func (p *Policy) missedPath(rule *Rule, tool, path string) string {
+func (p *Policy) missedPath(rule *Rule, tool, path string) Mismatch {
 	if rule.Kind != Path || rule.Tool == "Cd" || (rule.Tool == "Read") != (tool == "Read") || p.matchesPath(rule, path) {
-		return ""
+		return Mismatch{}
 	}
 	names, extent := appendLiterals(nil, p.foldPath(path), "/"), rule.appendExtent(nil, false)
 	root := p.rootOf(rule)
 	switch {
 	case containsSegments(append(appendLiterals(nil, p.foldPath(root), "/"), extent...), names):
-		return "has an exception for this file"
+		return Mismatch{Code: Excepted}
 	case rule.Root == AnchorRoot && containsSegments(extent, names):
-		return "starts at " + root + "; a path from the file system's root starts with `//`"
+		return Mismatch{NeedsDoubleSlash, root}
 	case rule.Root == FileSystemRoot || !containsSegments(append([]segment{anyDepth}, extent...), names) || rule.lastSegment() == anyName && len(rule.segments) < 3:
-		return ""
+		return Mismatch{}
 	case rule.segments[0] == anyDepth:
-		return "reaches only files under " + root
+		return Mismatch{OutsideRoot, root}
 	}
-	return "is anchored at " + root + ", so it matches only " + p.ResolvedPath(rule)
+	return Mismatch{AnchoredElsewhere, root}
 }
 
-func missedHost(rule *Rule, host string) string {
+func missedHost(rule *Rule, host string) Mismatch {
 	if rule.Kind != Domain || rule.matchesHost(host) {
-		return ""
+		return Mismatch{}
 	}
 	if rule.matchesHost("www."+host) && rule.segments[0] == anyDepth {
-		return "matches subdomains, but not the host itself"
+		return Mismatch{Code: OnlySubdomains}
 	}
 	if containsSegments(append([]segment{anyDepth}, rule.segments...), appendLiterals(nil, host, ".")) {
-		return "does not match subdomains; a rule that starts with `*.` does"
+		return Mismatch{Code: NoSubdomains}
 	}
-	return ""
+	return Mismatch{}
 }

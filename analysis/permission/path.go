@@ -204,3 +204,26 @@ func pathDoubt(specifier string) Problem {
 	}
 	return NoProblem
 }
+
+// ResolvedPath returns a path rule's pattern from the file system's root, such
+// as /repo/**/.env for Read(.env); "" for other rules and dead ones.
+func (p *Policy) ResolvedPath(rule *Rule) string {
+	if rule.Kind != Path || rule.Dead() {
+		return ""
+	}
+	names := []string{strings.TrimSuffix(p.OS.ToSlash(p.rootOf(rule)), "/")}
+	for _, s := range rule.casedSegments() {
+		switch {
+		case s == anyDepth:
+			names = append(names, "**")
+		case s.exact != "":
+			names = append(names, strings.ReplaceAll(s.exact, `\`, ""))
+		default:
+			names = append(names, s.glob.fill("*"))
+		}
+	}
+	if rule.folder || strings.HasSuffix(rule.Specifier, "/**") && rule.lastSegment() != anyName {
+		names = append(names, "**")
+	}
+	return strings.Join(names, "/")
+}

@@ -16,7 +16,7 @@ var protectedJSON []byte
 var protectedNames = sync.OnceValue(func() *protectedTable { return mustDecode[protectedTable](protectedJSON) })
 
 func protectedVerdict(name string) verdict {
-	return because(guarded, name+" is protected, so writing there asks whatever the allow rules say")
+	return because(guarded, ProtectedPath, name)
 }
 
 // protection returns the name that makes a file protected at either end of a link; "" if it is not.

@@ -89,7 +89,7 @@ func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) 
 				return nil, false
 			}
 		case flag[1] == '-':
-			if program.Refused.has(flag) || !j.perhaps("whether Claude Code counts "+name+" "+flag+" as read-only has not been measured") {
+			if program.Refused.has(flag) || !j.perhaps(UnmeasuredOption, name+" "+flag) {
 				return nil, false
 			}
 		case strings.HasPrefix(name, "git ") && onlyOf(flag[1:], digits):
@@ -135,7 +135,7 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 		return !some(operands, func(arg string) bool { return strings.Contains(arg, "/") })
 	case "printf":
 		return len(args) == 0 || args[0] == "--" || !strings.HasPrefix(args[0], "-") &&
-			(len(args) < 2 || !strings.Contains(strings.ReplaceAll(args[0], "%s", ""), "%") || j.perhaps("whether Claude Code counts this printf format as read-only has not been measured"))
+			(len(args) < 2 || !strings.Contains(strings.ReplaceAll(args[0], "%s", ""), "%") || j.perhaps(UnmeasuredFormat))
 	case "ps":
 		return !some(operands, func(arg string) bool { return strings.Contains(arg, "e") })
 	case "sed":

@@ -1,5 +1,10 @@
 package permission
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A Decision is what Claude Code does with a call.
 type Decision string
 
@@ -11,6 +16,11 @@ const (
 	Undecided Decision = "unknown"
 )
 
+// Strictness ranks a decision from 0, for Allowed. What the files leave open lies between a grant and a prompt.
+func (d Decision) Strictness() int {
+	return slices.Index([]Decision{Allowed, Undecided, Asked, Denied}, d)
+}
+
 // Decision returns what a rule of this list does to a call.
 func (l List) Decision() Decision { return Decision(l.String()) }
 
@@ -18,8 +28,7 @@ func (l List) Decision() Decision { return Decision(l.String()) }
 // they are, so mask secrets before showing them.
 type Result struct {
 	Decision Decision
-	// Reason is a clause in plain words, such as "a deny rule matches".
-	Reason string
+	Reason   Reason
 	// Rule is the rule that decided; nil if none did.
 	Rule *Rule
 	// Lost are the rules that matched but were of no effect, in file order.
@@ -32,14 +41,14 @@ type Result struct {
 type Part struct {
 	Command  string
 	Decision Decision
-	Reason   string
+	Reason   Reason
 	Rule     *Rule
 }
 
 // A verdict is the outcome of a tool's own check, before modes and bare rules apply.
 type verdict struct {
 	grade  grade
-	reason string
+	reason Reason
 	rule   *Rule
 }
 
@@ -70,19 +79,21 @@ func (g grade) decision() Decision {
 func by(rule *Rule) verdict {
 	switch rule.List {
 	case Allow:
-		return verdict{approved, "an allow rule matches", rule}
+		return verdict{approved, Reason{Code: AllowRule}, rule}
 	case Ask:
-		return verdict{askedFor, "an ask rule matches", rule}
+		return verdict{askedFor, Reason{Code: AskRule}, rule}
 	}
-	return verdict{refused, "a deny rule matches", rule}
+	return verdict{refused, Reason{Code: DenyRule}, rule}
 }
 
 // because returns a verdict that no rule gave.
-func because(grade grade, reason string) verdict { return verdict{grade: grade, reason: reason} }
+func because(grade grade, code ReasonCode, detail ...string) verdict {
+	return verdict{grade: grade, reason: Reason{Code: code, Detail: cmp.Or(detail...)}}
+}
 
 // worse returns the graver verdict; among equals the first, unless only the second has a rule to show.
 func worse(a, b verdict) verdict {
-	if b.grade > a.grade || b.grade == a.grade && (a.reason == "" || a.rule == nil && b.rule != nil) {
+	if b.grade > a.grade || b.grade == a.grade && (a.reason.Code == 0 || a.rule == nil && b.rule != nil) {
 		return b
 	}
 	return a

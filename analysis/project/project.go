@@ -1,4 +1,4 @@
-// Package project holds what is known about one project.
+// Package project holds what is known about one project, and decides the calls of a session in it.
 package project
 
 import (

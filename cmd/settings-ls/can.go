@@ -10,6 +10,7 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
@@ -53,12 +54,11 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		answer := report.NewCan(snapshot, calls, report.CanOptions{Mode: mode, ShowSecrets: a.showSecrets})
+		answer := report.NewCan(project.StartSession(snapshot, mode), calls, a.showSecrets)
 		if *format == "json" {
 			return a.printJSON(answer)
 		}
-		styles := map[permission.Decision]string{permission.Allowed: green, permission.Asked: yellow, permission.Denied: red, permission.Undecided: blue}
-		a.printf("%s", answer.Text(func(decision permission.Decision, text string) string { return a.paint(styles[decision], text) }))
+		a.printf("%s", answer.Text(report.Colour(a.colour)))
 		return nil
 	}
 	return cmd

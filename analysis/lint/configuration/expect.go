@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -34,9 +35,8 @@ type expectation struct {
 	err  error
 }
 
-// strictness orders the decisions. One that the files do not settle may be the laxest.
-func strictness(d permission.Decision) int {
-	return slices.Index([]permission.Decision{permission.Allowed, permission.Undecided, permission.Asked, permission.Denied}, d)
+func (e expectation) resultIn(s *settings.Snapshot) permission.Result {
+	return project.StartSession(s, "").Decide(e.call)
 }
 
 // expectationsOf returns those of the snapshot's own project; a nested project does not inherit them.
@@ -74,7 +74,7 @@ func checkExpectations(p *lint.Pass) {
 			p.Report(d)
 			continue
 		}
-		result := shared.Policy().Decide(e.call)
+		result := e.resultIn(shared)
 		if result.Decision == e.want {
 			continue
 		}
@@ -84,7 +84,7 @@ func checkExpectations(p *lint.Pass) {
 			d.Remedy = "repair that file"
 			d.Related = []lint.Related{{Span: firstFault(doc), Message: "this switches the file off"}}
 		} else {
-			d.Consequence += display.Printable(secret.Mask(result.Reason))
+			d.Consequence += display.Printable(secret.Mask(result.Reason.String()))
 		}
 		if result.Rule != nil {
 			d.Related = append(d.Related, lint.Related{Span: result.Rule.Span, Message: "decided by the " + result.Rule.List.String() + " rule " + display.Code(result.Rule.Text)})
@@ -96,7 +96,7 @@ func checkExpectations(p *lint.Pass) {
 // droppedDecider returns the file that would meet the expectation if it loaded, or nil.
 func droppedDecider(shared *settings.Snapshot, e expectation) *settings.Document {
 	for _, doc := range shared.Documents {
-		if doc.State == settings.Dropped && shared.Assuming(doc).Policy().Decide(e.call).Decision == e.want {
+		if doc.State == settings.Dropped && e.resultIn(shared.Assuming(doc)).Decision == e.want {
 			return doc
 		}
 	}
@@ -134,11 +134,11 @@ func checkLoosenedExpectations(p *lint.Pass) {
 	shared := p.Project.Snapshot.Shared()
 	mine := p.Project.Snapshot.Only(func(d *settings.Document) bool { return d == p.Document || slices.Contains(shared.Documents, d) })
 	for _, e := range expectations {
-		if e.err != nil || shared.Policy().Decide(e.call).Decision != e.want {
+		if e.err != nil || e.resultIn(shared).Decision != e.want {
 			continue
 		}
-		result := mine.Policy().Decide(e.call)
-		if strictness(result.Decision) >= strictness(e.want) || p.Project.Snapshot.Policy().Decide(e.call).Decision == e.want {
+		result := e.resultIn(mine)
+		if result.Decision.Strictness() >= e.want.Strictness() || e.resultIn(p.Project.Snapshot).Decision == e.want {
 			continue
 		}
 		span := lint.Opening(p)

@@ -1,0 +1,98 @@
+package permission
+
+// A Reason is the ground for a decision. Its String method has the words.
+type Reason struct {
+	Code ReasonCode
+	// Detail is the path, program, mode or rule that the code is about, if any. It is not masked.
+	Detail string
+	// Answerer is what takes the place of the prompt that the code calls for.
+	Answerer Answerer
+}
+
+// An Answerer settles a prompt in place of the user.
+type Answerer uint8
+
+// The answerers. Zero leaves the prompt to the user.
+const (
+	BySandbox Answerer = iota + 1
+	ByDontAskMode
+	ByClassifier
+	ByClassifierInPlanMode
+)
+
+// A ReasonCode names one ground. Zero stands for none.
+type ReasonCode uint8
+
+// The grounds, by subject.
+const (
+	_ ReasonCode = iota
+
+	// Rules.
+	AllowRule
+	AskRule
+	DenyRule
+	NoRule
+	BypassMode
+
+	// Tools other than the shell and the file tools.
+	HarmlessTool
+	PreapprovedHost
+	Subagent
+	SkillGrantsNothing
+	SkillGrantsTools
+
+	// File tools.
+	ReadInside
+	ReadOutside
+	ReadInAutoMode
+	EditImpliesRead
+	UnreadableFile
+	EditInPlanMode
+	EditAccepted
+	ProtectedPath
+	InternalFile
+
+	// Shell commands.
+	AllPartsAllowed
+	NoProgram
+	ReadOnlyCommand
+	ReadOnlyInElaborateLine
+	FileCommandAccepted
+	Backgrounded
+	Subshell
+	OpaqueLine
+	CdToStart
+	CdTwice
+	CdTwoFolders
+	GitAfterCd
+	GitInMadeRepository
+
+	// The paths in shell commands.
+	RedirectAfterCd
+	WriteAfterCd
+	RelativeAfterCd
+	CopyWithOptions
+	UnclearPath
+	PathAllowed
+	ReadsDenied
+	WritesDenied
+	ReadsOutside
+	WritesOutside
+	WritesInside
+	WritesGlob
+	CriticalRemoval
+
+	// What the files do not show.
+	MaybeSetAside
+	MaybePreapproved
+	MaybeInternal
+	UnreadSkill
+	UnmodelledInput
+	UnmodelledPowerShell
+	UnmeasuredOption
+	UnmeasuredFormat
+	UnsurePWD
+	UnsureSyntax
+
+	reasonCodes // how many there are
+)

@@ -1,0 +1,83 @@
+package permission
+
+import "strings"
+
+// String returns a clause in plain words, such as "a deny rule matches".
+func (r Reason) String() string {
+	clause := strings.Replace(reasonWords[r.Code], "%s", r.Detail, 1)
+	switch r.Answerer {
+	case BySandbox:
+		return "it runs unprompted if the sandbox is available and the command is not excluded from it; otherwise " + clause
+	case ByDontAskMode:
+		return clause + ", and dontAsk mode turns the prompt into a denial"
+	case ByClassifier:
+		return clause + ", so auto mode's classifier decides"
+	case ByClassifierInPlanMode:
+		return clause + "; plan mode leaves that to auto mode's classifier where it is available"
+	}
+	return clause
+}
+
+// In reasonWords, %s stands for the detail.
+var reasonWords = [reasonCodes]string{
+	AllowRule:  "an allow rule matches",
+	AskRule:    "an ask rule matches",
+	DenyRule:   "a deny rule matches",
+	NoRule:     "no rule allows it",
+	BypassMode: "bypassPermissions mode allows what no rule stops",
+
+	HarmlessTool:       "%s needs no approval",
+	PreapprovedHost:    "the host is preapproved",
+	Subagent:           "subagents need no approval",
+	SkillGrantsNothing: "the skill grants no tools, so it needs no approval",
+	SkillGrantsTools:   "the skill grants tools, and no rule allows it",
+
+	ReadInside:      "reading in a working directory needs no approval",
+	ReadOutside:     "the file is outside the working directories, and no rule allows reading it",
+	ReadInAutoMode:  "auto mode allows reading",
+	EditImpliesRead: "a rule that allows editing a file allows reading it",
+	UnreadableFile:  "a rule that denies reading a file denies changing it too",
+	EditInPlanMode:  "plan mode asks before any edit",
+	EditAccepted:    "%s mode allows edits in a working directory",
+	ProtectedPath:   "%s is protected, so writing there asks whatever the allow rules say",
+	InternalFile:    "the file is Claude Code's own",
+
+	AllPartsAllowed:         "every part is allowed",
+	NoProgram:               "it runs no program",
+	ReadOnlyCommand:         "it is a read-only command",
+	ReadOnlyInElaborateLine: "a read-only command needs a rule when the line has a loop, comment, variable or the like",
+	FileCommandAccepted:     "%s mode allows this file command in a working directory",
+	Backgrounded:            "a command that & puts in the background asks even when it is allowed",
+	Subshell:                "only a bare Bash rule can approve a subshell or command group",
+	OpaqueLine:              "only a bare Bash rule, or one for this exact command, can approve %s",
+	CdToStart:               "it changes to the start folder",
+	CdTwice:                 "a command that changes folder more than once asks",
+	CdTwoFolders:            "cd with two folders asks",
+	GitAfterCd:              "git after a change of folder asks, since it could run that folder's hooks",
+	GitInMadeRepository:     "git after writing files that make a folder look like a repository asks",
+
+	RedirectAfterCd: "a redirection after a change of folder asks",
+	WriteAfterCd:    "a command that writes files after a change of folder asks",
+	RelativeAfterCd: "with a Read deny rule in force, a relative path after cd asks, unless the folder starts with ./ or /",
+	CopyWithOptions: "%s with options asks, since they can change which files it touches",
+	UnclearPath:     "where %s leads cannot be told from the text",
+	PathAllowed:     "a rule allows %s",
+	ReadsDenied:     "it reads %s, which a deny rule matches",
+	WritesDenied:    "it writes %s, which a deny rule matches",
+	ReadsOutside:    "it reads %s, which is outside the working directories and which no Read rule allows",
+	WritesOutside:   "it writes %s, which is outside the working directories and which no Edit rule allows",
+	WritesInside:    "it writes %s, which no Edit rule allows",
+	WritesGlob:      "it writes to a glob, %s",
+	CriticalRemoval: "removing %s asks whatever the allow rules say",
+
+	MaybeSetAside:        "auto mode may set aside %s, and then its classifier decides",
+	MaybePreapproved:     "no rule matches, so it asks unless the host is on Claude Code's unpublished list of documentation sites",
+	MaybeInternal:        "Claude Code uses its own memory, plan and scratch files unprompted, and which those are depends on the session",
+	UnreadSkill:          "the skill asks if it grants tools, and its definition is not among the files that were read, or is unusual",
+	UnmodelledInput:      "whether %s prompts depends on its input, which is not modelled",
+	UnmodelledPowerShell: "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled",
+	UnmeasuredOption:     "whether Claude Code counts %s as read-only has not been measured",
+	UnmeasuredFormat:     "whether Claude Code counts this printf format as read-only has not been measured",
+	UnsurePWD:            "Claude Code does not always follow $PWD in a path",
+	UnsureSyntax:         "%s",
+}
