@@ -28,7 +28,7 @@ var floors = [][]string{
 	{"analysis/permission"},
 	{"analysis/display"},
 	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git"},
-	{"analysis/jsonc", "analysis/vfs"},
+	{"analysis/jsonc", "analysis/frontmatter", "analysis/vfs"},
 	{"analysis/source", "schema"},
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -31,7 +32,7 @@ func (v completer) agents() []Completion {
 	names := slices.Clone(schema.LookupEvent("SubagentStart").Values)
 	for _, folder := range v.definitionFolders("agents") {
 		for _, file := range v.markdownFiles(folder, maxNesting) {
-			if name := frontMatterName(v.readText(v.Snapshot.OS.Join(folder, file))); name != "" {
+			if name := frontmatter.Name(v.readText(v.Snapshot.OS.Join(folder, file))); name != "" {
 				names = append(names, name)
 			}
 		}
@@ -101,15 +102,4 @@ func (v completer) readText(path string) string {
 	data, _ := v.Snapshot.FS.ReadFile(path)
 	text, _ := source.Decode(data)
 	return text
-}
-
-func frontMatterName(text string) string {
-	rest, ok := strings.CutPrefix(text, "---")
-	frontMatter, _, _ := strings.Cut(rest, "\n---")
-	_, rest, named := strings.Cut(frontMatter, "\nname:")
-	if !ok || !named {
-		return ""
-	}
-	name, _, _ := strings.Cut(rest, "\n")
-	return strings.Trim(name, " \t\r\"'")
 }

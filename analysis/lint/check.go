@@ -2,8 +2,6 @@
 package lint
 
 import (
-	"sync"
-
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
@@ -21,7 +19,7 @@ type Check struct {
 	// Bad gets this finding. Good gets no finding of this check, nor any warning. A test runs both.
 	Bad, Good Example
 	// Reads is the kind of file that the check is for.
-	Reads Subject
+	Reads FileKind
 	// Topic is set where the driver or the fixer treats the findings apart.
 	Topic Topic
 	// Prepare, if set, starts work that many checks will wait for.
@@ -29,12 +27,12 @@ type Check struct {
 	Run     func(*Pass)
 }
 
-// A Subject is a kind of file to check.
-type Subject uint8
+// A FileKind is a kind of file to check.
+type FileKind uint8
 
-// The subjects.
+// The kinds of file.
 const (
-	SettingsFile Subject = iota
+	SettingsFile FileKind = iota
 	ConfigFile
 	StrayConfig // a file that is meant as configuration and is not read
 )
@@ -81,12 +79,6 @@ type Pass struct {
 	memos *memos
 }
 
-// memos holds what Memo has computed. Checks of one file may run at the same time.
-type memos struct {
-	sync.Mutex
-	byType map[any]any
-}
-
 // Report records a finding. Of findings with the very same span, only that of
 // the check that comes first in the Suite is kept: one cause gives one finding.
 func (p *Pass) Report(d Diagnostic) {
@@ -95,18 +87,4 @@ func (p *Pass) Report(d Diagnostic) {
 		d.Severity = p.Check.Severity
 	}
 	p.found = append(p.found, d)
-}
-
-// Memo lets several checks share work: compute runs once a file for each result type.
-// Its result must not be changed, and it must not report.
-func Memo[T any](p *Pass, compute func(*Pass) T) T {
-	key := (*T)(nil)
-	p.memos.Lock()
-	once, known := p.memos.byType[key].(func() T)
-	if !known {
-		once = sync.OnceValue(func() T { return compute(p) })
-		p.memos.byType[key] = once
-	}
-	p.memos.Unlock()
-	return once()
 }

@@ -45,30 +45,30 @@ func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 
 // CheckConfig runs the checks on a configuration file.
 func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
-	pass, subject := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}, ConfigFile
+	pass, kind := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}, ConfigFile
 	if p.Stray == file.Path() {
-		subject = StrayConfig
+		kind = StrayConfig
 	}
-	return apply(p.Config, pass.run(subject), nil)
+	return apply(p.Config, pass.run(kind), nil)
 }
 
-func (p *Pass) run(subject Subject) []Diagnostic {
+func (p *Pass) run(kind FileKind) []Diagnostic {
 	p.memos = &memos{byType: map[any]any{}}
 	passes := slices.Repeat([]Pass{*p}, len(p.Suite))
 	// What most checks wait for comes first, side by side.
 	var shared []func(*Pass)
-	if subject == SettingsFile {
+	if kind == SettingsFile {
 		shared = append(shared, func(p *Pass) { p.Snapshot.Policy().Prepare() })
 	}
 	for _, check := range p.Suite {
-		if check.Prepare != nil && check.Reads == subject {
+		if check.Prepare != nil && check.Reads == kind {
 			shared = append(shared, check.Prepare)
 		}
 	}
 	p.ForEach(len(shared)+len(p.Suite), func(task int) {
 		if i := task - len(shared); i < 0 {
 			shared[task](p)
-		} else if passes[i].Check = p.Suite[i]; p.Suite[i].Reads == subject {
+		} else if passes[i].Check = p.Suite[i]; p.Suite[i].Reads == kind {
 			p.Suite[i].Run(&passes[i])
 		}
 	})

@@ -3,8 +3,6 @@ package lint
 import (
 	"iter"
 	"strings"
-
-	"settings-ls/analysis/jsonc"
 )
 
 // FirstExpansion returns the first part of a value that only a shell would replace; end is 0 if there is none.
@@ -47,17 +45,6 @@ func References(text string) iter.Seq2[int, int] {
 			if length > 1 && !yield(start, start+1+length) {
 				return
 			}
-		}
-	}
-}
-
-// ReportEscapedPath finds "C:\temp\new", which is valid JSON for a tab and a line break.
-func ReportEscapedPath(p *Pass, n *jsonc.Node) {
-	for i := 1; i+2 < len(n.Text); i++ {
-		isDrive := n.Text[i] == ':' && 'C' <= n.Text[i-1] && n.Text[i-1] <= 'H' && (i == 1 || strings.ContainsRune(` "';`, rune(n.Text[i-2])))
-		if isDrive && strings.ContainsRune("\b\f\n\r\t", rune(n.Text[i+1])) && 'a' <= n.Text[i+2] && n.Text[i+2] <= 'z' {
-			p.Report(Diagnostic{Span: n.SubSpan(i-1, i+2), Severity: Warning, Consequence: "JSON reads this backslash and letter as a control character, so the path is not found", Remedy: "use forward slashes"})
-			return
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"settings-ls/analysis/secret"
 )
 
-// hideSecrets is the net under Code: it removes the credentials of the values
+// hideSecrets is the net under display.Code: it removes the credentials of the values
 // in a finding's span from its words, however a check quoted them.
 func hideSecrets(found []Diagnostic, secrets []secret.Found) {
 	hiders := map[[2]int]func(string) string{} // one string can have thousands of both

@@ -36,7 +36,7 @@ func TypoDistance(a, b string) int {
 	return levenshtein.ComputeDistance(a, b)
 }
 
-// NameMeant is closest, but overlooks any number of separators: pre_tool_use.
+// NameMeant is Closest, but overlooks any number of separators: pre_tool_use.
 func NameMeant(word string, candidates []string) string {
 	squeezed := Squeeze(word)
 	if i := slices.IndexFunc(candidates, func(candidate string) bool { return Squeeze(candidate) == squeezed }); i >= 0 {
@@ -53,25 +53,4 @@ func Squeeze(word string) string {
 		}
 		return unicode.ToLower(r)
 	}, word)
-}
-
-// IsOneOf reports whether word is among the space-separated words.
-func IsOneOf(word, words string) bool {
-	for rest := words; word != ""; {
-		before, after, found := strings.Cut(rest, word)
-		if !found {
-			break
-		}
-		at := len(words) - len(rest) + len(before)
-		if (at == 0 || words[at-1] == ' ') && (after == "" || after[0] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		rest = after
-	}
-	return false
-}
-
-// IsAmong reports whether text is one of the words, but for letter case and spaces around it.
-func IsAmong(text string, words ...string) bool {
-	return slices.Contains(words, strings.ToLower(strings.TrimSpace(text)))
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"settings-ls/analysis/frontmatter"
 )
 
 // hostOf returns the host of a URL as rules see it; "" if it has none.
@@ -84,16 +86,10 @@ func (j *judge) skillText(name string) (string, bool) {
 
 // skillGrants reports whether a skill's front matter grants tools, and whether all its other keys are known not to.
 func skillGrants(text string) (grants, known bool) {
-	front, ok := strings.CutPrefix(text, "---")
-	if !ok {
-		return false, true
-	}
-	front, _, _ = strings.Cut(front, "\n---")
 	known = true
-	for line := range strings.Lines(front) {
-		switch key, value, ok := strings.Cut(line, ":"); {
-		case !ok || strings.ContainsAny(key, " \t#"):
-		case key == "allowed-tools" && strings.Trim(value, " []\r\n") != "":
+	for key, value := range frontmatter.Fields(text) {
+		switch {
+		case key == "allowed-tools" && strings.Trim(value, " []") != "":
 			grants = true
 		case key != "name" && key != "description" && key != "argument-hint":
 			known = false

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/display"
 	"settings-ls/schema"
 )
 
@@ -185,9 +186,10 @@ func (p *Policy) samplePaths(rule *Rule) []string {
 	return append(files, below...)
 }
 
+// shorten writes a path from the start folder, unless it would then read as one from home.
 func (p *Policy) shorten(path string) string {
-	if relative, ok := p.OS.Below(path, p.Dir); ok && relative[0] != '~' {
-		return p.OS.ToSlash(relative)
+	if short := display.SettingsPath(p.OS, p.Dir, "", path); !strings.HasPrefix(short, "~") {
+		return short
 	}
 	return path
 }

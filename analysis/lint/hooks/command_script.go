@@ -200,10 +200,8 @@ func isPlainPath(path string) bool {
 func anchorFix(p *lint.Pass, c *settings.Command, script shell.Script, meant string) []lint.Fix {
 	path := lint.ShortPath(p, meant)
 	// A file that serves every project must not run whichever one's script.
-	if home := p.Snapshot.Home; !p.Document.Layer.InRepository() && home != "" && p.Snapshot.OS.Within(meant, home) {
-		path = "~" + p.Snapshot.OS.ToSlash(meant[len(home):])
-	} else if !p.Document.Layer.InRepository() {
-		path = meant
+	if !p.Document.Layer.InRepository() {
+		path = display.SettingsPath(p.Snapshot.OS, "", p.Snapshot.Home, meant)
 	}
 	switch inHome := strings.HasPrefix(path, "~/"); {
 	case !isPlainPath(path), inHome && c.Args != nil, !inHome && isHelper(c):

@@ -182,8 +182,8 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	}
 	text, user := rule.Specifier, d.Document.Layer == settings.User
 	first, _, _ := strings.Cut(text[1:], "/")
-	inHome, underHome := lint.Below(text, d.Snapshot.Home)
-	_, underStart := lint.Below(text, d.Snapshot.Dir)
+	inHome, underHome := lint.CutFolder(text, d.Snapshot.Home)
+	_, underStart := lint.CutFolder(text, d.Snapshot.Dir)
 	absolute := underHome || underStart || lint.IsOneOf(first, systemFolders)
 	ambiguous := !absolute && lint.IsOneOf(first, ambiguousFolders)
 	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(rule.Anchor, first) {

@@ -1,14 +1,11 @@
 package lint
 
 import (
-	"strings"
-
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/source"
 )
 
-// A FileLoss says what a fault that costs the whole file costs. Get it with Memo(p, lossOf).
+// A FileLoss says what a fault that costs the whole file costs. Get it with Memo(p, LossOf).
 type FileLoss string
 
 // LossOf words the loss of the checked file.
@@ -41,29 +38,4 @@ func Contents(root *jsonc.Node, withAllow bool) string {
 		parts = append(parts, display.Count(hooks, "hook"))
 	}
 	return display.Join(parts, "and")
-}
-
-// Opening is the span for a finding about a file as a whole.
-func Opening(p *Pass) source.Span {
-	if p.Root != nil {
-		return p.File.Span(p.Root.Span.Start, min(p.Root.Span.Start+1, p.Root.Span.End))
-	}
-	return p.File.Span(0, 0)
-}
-
-// Brief returns a span that marks a value without covering the screen.
-func Brief(n *jsonc.Node) source.Span {
-	const maxLines = 6
-	switch {
-	case n.Kind != jsonc.Array && n.Kind != jsonc.Object:
-		return n.Span
-	case strings.Count(n.Entry().Text(), "\n") < maxLines:
-		return n.Entry()
-	case n.Key != nil:
-		return n.Key.Span
-	}
-	// As many of its first lines as fit.
-	span := n.Span
-	span.End = span.File.Line(span.Line() + maxLines - 1).End
-	return span
 }
