@@ -14,11 +14,11 @@ func Quotable(text string) string {
 	return Printable(Shorten(secret.Mask(text), longestQuote))
 }
 
-// MarkdownQuote is MarkdownCode for text that has yet to be masked and shortened.
-func MarkdownQuote(text string) string { return MarkdownCode(Quotable(text)) }
+// MarkdownQuote writes the user's text as a code span: masked, shortened and on one line.
+func MarkdownQuote(text string) string { return MarkdownVerbatim(Quotable(text)) }
 
-// MarkdownCode writes one line of the user's text as a code span, which nothing in it can end.
-func MarkdownCode(text string) string {
+// MarkdownVerbatim writes one line as a code span, which nothing in it can end. It masks nothing.
+func MarkdownVerbatim(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

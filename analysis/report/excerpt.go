@@ -16,43 +16,43 @@ import (
 	"settings-ls/analysis/source"
 )
 
-// Excerpts quotes the text of one file with its credentials masked.
-type Excerpts struct {
+// excerpts quotes the text of one file with its credentials masked.
+type excerpts struct {
 	tree *jsonc.Tree
 	// secrets returns offsets in the file, in order and apart.
 	secrets func() []secret.Match
 }
 
-// An Excerpt is part of one line, fit for a terminal, split around a span.
-type Excerpt struct{ Before, Marked, After string }
+// An excerpt is part of one line, fit for a terminal, split around a span.
+type excerpt struct{ before, marked, after string }
 
-// NewExcerpts prepares to quote from a file.
-func NewExcerpts(tree *jsonc.Tree) *Excerpts {
-	return &Excerpts{tree, sync.OnceValue(func() []secret.Match { return secretsInText(tree) })}
+// newExcerpts prepares to quote from a file.
+func newExcerpts(tree *jsonc.Tree) *excerpts {
+	return &excerpts{tree, sync.OnceValue(func() []secret.Match { return secretsInText(tree) })}
 }
 
-// At quotes the line on which span starts. Of a long line it keeps the surroundings.
-func (e *Excerpts) At(span source.Span) Excerpt {
+// at quotes the line on which span starts. Of a long line it keeps the surroundings.
+func (e *excerpts) at(span source.Span) excerpt {
 	const context, longest = 60, 120
 	line := span.File.Line(span.Line())
 	start := min(span.Start, line.End)
 	end := e.runeStart(min(span.End, line.End, start+longest))
 	from, to := e.runeStart(max(line.Start, start-context)), e.runeStart(min(line.End, end+context))
 	show := func(from, to int) string {
-		return display.Printable(strings.ReplaceAll(e.Masked(from, to), "\t", "    "))
+		return display.Printable(strings.ReplaceAll(e.masked(from, to), "\t", "    "))
 	}
-	excerpt := Excerpt{show(from, start), show(start, end), show(end, to)}
+	quoted := excerpt{show(from, start), show(start, end), show(end, to)}
 	if from > line.Start {
-		excerpt.Before = "…" + excerpt.Before
+		quoted.before = "…" + quoted.before
 	}
 	if to < line.End {
-		excerpt.After += "…"
+		quoted.after += "…"
 	}
-	return excerpt
+	return quoted
 }
 
-// Masked returns the text between two offsets, without any part of a credential.
-func (e *Excerpts) Masked(from, to int) string {
+// masked returns the text between two offsets, without any part of a credential.
+func (e *excerpts) masked(from, to int) string {
 	secrets := e.secrets()
 	var inside []secret.Match
 	for _, s := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > from }):] {
@@ -64,9 +64,9 @@ func (e *Excerpts) Masked(from, to int) string {
 	return secret.Redact(e.tree.File.Text[from:to], inside)
 }
 
-// MaskedEdit returns the whole text of an edited file. An edit can move a credential to where nothing marks it.
-func (e *Excerpts) MaskedEdit(edited *jsonc.Tree) string {
-	text, original := NewExcerpts(edited).Masked(0, len(edited.File.Text)), e.Masked(0, len(e.tree.File.Text))
+// maskedEdit returns the whole text of an edited file. An edit can move a credential to where nothing marks it.
+func (e *excerpts) maskedEdit(edited *jsonc.Tree) string {
+	text, original := newExcerpts(edited).masked(0, len(edited.File.Text)), e.masked(0, len(e.tree.File.Text))
 	var values []string
 	for _, s := range e.secrets() {
 		values = append(values, e.tree.File.Text[s.Start:s.End])
@@ -95,7 +95,7 @@ func secretsInText(tree *jsonc.Tree) []secret.Match {
 	return apart
 }
 
-func (e *Excerpts) runeStart(offset int) int {
+func (e *excerpts) runeStart(offset int) int {
 	text := e.tree.File.Text
 	for steps := 1; steps < utf8.UTFMax && offset < len(text) && !utf8.RuneStart(text[offset]); steps++ {
 		offset++
@@ -103,8 +103,8 @@ func (e *Excerpts) runeStart(offset int) int {
 	return offset
 }
 
-// Width returns the number of terminal columns that text takes.
-func Width(text string) int {
+// columnsOf returns the number of terminal columns that text takes.
+func columnsOf(text string) int {
 	columns := 0
 	for _, r := range text {
 		switch kind := width.LookupRune(r).Kind(); {

@@ -56,10 +56,10 @@ func (a *app) canCommand() *cobra.Command {
 		}
 		answer := report.NewCan(project.StartSession(snapshot, mode), calls, a.showSecrets)
 		if *format == "json" {
-			return a.printJSON(answer)
+			return a.printer().JSON(answer)
 		}
-		a.printf("%s", answer.Text(report.Colour(a.colour)))
-		return nil
+		_, err = a.out.WriteString(answer.Text(a.printer().Colour))
+		return err
 	}
 	return cmd
 }

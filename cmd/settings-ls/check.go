@@ -4,7 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/report"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -44,11 +46,11 @@ func (a *app) checkCommand() *cobra.Command {
 				reopen(workspace, inputs)
 			}
 		}
-		r := newReport(workspace, inputs, *format)
-		if err := a.printReport(r, *format); err != nil {
+		found := findingsOf(workspace, inputs, *format)
+		if err := a.printFindings(found, *format); err != nil {
 			return err
 		}
-		if threshold, _ := lint.ParseSeverity(failOn); fixErr == nil && r.reaches(threshold) {
+		if threshold, _ := lint.ParseSeverity(failOn); fixErr == nil && found.Reach(threshold) {
 			return errFindings
 		}
 		return fixErr
@@ -65,61 +67,32 @@ func reopen(workspace *analysis.Workspace, inputs []input) {
 	}
 }
 
-// Findings are those of one run of check.
-type findings struct{ files []fileReport }
-
-type fileReport struct {
-	input
-	lint.Result
-	// vetted is set if the fixes have been through the gate, and are not just the checks' claims.
-	vetted bool
-}
-
 // maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
 const maxRulesToCount = 1000
 
-func newReport(workspace *analysis.Workspace, inputs []input, format string) *findings {
-	r := &findings{}
+func findingsOf(workspace *analysis.Workspace, inputs []input, format string) report.Findings {
+	var found report.Findings
 	for _, t := range inputs {
-		file := fileReport{input: t, Result: t.view.Diagnostics()}
+		file := report.CheckedFile{View: t.view, Result: t.view.Diagnostics(), Writable: t.writable}
 		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
-		if file.vetted = format == "json" || format == "text" && small && t.writable; file.vetted {
+		if file.Vetted = format == "json" || format == "text" && small && t.writable; file.Vetted {
 			file.Diagnostics = workspace.Vet(t.view, file.Diagnostics)
 		}
-		r.files = append(r.files, file)
+		found = append(found, file)
 	}
-	return r
+	return found
 }
 
-func (r *findings) diagnostics(yield func(lint.Diagnostic) bool) {
-	for _, file := range r.files {
-		for _, d := range file.Diagnostics {
-			if !yield(d) {
-				return
-			}
-		}
-	}
-}
-
-func (r *findings) reaches(threshold lint.Severity) bool {
-	for d := range r.diagnostics {
-		if d.Severity >= threshold {
-			return true
-		}
-	}
-	return false
-}
-
-func (a *app) printReport(r *findings, format string) error {
+func (a *app) printFindings(found report.Findings, format string) error {
 	switch format {
 	case "json":
-		return a.printReportJSON(r)
+		return a.printer().FindingsJSON(found)
 	case "sarif":
-		return a.printSARIF(r)
+		return a.printer().FindingsSARIF(found, git.Root(a.fs, a.dir), version)
 	case "github":
-		a.printGitHub(r)
+		a.printer().FindingsGitHub(found, git.Root(a.fs, a.dir))
 	default:
-		a.printText(r)
+		a.printer().FindingsText(found)
 	}
 	return nil
 }

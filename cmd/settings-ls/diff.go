@@ -3,13 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"settings-ls/analysis/diff"
-	"settings-ls/analysis/display"
 	"settings-ls/analysis/git"
 )
 
@@ -43,77 +40,15 @@ func (a *app) diffCommand() *cobra.Command {
 		if err := cmp.Or(sides.Close(), err); err != nil {
 			return err
 		}
-		looser := diff.VerdictOf(changes) != diff.NoLooser
 		if *format == "json" {
-			err = a.printChangesJSON(name, changes, looser)
+			err = a.printer().ChangesJSON(name, changes)
 		} else {
-			a.printChanges(sides.After.Root, sides.Base, changes, *format == "markdown")
+			a.printer().Changes(sides.After.Root, sides.Base, changes, *format == "markdown")
 		}
-		if err == nil && looser && *failOnLooser {
+		if err == nil && *failOnLooser && diff.VerdictOf(changes) != diff.NoLooser {
 			return errFindings
 		}
 		return err
 	}
 	return cmd
-}
-
-func (a *app) printChanges(checkout, revision string, changes []diff.Change, markdown bool) {
-	quote := func(text string) string { return "`" + text + "`" }
-	if markdown {
-		quote = display.MarkdownCode
-	}
-	revision = display.Printable(revision)
-	if len(changes) == 0 {
-		a.printf("Claude Code settings: no change in effect since %s.\n", quote(revision))
-		return
-	}
-	if markdown {
-		a.printf("### Claude Code settings: changes in effect since %s\n\n", quote(revision))
-	}
-	for i, change := range changes {
-		if i == 0 || change.Direction != changes[i-1].Direction {
-			title := strings.ToUpper(change.Direction.String()[:1]) + change.Direction.String()[1:]
-			if i > 0 {
-				a.printf("\n")
-			}
-			if markdown {
-				a.printf("**%s**\n\n", title)
-			} else {
-				a.printf("%s\n", a.paint([...]string{red, yellow, green}[change.Direction], title))
-			}
-		}
-		place := display.Printable(fmt.Sprintf("%s:%d", fromCheckout(checkout, change.Span.File.Path), change.Span.Line()))
-		if change.Removed {
-			place = revision + ":" + place
-		}
-		sentence := change.Describe(quote)
-		if change.Unproven {
-			sentence += " [cannot be shown harmless]"
-		}
-		if markdown {
-			a.printf("- %s (%s)\n", sentence, quote(place))
-		} else {
-			a.printf("  %s  %s\n", sentence, a.paint(faint, place))
-		}
-	}
-}
-
-func (a *app) printChangesJSON(revision string, changes []diff.Change, looser bool) error {
-	type jsonChange struct {
-		Direction string `json:"direction"`
-		Unproven  bool   `json:"unproven"`
-		Kind      string `json:"kind"`
-		Message   string `json:"message"`
-		Call      string `json:"call,omitempty"`
-		Before    string `json:"before,omitempty"`
-		After     string `json:"after,omitempty"`
-		File      string `json:"file"`
-		Line      int    `json:"line"`
-		Removed   bool   `json:"removed"`
-	}
-	list := []jsonChange{}
-	for _, c := range changes {
-		list = append(list, jsonChange{c.Direction.String(), c.Unproven, c.Kind, c.Describe(strings.Clone), c.Call, c.Before, c.After, c.Span.File.Path, c.Span.Line(), c.Removed})
-	}
-	return a.printJSON(object{"revision": revision, "looser": looser, "verdict": diff.VerdictOf(changes), "changes": list})
 }

@@ -39,10 +39,10 @@ func (a *app) effectiveCommand() *cobra.Command {
 			return err
 		}
 		if *format == "json" {
-			return a.printJSON(answer)
+			return a.printer().JSON(answer)
 		}
-		a.printf("%s", answer.Text())
-		return nil
+		_, err = a.out.WriteString(answer.Text())
+		return err
 	}
 	return cmd
 }

@@ -16,17 +16,15 @@ func (a *app) explainCommand() *cobra.Command {
 		ValidArgs: checks.All.IDs(),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				for _, check := range checks.All {
-					a.printf("%s %-7s  %s\n", a.paint(bold, fmt.Sprintf("%-26s", check.ID)), check.Severity, check.Summary)
-				}
+				a.printer().Checks(checks.All)
 				return nil
 			}
 			check := checks.All.Lookup(args[0])
 			if check == nil {
 				return fmt.Errorf("no check is called %q; `settings-ls explain` lists them", args[0])
 			}
-			a.printf("%s", check.Page())
-			return nil
+			_, err := a.out.WriteString(check.Page())
+			return err
 		},
 	}
 }

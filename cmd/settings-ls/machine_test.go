@@ -110,7 +110,9 @@ func (m *machine) run(status int, args ...string) (stdout, stderr string) {
 func (m *machine) findings(status int, args ...string) []string {
 	m.t.Helper()
 	out, _ := m.run(status, append([]string{"check", "--format", "json"}, args...)...)
-	var report struct{ Diagnostics []jsonDiagnostic }
+	var report struct {
+		Diagnostics []struct{ File, Check string }
+	}
 	m.must(json.Unmarshal([]byte(out), &report))
 	found := []string{}
 	for _, d := range report.Diagnostics {

@@ -11,6 +11,7 @@ import (
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
@@ -108,6 +109,11 @@ func (a *app) snapshot() (*settings.Snapshot, error) {
 	}
 	snapshot := workspace.Snapshot()
 	return snapshot, snapshot.PastLimit()
+}
+
+// printer writes to standard output. Paths are relative to the start folder once workspace has resolved it.
+func (a *app) printer() report.Printer {
+	return report.Printer{Out: a.out, Colour: report.Colour(a.colour), OS: target.OS(runtime.GOOS), Dir: a.dir}
 }
 
 // abs resolves a path from the command line against the start folder.

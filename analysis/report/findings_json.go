@@ -1,4 +1,4 @@
-package main
+package report
 
 import "settings-ls/analysis/source"
 
@@ -34,17 +34,18 @@ type jsonDiagnostic struct {
 	Fixes    []jsonFix     `json:"fixes"`
 }
 
-func (a *app) printReportJSON(r *findings) error {
+// FindingsJSON writes every finding with its fixes.
+func (p Printer) FindingsJSON(findings Findings) error {
 	out := struct {
 		Diagnostics []jsonDiagnostic `json:"diagnostics"`
 		Files       []string         `json:"files"`
 		Suppressed  int              `json:"suppressed"`
 	}{Diagnostics: []jsonDiagnostic{}, Files: []string{}}
-	for _, file := range r.files {
-		out.Files = append(out.Files, file.view.Path())
+	for _, file := range findings {
+		out.Files = append(out.Files, file.View.Path())
 		out.Suppressed += file.Suppressed
 	}
-	for d := range r.diagnostics {
+	for d := range findings.diagnostics {
 		entry := jsonDiagnostic{newJSONSpan(d.Span), d.Severity.String(), d.Check.ID, d.Message(), []jsonRelated{}, []jsonFix{}}
 		for _, related := range d.Related {
 			entry.Related = append(entry.Related, jsonRelated{newJSONSpan(related.Span), related.Message})
@@ -54,5 +55,5 @@ func (a *app) printReportJSON(r *findings) error {
 		}
 		out.Diagnostics = append(out.Diagnostics, entry)
 	}
-	return a.printJSON(out)
+	return p.JSON(out)
 }

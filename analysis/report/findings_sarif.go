@@ -1,25 +1,20 @@
-package main
+package report
 
 import (
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/source"
 )
 
-type object = map[string]any
-
-// printSARIF writes a SARIF 2.1.0 log.
-func (a *app) printSARIF(r *findings) error {
+// FindingsSARIF writes a SARIF 2.1.0 log. checkout is the top of the repository, and version is ours.
+func (p Printer) FindingsSARIF(findings Findings, checkout, version string) error {
 	levels := [...]string{lint.Hint: "note", lint.Info: "note", lint.Warning: "warning", lint.Error: "error"}
 	// SARIF would read brackets as a link, and braces as a placeholder.
 	escape := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace
-	checkout := git.Root(a.fs, a.dir)
 	rules, results := []object{}, []object{}
 	for _, check := range checks.All {
 		rules = append(rules, object{
@@ -29,11 +24,11 @@ func (a *app) printSARIF(r *findings) error {
 			"defaultConfiguration": object{"level": levels[check.Severity]},
 		})
 	}
-	for d := range r.diagnostics {
+	for d := range findings.diagnostics {
 		related := []object{}
 		for i, other := range d.Related {
 			related = append(related, object{
-				"id": i, "physicalLocation": sarifLocation(checkout, other.Span), "message": object{"text": escape(other.Message)},
+				"id": i, "physicalLocation": p.sarifLocation(checkout, other.Span), "message": object{"text": escape(other.Message)},
 			})
 		}
 		results = append(results, object{
@@ -41,11 +36,11 @@ func (a *app) printSARIF(r *findings) error {
 			"ruleIndex":        slices.Index(checks.All, d.Check),
 			"level":            levels[d.Severity],
 			"message":          object{"text": escape(d.Message())},
-			"locations":        []object{{"physicalLocation": sarifLocation(checkout, d.Span)}},
+			"locations":        []object{{"physicalLocation": p.sarifLocation(checkout, d.Span)}},
 			"relatedLocations": related,
 		})
 	}
-	return a.printJSON(object{
+	return p.JSON(object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
@@ -56,10 +51,10 @@ func (a *app) printSARIF(r *findings) error {
 	})
 }
 
-func sarifLocation(checkout string, span source.Span) object {
+func (p Printer) sarifLocation(checkout string, span source.Span) object {
 	at := newJSONSpan(span)
-	address := url.URL{Path: fromCheckout(checkout, at.File)}
-	if filepath.IsAbs(address.Path) {
+	address := url.URL{Path: p.fromCheckout(checkout, at.File)}
+	if p.OS.IsAbs(address.Path) {
 		address = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(address.Path, "/")}
 	}
 	return object{
