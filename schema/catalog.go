@@ -8,8 +8,6 @@ package schema
 
 import (
 	_ "embed"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,70 +20,47 @@ const ClaudeCodeVersion = "2.1.358"
 //go:embed catalog.json
 var catalogText string
 
-// The catalog is decoded one top-level key at a time, so that start-up pays only
-// for the keys in use. Its indentation is the index; TestIndex guards it.
-const (
-	definitionsMark = "\n  \"$defs\": {"
-	entryMark       = "\n    \""
-)
-
-type catalogIndex struct {
-	keys        map[string]*catalogEntry
-	definitions map[string]*catalogEntry
+// A Catalog holds the keys of one kind of file in one release. It is decoded one
+// top-level key at a time, so that start-up pays only for the keys in use.
+type Catalog struct {
+	index func() *catalogIndex
+	keys  sync.Map // name → *Key
 }
 
-type catalogEntry struct {
-	text string // the catalog, from this entry's schema on
-	once sync.Once
-	key  *Key
+type catalogIndex struct{ properties, definitions object }
+
+// Settings is the catalog of settings files in ClaudeCodeVersion. Get it from a target.Target.
+var Settings = NewCatalog(catalogText)
+
+// NewCatalog reads a JSON Schema in any layout. The text is ours: a fault in it panics.
+func NewCatalog(text string) *Catalog {
+	return &Catalog{index: sync.OnceValue(func() *catalogIndex {
+		index := new(catalogIndex)
+		new(object).scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
+		return index
+	})}
 }
-
-var catalog = sync.OnceValue(func() catalogIndex {
-	at := strings.LastIndex(catalogText, definitionsMark)
-	return catalogIndex{keys: indexEntries(catalogText[:at]), definitions: indexEntries(catalogText[at:])}
-})
-
-func indexEntries(text string) map[string]*catalogEntry {
-	entries := make(map[string]*catalogEntry, len(text)/512) // about the length of an entry
-	for {
-		_, rest, found := strings.Cut(text, entryMark)
-		if !found {
-			return entries
-		}
-		var name string
-		name, text, _ = strings.Cut(rest, `":`)
-		entries[name] = &catalogEntry{text: text}
-	}
-}
-
-func (e *catalogEntry) decode() *Key {
-	key := new(Key)
-	if err := json.NewDecoder(strings.NewReader(e.text)).Decode(key); err != nil {
-		panic(fmt.Sprintf("schema: catalog.json: %v", err))
-	}
-	return key
-}
-
-var names = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(catalog().keys)) })
 
 // Names returns the top-level keys, sorted.
-func Names() []string { return slices.Clone(names()) }
+func (c *Catalog) Names() []string { return slices.Sorted(slices.Values(c.index().properties.names)) }
 
 // Lookup returns the key at a path of member names and list indexes, or nil.
 // It accepts the paths that jsonc.Node.Path returns.
-func Lookup(path ...string) *Key {
+func (c *Catalog) Lookup(path ...string) *Key {
 	if len(path) == 0 {
 		return nil
 	}
-	entry := catalog().keys[path[0]]
-	if entry == nil {
+	text, known := c.index().properties.texts[path[0]]
+	if !known {
 		return nil
 	}
-	entry.once.Do(func() {
-		entry.key = entry.decode()
-		entry.key.link(nil, path[0], path[0])
-	})
-	key := entry.key
+	top, decoded := c.keys.Load(path[0])
+	if !decoded {
+		key, name := decode(text, new(Key)), strings.Clone(path[0]) // not to keep a file's text alive
+		key.link(c, nil, name, name)
+		top, _ = c.keys.LoadOrStore(name, key)
+	}
+	key := top.(*Key)
 	for _, name := range path[1:] {
 		key = key.Child(name)
 	}
@@ -93,12 +68,34 @@ func Lookup(path ...string) *Key {
 }
 
 // All returns every key at any depth, parents first. It decodes the whole catalog.
-func All() []*Key {
+func (c *Catalog) All() []*Key {
 	var keys []*Key
-	for _, name := range Names() {
-		keys = Lookup(name).appendTree(keys)
+	for _, name := range c.Names() {
+		keys = c.Lookup(name).appendTree(keys)
 	}
 	return keys
+}
+
+// ParseKey reads a small JSON Schema without references whole, and keeps the order of its
+// members. Before the key becomes immutable, fill may add what only the caller knows.
+func ParseKey(text string, fill func(root *Key)) *Key {
+	root := decode(text, new(Key))
+	root.noteOrder(text)
+	fill(root)
+	root.link(nil, nil, "", "")
+	return root
+}
+
+func (k *Key) noteOrder(text string) {
+	var whole, properties object
+	whole.scan(text, map[string]*object{"properties": &properties})
+	k.Order = properties.names
+	for name, child := range k.Properties {
+		child.noteOrder(properties.texts[name])
+	}
+	if k.Items != nil {
+		k.Items.noteOrder(whole.texts["items"])
+	}
 }
 
 func (k *Key) appendTree(keys []*Key) []*Key {
@@ -117,9 +114,9 @@ func (k *Key) appendTree(keys []*Key) []*Key {
 }
 
 // link completes a decoded key: its reference, its place and what it inherits.
-func (k *Key) link(parent *Key, name, path string) {
+func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 	if k.Ref != "" {
-		k.Shape = referenced(k.Ref).Shape
+		k.Shape = c.referenced(k.Ref).Shape
 	}
 	k.Parent, k.Name, k.Path = parent, name, path
 	layers, reported := []Layer{User, Project, Local, Flag, Managed}, []Layer{User, Project, Local, Flag, Managed}
@@ -138,42 +135,44 @@ func (k *Key) link(parent *Key, name, path string) {
 		k.Safer = parent.Safer.ofParts()
 	}
 	k.constraints = k.compile()
+	k.noteHolding()
 	for name, child := range k.Properties {
-		child.link(k, name, path+"."+name)
+		child.link(c, k, name, path+"."+name)
 	}
 	if k.Entries != nil {
-		k.Entries.link(k, "*", path+".*")
+		k.Entries.link(c, k, "*", path+".*")
 	}
 	if k.Items != nil {
-		k.Items.link(k, "[]", path+"[]")
+		k.Items.link(c, k, "[]", path+"[]")
 	}
 	for i, variant := range k.Variants {
-		k.Variants[i] = k.linkVariant(variant)
+		k.Variants[i] = k.linkVariant(c, variant)
 	}
 }
 
 // linkVariant returns k as it is when its tag selects variant.
-func (k *Key) linkVariant(variant *Key) *Key {
+func (k *Key) linkVariant(c *Catalog, variant *Key) *Key {
 	whole := *k
 	whole.Variants, whole.TagValue = nil, variant.Properties[k.Tag].Const
 	whole.Required = slices.Concat(k.Required, variant.Required)
 	whole.Properties, whole.DependentRequired = variant.Properties, variant.DependentRequired
 	delete(whole.Properties, k.Tag)
 	for name, child := range whole.Properties {
-		child.link(k, name, k.Path+"."+name)
+		child.link(c, k, name, k.Path+"."+name)
 	}
 	maps.Copy(whole.Properties, k.Properties)
 	return &whole
 }
 
 // referenced decodes a fresh copy of what a "$ref" names, since each use has its own path.
-func referenced(ref string) *Key {
+func (c *Catalog) referenced(ref string) *Key {
+	text := c.index().definitions.texts[strings.TrimPrefix(ref, "#/$defs/")]
 	if name, ok := strings.CutPrefix(ref, "#/properties/"); ok {
-		key := catalog().keys[name].decode()
-		if key.Ref != "" {
-			return referenced(key.Ref)
-		}
-		return key
+		text = c.index().properties.texts[name]
 	}
-	return catalog().definitions[strings.TrimPrefix(ref, "#/$defs/")].decode()
+	key := decode(text, new(Key))
+	if key.Ref != "" {
+		return c.referenced(key.Ref)
+	}
+	return key
 }

@@ -23,8 +23,32 @@ func TestIndex(t *testing.T) {
 	if err := decoder.Decode(&whole); err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(Names(), slices.Sorted(maps.Keys(whole.Properties))) || len(catalog().definitions) != len(whole.Definitions) {
-		t.Error("the index misses entries: indent catalog.json by two spaces a level, and keep $defs last")
+	if !slices.Equal(Settings.Names(), slices.Sorted(maps.Keys(whole.Properties))) || len(Settings.index().definitions.names) != len(whole.Definitions) {
+		t.Error("the index misses entries")
+	}
+}
+
+func TestLayoutDoesNotMatter(t *testing.T) {
+	var whole any
+	if err := json.Unmarshal([]byte(catalogText), &whole); err != nil {
+		t.Fatal(err)
+	}
+	describe := func(c *Catalog) (keys []string) {
+		for _, key := range c.All() {
+			keys = append(keys, key.Path+key.Description+key.Expected())
+		}
+		return keys
+	}
+	oneLine, _ := json.Marshal(whole) // with $defs first
+	tabbed, _ := json.MarshalIndent(whole, "\r", "\t")
+	for _, text := range []string{string(oneLine), " " + string(tabbed)} {
+		if !slices.Equal(describe(NewCatalog(text)), describe(Settings)) {
+			t.Errorf("the keys differ in %.40q", text)
+		}
+	}
+	odd := NewCatalog(`{"required":[{"x":"]"}],"properties" : {"\u0061":{"description":"\"}\\"},"b":{}}}`)
+	if got := describe(odd); !slices.Equal(got, []string{`a"}\any value`, "bany value"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -34,8 +58,8 @@ func TestCatalogIsValidJSONSchema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range Names() {
-		key := Lookup(name)
+	for _, name := range Settings.Names() {
+		key := Settings.Lookup(name)
 		values := []any{nil, true, "", "word", -1.0, 0.0, 0.5, 1.0, 40.0, 1e6, []any{}}
 		for _, value := range slices.Concat(key.Enum, key.Examples) {
 			values = append(values, value)
@@ -49,7 +73,11 @@ func TestCatalogIsValidJSONSchema(t *testing.T) {
 }
 
 func TestEveryKeyIsComplete(t *testing.T) {
-	for _, key := range All() {
+	holdings := []Holding{
+		"", HoldsRule, HoldsHooks, HoldsMatcher, HoldsVariables, HoldsCommand, HoldsHelper, HoldsPath, HoldsDomain, HoldsVersion,
+		HoldsAgent, HoldsModel, HoldsServer, HoldsSkill, HoldsVariable,
+	}
+	for _, key := range Settings.All() {
 		if named := key.Name != "*" && key.Name != "[]"; named && (!strings.HasSuffix(key.Description, ".") || strings.Contains(key.Description, "\n")) {
 			t.Errorf("%s needs a description of one line", key.Path)
 		}
@@ -65,10 +93,13 @@ func TestEveryKeyIsComplete(t *testing.T) {
 				t.Errorf("%s: x-safer does not rank %s", key.Path, value)
 			}
 		}
-		for _, other := range []string{key.Replacement, key.AliasOf} {
-			if other != "" && Lookup(strings.Split(other, ".")...) == nil {
+		for _, other := range append([]string{key.Replacement, key.AliasOf}, key.LockedBy...) {
+			if other != "" && Settings.Lookup(strings.Split(other, ".")...) == nil {
 				t.Errorf("%s refers to the unknown %s", key.Path, other)
 			}
+		}
+		if !slices.Contains(holdings, key.Holds) || !slices.Contains(holdings, key.NamedBy) || !slices.Contains([]string{"", "allow", "ask", "deny"}, key.Rules) {
+			t.Errorf("%s: unknown x-holds, x-namedBy or x-rules", key.Path)
 		}
 		for _, meant := range key.Synonyms {
 			if !slices.Contains(key.Enum, meant) {
@@ -86,7 +117,7 @@ func TestEveryKeyIsComplete(t *testing.T) {
 func TestForeignKeysAreForeign(t *testing.T) {
 	for _, name := range foreignTable().names {
 		foreign := LookupForeignKey(name)
-		if Lookup(name) != nil || foreign.Advice == "" && Lookup(strings.Split(foreign.Use, ".")...) == nil {
+		if Settings.Lookup(name) != nil || foreign.Advice == "" && Settings.Lookup(strings.Split(foreign.Use, ".")...) == nil {
 			t.Errorf("%s is in the catalog, or leads nowhere", name)
 		}
 	}
@@ -101,7 +132,7 @@ func TestLookupFollowsListsMapsAndVariants(t *testing.T) {
 		"permissions nonsense deeper and again": "",
 	} {
 		var got string
-		if key := Lookup(strings.Fields(path)...); key != nil {
+		if key := Settings.Lookup(strings.Fields(path)...); key != nil {
 			got = key.Path
 		}
 		if got != want {
@@ -125,7 +156,7 @@ func TestViolations(t *testing.T) {
 		{"hooks Stop 0 hooks 0 url", "a.test/hook", Malformed},
 		{"hooks Stop 0 hooks 0 url", "http://user:word@[::1]:8080/hook", Valid},
 	} {
-		if got := Lookup(strings.Fields(c.path)...).Validate(c.value); got != c.want {
+		if got := Settings.Lookup(strings.Fields(c.path)...).Validate(c.value); got != c.want {
 			t.Errorf("%s = %v: got violation %d, want %d", c.path, c.value, got, c.want)
 		}
 	}

@@ -32,7 +32,7 @@ type Event struct {
 //go:embed events.json
 var eventsJSON string
 
-var eventTable = sync.OnceValue(func() *lineTable[Event] { return newLineTable[Event](eventsJSON) })
+var eventTable = sync.OnceValue(func() *table[Event] { return newTable[Event](eventsJSON) })
 
 // EventNames returns the names of all hook events, related ones together. Callers must not change them.
 func EventNames() []string { return eventTable().names }

@@ -16,12 +16,14 @@ type ForeignKey struct {
 	Paths bool
 	// Anywhere is set if the name means the same at any depth, not only at the top level and in permissions.
 	Anywhere bool
+	// FreeNames is as for a Key.
+	FreeNames bool
 }
 
 //go:embed foreign.json
 var foreignJSON string
 
-var foreignTable = sync.OnceValue(func() *lineTable[ForeignKey] { return newLineTable[ForeignKey](foreignJSON) })
+var foreignTable = sync.OnceValue(func() *table[ForeignKey] { return newTable[ForeignKey](foreignJSON) })
 
 // LookupForeignKey returns the foreign key with exactly this name, or nil.
 func LookupForeignKey(name string) *ForeignKey {

@@ -37,6 +37,26 @@ type Key struct {
 	// AliasOf is the key that this one is another name for.
 	AliasOf string `json:"x-aliasOf"`
 
+	// Holds says what the value is, and NamedBy what the names of a map's entries are.
+	Holds   Holding `json:"x-holds"`
+	NamedBy Holding `json:"x-namedBy"`
+	// Rules is "allow", "ask" or "deny" for a list of permission rules.
+	Rules string `json:"x-rules"`
+	// FreeNames marks a map whose names users choose, so that Claude Code takes none for a stray hook event.
+	FreeNames bool `json:"x-freeNames"`
+	// Restricts marks a key that is written to stop Claude, so that its loss is an error.
+	Restricts bool `json:"x-restricts"`
+	// NeedsTrust marks a grant that a project's file gives only in a trusted folder.
+	NeedsTrust bool `json:"x-needsTrust"`
+
+	// LockedBy holds the dotted paths of the switches that leave this key to managed settings.
+	LockedBy []string `json:"x-lockedBy"`
+	// LocksManaged marks a switch that, in a managed file, locks managed values too (lock/disableAllHooks-project).
+	LocksManaged bool `json:"x-locksManaged"`
+	// LeftToManaged marks a key that other layers lose once managed settings hold anything
+	// at all, even an unknown key (merge/enforceAvailableModels-beside-unknown-managed-key).
+	LeftToManaged bool `json:"x-leftToManaged"`
+
 	// Invalid says what becomes of a bad value, and Managed what is different in a managed file.
 	Invalid Handling `json:"x-invalid"`
 	Managed Handling `json:"x-managed"`
@@ -75,6 +95,7 @@ type Key struct {
 	TagValue string `json:"-"`
 
 	constraints *jsonschema.Schema
+	contained   []Holding
 }
 
 // A Shape is the part of a key that says which values are valid.
@@ -109,6 +130,8 @@ type Shape struct {
 
 	Properties map[string]*Key `json:"properties"`
 	Required   []string        `json:"required"`
+	// Order holds the names of Properties as they are written. Only ParseKey sets it.
+	Order []string `json:"-"`
 	// DependentRequired lists the members that another one needs beside it.
 	DependentRequired map[string][]string `json:"dependentRequired"`
 	// Entries is the shape of every member of a map.

@@ -52,7 +52,7 @@ const (
 //go:embed variables.json
 var variablesJSON string
 
-var variableTable = sync.OnceValue(func() *lineTable[Variable] { return newLineTable[Variable](variablesJSON) })
+var variableTable = sync.OnceValue(func() *table[Variable] { return newTable[Variable](variablesJSON) })
 
 // VariableNames returns the names of all variables, sorted. Callers must not change them.
 func VariableNames() []string { return variableTable().names }

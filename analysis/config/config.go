@@ -53,7 +53,7 @@ func Read(fsys vfs.FS, path, root string) *File {
 	text, _ := source.Decode(data)
 	c := &File{Tree: jsonc.Parse(source.NewFile(path, text)), Root: root, Err: err, byScope: map[scope]*Ignore{}}
 	for _, n := range c.Tree.Root.Get("ignore").Elements() {
-		if isWellFormed(n) {
+		if !n.Get("check").Is(jsonc.Missing) && !n.Get("reason").Is(jsonc.Missing) && Validate(n, KeyOf(anyChecks(), n)) == nil {
 			ignore := &Ignore{scope{n.Get("check").Str(), n.Get("key").Str(), n.Get("rule").Str()}, n}
 			c.Ignores, c.byScope[ignore.scope] = append(c.Ignores, ignore), cmp.Or(c.byScope[ignore.scope], ignore)
 			c.longestKey = max(c.longestKey, len(ignore.Key))

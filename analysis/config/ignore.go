@@ -25,13 +25,6 @@ func (i *Ignore) within(other *Ignore) bool {
 		below && (other.Key == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
-func isWellFormed(ignore *jsonc.Node) bool {
-	return ignore.Get("check").Str() != "" && ignore.Get("reason").Str() != "" && len(ignore.Members()) == len(ignore.Children) &&
-		!slices.ContainsFunc(ignore.Children, func(n *jsonc.Node) bool {
-			return n.Kind != jsonc.String && n.Kind != jsonc.Missing || !slices.Contains([]string{"check", "rule", "key", "reason"}, n.Name())
-		})
-}
-
 // An Ignore suppresses one check's findings on a key, on a rule, or everywhere.
 type Ignore struct {
 	scope

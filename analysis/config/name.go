@@ -27,5 +27,5 @@ func (c *File) IsMeantAsConfig(userDir string) bool {
 	folder, name := filepath.Dir(c.Path()), strings.ToLower(filepath.Base(c.Path()))
 	inConfigFolder := folder == userDir || filepath.Base(folder) == settings.FolderName
 	return strings.Contains(name, ".jsonc") || inConfigFolder && strings.Contains(name[1:], ".") || topLevelKey.MatchString(c.Tree.File.Text) ||
-		slices.ContainsFunc([]string{"checks", "ignore", "layers", "expect"}, func(key string) bool { return c.Tree.Root.Get(key) != nil })
+		slices.ContainsFunc(anyChecks().Order, func(key string) bool { return c.Tree.Root.Get(key) != nil })
 }

@@ -117,7 +117,7 @@ func TestEveryCostIsMeasured(t *testing.T) {
 			}
 		}
 	}
-	for _, key := range schema.All() {
+	for _, key := range schema.Settings.All() {
 		if key.Cost(settings.User) == "" || key.Cost(settings.Managed) == "" {
 			t.Errorf("%s has no cost", key.Path)
 		}

@@ -139,5 +139,5 @@ func (c *comparison) isSuperseded(key *schema.Key) bool {
 	if key == nil || key.Replacement == "" || c.after.Lookup(key.Replacement) == nil {
 		return false
 	}
-	return slices.Index(schema.Lookup(key.Replacement).Safer.Order, c.after.Lookup(key.Replacement).Text) == 0
+	return slices.Index(c.after.Catalog.Lookup(key.Replacement).Safer.Order, c.after.Lookup(key.Replacement).Text) == 0
 }

@@ -25,7 +25,11 @@ type handler struct {
 func handlersOf(s *settings.Snapshot) []*handler {
 	var handlers []*handler
 	seen := map[[2]string]bool{}
-	for _, event := range s.Lookup("hooks").Members() {
+	var events []*settings.Value
+	for _, section := range s.Holding(schema.HoldsHooks) {
+		events = append(events, section.Members()...)
+	}
+	for _, event := range events {
 		for _, group := range event.Elements() {
 			for _, value := range group.Get("hooks").Elements() {
 				id := [2]string{group.Get("matcher").Str(), jsonc.Marshal([]any{event.Name, value.Plain()})}

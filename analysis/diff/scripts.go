@@ -100,11 +100,8 @@ func commandsOf(s *settings.Snapshot) []command {
 	for _, h := range handlersOf(s) {
 		add(h.Get("command"), h.Get("args"))
 	}
-	for _, member := range s.Merged.Members() {
-		if settings.RunsCommand(member.Name) {
-			add(member, nil)
-			add(member.Get("command"), nil)
-		}
+	for _, value := range s.Holding(settings.CommandHoldings...) {
+		add(value, nil)
 	}
 	return commands
 }

@@ -70,7 +70,7 @@ func (e *explorer) explore(command string, s *settings.Snapshot) *findings {
 	start := []string{vfs.RealPath(e.fs, s.Dir), e.root}
 	for queue := []text{{command, "", start}}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
-		for _, v := range s.Lookup("env").Members() {
+		for _, v := range s.Variables() {
 			if t.path == "" && ambient.MatchString(v.Name) || strings.Contains(queue[0].content, v.Name) {
 				t.content += "\n" + v.Text
 			}

@@ -21,12 +21,15 @@ func (c *comparison) members(path []string, before, after *settings.Value) {
 		pairs[member.Name] = [2]*settings.Value{pairs[member.Name][0], mayHaveEffect(c.after, member)}
 	}
 	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		switch path := append(slices.Clip(path), name); strings.Join(path, ".") {
-		case "hooks", "permissions.allow", "permissions.ask", "permissions.deny", "permissions.defaultMode", "$schema":
-		default:
-			c.setting(settingAt(path, pairs[name][0], pairs[name][1]))
+		if path := append(slices.Clip(path), name); !c.isComparedApart(strings.Join(path, ".")) {
+			c.setting(settingAt(c.after.Catalog, path, pairs[name][0], pairs[name][1]))
 		}
 	}
+}
+
+func (c *comparison) isComparedApart(dotted string) bool {
+	key := c.after.Catalog.Lookup(strings.Split(dotted, ".")...)
+	return key != nil && (key.Rules != "" || key.Holds == schema.HoldsHooks || key.Path == "permissions.defaultMode" || key.Path == "$schema")
 }
 
 // mayHaveEffect returns v unless it is known to be ignored. A newer Claude Code may read an unknown key.
@@ -48,20 +51,20 @@ type setting struct {
 	before, after *settings.Value
 }
 
-func settingAt(path []string, before, after *settings.Value) setting {
-	s := setting{path: path, key: schema.Lookup(path...), safer: schema.Safer{Kind: schema.Any}, before: before, after: after}
-	name, section := path[len(path)-1], schema.Lookup(path[0])
+func settingAt(catalog *schema.Catalog, path []string, before, after *settings.Value) setting {
+	s := setting{path: path, key: catalog.Lookup(path...), safer: schema.Safer{Kind: schema.Any}, before: before, after: after}
+	name, section := path[len(path)-1], catalog.Lookup(path[0])
 	switch {
 	case s.key == nil:
 		// What is unknown in a section that restricts may be a new way out of it.
 		if after != nil && section != nil && section.Safer.Kind != schema.Any {
 			s.safer.Kind = schema.Same
 		}
-	case s.key.Path != "env.*":
+	case !s.key.IsEntryOf(schema.HoldsVariables):
 		s.safer = s.key.Safer
 	case schema.LookupVariable(name) != nil:
 		s.safer = schema.LookupVariable(name).Safer
-	case schema.Lookup(name) == nil: // nothing reads a variable that is named after a settings key
+	case catalog.Lookup(name) == nil: // nothing reads a variable that is named after a settings key
 		s.safer = s.key.Safer
 	}
 	return s
@@ -78,7 +81,7 @@ func (c *comparison) setting(s setting) {
 	isSet := s.key != nil && s.key.Merge != schema.Replace && !s.key.Ordered
 	switch {
 	case s.before == nil && s.after == nil:
-	case onBothSides && settings.RunsCommand(s.path[0]) && s.holds(jsonc.String) && onlyQuotes(s.before.Text, s.after.Text):
+	case onBothSides && c.after.Catalog.Lookup(s.path[0]).Contains(settings.CommandHoldings...) && s.holds(jsonc.String) && onlyQuotes(s.before.Text, s.after.Text):
 	case s.holds(jsonc.Object) && (onBothSides || kind != schema.Absent && kind != schema.Same):
 		c.members(s.path, s.before, s.after)
 	case s.holds(jsonc.Array) && isSet && (onBothSides || kind == schema.More || kind == schema.Fewer):

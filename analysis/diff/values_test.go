@@ -156,7 +156,7 @@ func TestARelativeSandboxPathDependsOnItsFile(t *testing.T) {
 }
 
 func TestEveryOrderHoldsBothWays(t *testing.T) {
-	for _, key := range schema.All() {
+	for _, key := range schema.Settings.All() {
 		order := key.Safer.Order
 		// Entries of marketplaces and lists do not stand alone, and the sandbox's own switch cuts both ways.
 		if order == nil || strings.Contains(key.Path, "[]") || strings.Contains(key.Path, "Marketplaces.") || key.Path == "sandbox.enabled" {

@@ -6,27 +6,23 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/lint/configuration"
-	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
 // keys offers the members that work in this layer and are not there yet.
 func (v completer) keys(s *site) []Completion {
 	var items []Completion
-	object := settings.KeyOf(s.container)
+	object := v.Document.KeyOf(s.container)
 	switch {
 	case s.container == nil || s.container.Parent == nil:
-		items = v.catalogKeys(schema.Names(), func(name string) *schema.Key { return schema.Lookup(name) })
+		items = v.catalogKeys(v.Document.Catalog.Names(), func(name string) *schema.Key { return v.Document.Catalog.Lookup(name) })
 	case object == nil:
-	case object.Path == "env":
+	case object.Holds == schema.HoldsVariables:
 		items = v.variableKeys()
-	case object.Path == "hooks":
+	case object.Holds == schema.HoldsHooks:
 		items = eventKeys()
-	case object.Path == "modelSettings" || object.Path == "modelOverrides":
-		items = withValue(modelWords(), object.Entries)
-	case object.Path == "skillOverrides":
-		items = withValue(v.skills(), object.Entries)
+	case object.NamedBy != "":
+		items = withValue(v.namesOf(object.NamedBy), object.Entries)
 	default:
 		items = v.catalogKeys(object.ChildNames(), object.Child)
 	}
@@ -132,25 +128,20 @@ func hookGroup(event *schema.Event) Template {
 }
 
 func configKeys(s *site) []Completion {
-	object := configFieldOf(s.container)
+	object := configKeyOf(s.container)
 	if object == nil {
 		return nil
 	}
 	var items []Completion
-	for _, field := range object.Fields {
-		if !s.isTaken(field.Name) {
-			items = append(items, Completion{Label: field.Name, Description: field.Description, Text: configSkeleton(field)})
+	for _, name := range object.Order {
+		if key := object.Child(name); !s.isTaken(name) {
+			items = append(items, Completion{Label: name, Description: key.Description, Text: configSkeleton(key)})
 		}
 	}
 	return items
 }
 
-func configSkeleton(field configuration.Field) Template {
-	switch field.Kind {
-	case jsonc.Object:
-		return "{" + placeholder("") + "}"
-	case jsonc.Array:
-		return "[" + placeholder("") + "]"
-	}
-	return `"` + placeholder("") + `"`
+// configSkeleton leaves a choice open: no check or severity is likelier than another.
+func configSkeleton(key *schema.Key) Template {
+	return skeleton(&schema.Key{Shape: schema.Shape{Types: key.Types}})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/permission"
@@ -15,9 +16,9 @@ const handlerKey = "hooks.*[].hooks[]"
 
 // values returns the whole JSON values that fit a site, and what fits inside a string there.
 func (v completer) values(s *site) ([]Completion, phrase) {
-	key := settings.KeyOf(s.container).Child("0")
+	key := v.Document.KeyOf(s.container).Child("0")
 	if s.container.Kind == jsonc.Object {
-		key = settings.KeyOf(s.entry)
+		key = v.Document.KeyOf(s.entry)
 	}
 	if key == nil {
 		return nil, phrase{}
@@ -64,39 +65,45 @@ func handler(variant *schema.Key) Template {
 }
 
 func (v completer) stringValues(s *site, key *schema.Key) phrase {
-	var items []Completion
-	switch key.Path {
-	case "permissions.deny[]":
+	items := v.namesOf(key.Holds)
+	switch {
+	case key.Holds == schema.HoldsRule:
 		p := v.rulePhrase(s, true)
-		if p.start == 0 && p.end == len(s.text) {
+		if key.Parent != nil && key.Parent.Rules == "deny" && p.start == 0 && p.end == len(s.text) {
 			p.items = append(p.items, protectSecrets(s.container)...)
 		}
 		return p
-	case "permissions.allow[]", "permissions.ask[]", handlerKey + ".if":
-		return v.rulePhrase(s, true)
-	case matcherKey:
+	case key.Holds == schema.HoldsMatcher:
 		return v.matcherPhrase(s, eventOf(s.container))
-	case handlerKey + ".command", handlerKey + ".args[]", "statusLine.command", "subagentStatusLine.command", "fileSuggestion.command":
+	case key.Holds == schema.HoldsCommand:
 		return v.commandPhrase(s, eventOf(s.container))
-	case "permissions.additionalDirectories[]", "sandbox.filesystem.allowRead[]", "sandbox.filesystem.allowWrite[]",
-		"sandbox.filesystem.denyRead[]", "sandbox.filesystem.denyWrite[]":
+	case key.Holds == schema.HoldsPath:
 		return v.pathPhrase(s, 0, len(s.text), v.Snapshot.Dir, "")
-	case "enabledMcpjsonServers[]", "disabledMcpjsonServers[]", "allowedMcpServers[].serverName", "deniedMcpServers[].serverName", handlerKey + ".server":
-		items = foundWords(ValueCompletion, v.Snapshot.Servers()...)
-	case "agent":
-		items = v.agents()
-	case "model", "advisorModel", "fallbackModel[]", "availableModels[]", "deniedModels[]", handlerKey + ".model":
-		items = modelWords()
-	case "httpHookAllowedEnvVars[]", handlerKey + ".allowedEnvVars[]":
-		items = v.ownVariables()
-	case "env.*":
+	case key.IsEntryOf(schema.HoldsVariables):
 		items = words(ValueCompletion, variableValues(schema.LookupVariable(s.entry.Name()))...)
-	default:
+	case len(items) == 0:
 		items = words(ValueCompletion, slices.DeleteFunc(slices.Concat(key.Choices(), key.Examples), func(value string) bool {
 			return !v.valueWorks(key, value, eventOf(s.container))
 		})...)
 	}
 	return phrase{end: len(s.text), items: slices.DeleteFunc(items, func(item Completion) bool { return s.isListed(item.Label) })}
+}
+
+// namesOf offers the things of one sort that can be named here.
+func (v completer) namesOf(sort schema.Holding) []Completion {
+	switch sort {
+	case schema.HoldsAgent:
+		return v.agents()
+	case schema.HoldsModel:
+		return modelWords()
+	case schema.HoldsServer:
+		return foundWords(ValueCompletion, v.Snapshot.Servers()...)
+	case schema.HoldsSkill:
+		return v.skills()
+	case schema.HoldsVariable:
+		return v.ownVariables()
+	}
+	return nil
 }
 
 // valueWorks leaves out the valid values that would do nothing here.
@@ -196,27 +203,27 @@ func providedVariables(event *schema.Event) []Completion {
 // ownVariables are the names under "env", in this file or in force.
 func (v completer) ownVariables() []Completion {
 	var names []string
-	for _, variable := range v.Snapshot.Assuming(v.Document).Lookup("env").Members() {
+	for _, variable := range v.Snapshot.Assuming(v.Document).Variables() {
 		names = append(names, variable.Name)
 	}
 	return foundWords(VariableCompletion, names...)
 }
 
 func (v completer) configValues(s *site) ([]Completion, phrase) {
-	field := configFieldOf(s.container).Field(s.entry.Name())
-	switch path := s.container.Path(); {
-	case field == nil:
+	key := config.Child(configKeyOf(s.container), s.entry.Name())
+	switch {
+	case key == nil:
 		return nil, phrase{}
-	case len(path) == 2 && path[0] == "expect":
+	case key.Holds == schema.HoldsRule:
 		return nil, v.rulePhrase(s, false)
-	case len(path) == 1 && path[0] == "ignore":
+	case key.Required != nil:
 		text := `{"check": "` + placeholder("") + `", "reason": "` + placeholder("") + `"}`
 		return []Completion{{Label: "finding to ignore", Kind: SnippetCompletion, Text: text}}, phrase{}
-	case field.Kind != jsonc.String:
-		text := configSkeleton(*field)
+	case !key.Takes("string"):
+		text := configSkeleton(key)
 		return []Completion{{Label: text.Plain(s.span), Kind: SnippetCompletion, Text: text}}, phrase{}
 	}
-	items := words(ValueCompletion, field.Values...)
+	items := words(ValueCompletion, key.Enum...)
 	for i, item := range items {
 		if check := checks.All.Lookup(item.Label); check != nil {
 			items[i].Description = check.Summary

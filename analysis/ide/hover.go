@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/lint/configuration"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 // A Hover explains the key or value that Span covers. Markdown is empty if there is nothing to say.
@@ -37,7 +39,7 @@ func HoverAt(view *analysis.View, offset int) Hover {
 			v.describePlace(n),
 			v.describeValue(n),
 			[]string{v.describeScript(offset)},
-			keyFacts(n),
+			v.keyFacts(n),
 		)
 	}
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
@@ -49,7 +51,7 @@ func (v hoverer) describePlace(n *jsonc.Node) []string {
 	if i := slices.IndexFunc(v.Document.Rules, func(rule *settings.Rule) bool { return rule.Node == n }); i >= 0 {
 		return v.describeRule(&v.Document.Rules[i].Rule)
 	}
-	return describeKey(n)
+	return v.describeKey(n)
 }
 
 func (v hoverer) describeScript(offset int) string {
@@ -59,13 +61,7 @@ func (v hoverer) describeScript(offset int) string {
 	return ""
 }
 
-func configFieldOf(n *jsonc.Node) *configuration.Field {
-	field := configuration.Shape(checks.All)
-	for _, name := range n.Path() {
-		field = field.Field(name)
-	}
-	return field
-}
+func configKeyOf(n *jsonc.Node) *schema.Key { return config.KeyOf(configuration.Schema(checks.All), n) }
 
 func describeConfig(n *jsonc.Node) []string {
 	id := n.Name()
@@ -78,8 +74,8 @@ func describeConfig(n *jsonc.Node) []string {
 	if n.Key == nil {
 		n = n.Parent
 	}
-	if field := configFieldOf(n); field != nil && field.Description != "" {
-		return []string{"**" + display.MarkdownQuote(n.DottedPath()) + "**", field.Description}
+	if key := configKeyOf(n); key != nil && key.Description != "" {
+		return []string{"**" + display.MarkdownQuote(n.DottedPath()) + "**", key.Description}
 	}
 	return nil
 }

@@ -11,17 +11,17 @@ import (
 )
 
 // describeKey names a value's place and says what it is for.
-func describeKey(n *jsonc.Node) []string {
+func (v hoverer) describeKey(n *jsonc.Node) []string {
 	title := "**" + display.MarkdownQuote(n.DottedPath()) + "**"
-	key := settings.KeyOf(n)
+	key := v.Document.KeyOf(n)
 	switch {
 	case key == nil:
 		return []string{title}
-	case key.Path == "env.*":
+	case key.IsEntryOf(schema.HoldsVariables):
 		return []string{title, describeVariable(schema.LookupVariable(n.Name()))}
-	case key.Path == "hooks.*":
+	case key.IsEntryOf(schema.HoldsHooks):
 		return []string{title, describeEvent(schema.LookupEvent(n.Name()))}
-	case key.Path == matcherKey:
+	case key.Holds == schema.HoldsMatcher:
 		return []string{title, key.Description, describeMatching(eventOf(n))}
 	case len(key.Types) > 0:
 		title += " · " + strings.Join(key.Types, " or ")
@@ -31,8 +31,6 @@ func describeKey(n *jsonc.Node) []string {
 	}
 	return []string{title, key.Description}
 }
-
-const matcherKey = "hooks.*[].matcher"
 
 // eventOf returns the hook event that a node under "hooks" belongs to, or nil.
 func eventOf(n *jsonc.Node) *schema.Event {
@@ -91,8 +89,8 @@ func describeMatching(event *schema.Event) string {
 }
 
 // keyFacts gives what the catalog knows of a key beyond its purpose.
-func keyFacts(n *jsonc.Node) []string {
-	key := settings.KeyOf(n)
+func (v hoverer) keyFacts(n *jsonc.Node) []string {
+	key := v.Document.KeyOf(n)
 	if key == nil {
 		return nil
 	}
@@ -124,9 +122,9 @@ func needsRestart(key *schema.Key) bool {
 func docsOf(n *jsonc.Node, key *schema.Key) string {
 	page := *key
 	switch {
-	case key.Path == "env.*" && schema.LookupVariable(n.Name()) != nil:
+	case key.IsEntryOf(schema.HoldsVariables) && schema.LookupVariable(n.Name()) != nil:
 		page.Docs = "env-vars"
-	case key.Path == "hooks.*" && eventOf(n) != nil:
+	case key.IsEntryOf(schema.HoldsHooks) && eventOf(n) != nil:
 		page.Docs = "hooks#" + strings.ToLower(n.Name())
 	}
 	return page.DocsURL()

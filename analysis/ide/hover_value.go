@@ -10,7 +10,6 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
-	"settings-ls/schema"
 )
 
 // longestListing is about how many elements or members a hover lists.
@@ -32,11 +31,11 @@ func (v hoverer) whyIgnored(n *jsonc.Node) string {
 
 // describeValue says what is in force at a value's place, where that comes from, and what it beat.
 func (v hoverer) describeValue(n *jsonc.Node) []string {
-	path, inList := settingPath(n)
+	path, inList := settingPath(v.Document, n)
 	switch {
 	case inList:
 		return v.describeElement(n)
-	case settings.KeyOf(n) == nil && v.Snapshot.StatusOf(n).Reason == settings.UnknownKey:
+	case v.Document.KeyOf(n) == nil && v.Snapshot.StatusOf(n).Reason == settings.UnknownKey:
 		return nil
 	}
 	notes := v.notesOn(path)
@@ -51,14 +50,14 @@ func (v hoverer) describeValue(n *jsonc.Node) []string {
 }
 
 // settingPath returns the names under which a value is merged, as far as the first list, and whether there is one.
-func settingPath(n *jsonc.Node) (path []string, inList bool) {
+func settingPath(d *settings.Document, n *jsonc.Node) (path []string, inList bool) {
 	for ; n.Parent != nil; n = n.Parent {
 		if path = append(path, n.Name()); n.Key == nil {
 			path, inList = nil, true
 		}
 	}
 	slices.Reverse(path)
-	if key := schema.Lookup(path[:min(1, len(path))]...); key != nil && key.AliasOf != "" {
+	if key := d.Catalog.Lookup(path[:min(1, len(path))]...); key != nil && key.AliasOf != "" {
 		path[0] = key.AliasOf
 	}
 	return path, inList
@@ -185,7 +184,7 @@ func (v hoverer) describeElement(n *jsonc.Node) []string {
 		return nil
 	}
 	paragraphs := []string{"Set to " + display.MarkdownQuote(summaryOfNode(n)) + " in " + v.Document.Layer.String() + " settings, " + linkTo(v.View, n) + "."}
-	path, _ := settingPath(n)
+	path, _ := settingPath(v.Document, n)
 	if list := v.Snapshot.Lookup(path...); n.Key == nil && len(path) == len(n.Path())-1 && list != nil && v.isShared(list) {
 		paragraphs = append(paragraphs, "The list is joined from several files. "+v.listChildren(list))
 	}

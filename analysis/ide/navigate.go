@@ -25,14 +25,14 @@ func Definition(v *analysis.View, offset int) []source.Span {
 	if script := scriptAt(v, offset); script != "" {
 		return []source.Span{source.NewFile(script, "").Span(0, 0)}
 	}
-	path, inList := settingPath(n)
+	path, inList := settingPath(v.Document, n)
 	if winner := inForceAt(v, path); !inList && winner != nil && !isContainer(n) {
 		return []source.Span{winner.Node.Entry()}
 	}
 	if by := v.Snapshot.Assuming(v.Document).StatusOf(n).By; by != nil {
 		return []source.Span{by.Entry()}
 	}
-	if isRuleList(n.Parent) {
+	if isRuleList(v.Document, n.Parent) {
 		return coverers(v, n)
 	}
 	return relatedTo(v, n)
@@ -102,7 +102,7 @@ func References(v *analysis.View, offset int, includeItself bool) []source.Span 
 	}
 	var spans []source.Span
 	for _, d := range v.Snapshot.Documents {
-		for _, same := range counterparts(n, d.Root()) {
+		for _, same := range counterparts(n, d) {
 			switch {
 			case same == n && !includeItself:
 			case same.Key != nil:
@@ -115,16 +115,16 @@ func References(v *analysis.View, offset int, includeItself bool) []source.Span 
 	return spans
 }
 
-// counterparts returns the values under root that stand where n does, at any index of a list.
-func counterparts(n, root *jsonc.Node) []*jsonc.Node {
+// counterparts returns the values in d that stand where n does, at any index of a list.
+func counterparts(n *jsonc.Node, d *settings.Document) []*jsonc.Node {
 	if n.Parent == nil {
-		return []*jsonc.Node{root}
+		return []*jsonc.Node{d.Root()}
 	}
 	var parents []*jsonc.Node
-	if isRuleList(n.Parent) {
-		parents = slices.DeleteFunc(slices.Clone(root.Get("permissions").Members()), func(list *jsonc.Node) bool { return !isRuleList(list) })
+	if isRuleList(d, n.Parent) {
+		parents = slices.DeleteFunc(slices.Clone(d.Root().Get(n.Parent.Parent.Path()...).Members()), func(list *jsonc.Node) bool { return !isRuleList(d, list) })
 	} else {
-		parents = counterparts(n.Parent, root)
+		parents = counterparts(n.Parent, d)
 	}
 	var found []*jsonc.Node
 	for _, parent := range parents {
@@ -140,7 +140,7 @@ func counterparts(n, root *jsonc.Node) []*jsonc.Node {
 	return found
 }
 
-func isRuleList(n *jsonc.Node) bool {
-	key := settings.KeyOf(n)
-	return n.Is(jsonc.Array) && key != nil && slices.Contains([]string{"permissions.allow", "permissions.ask", "permissions.deny"}, key.Path)
+func isRuleList(d *settings.Document, n *jsonc.Node) bool {
+	key := d.KeyOf(n)
+	return n.Is(jsonc.Array) && key != nil && key.Rules != ""
 }

@@ -114,14 +114,14 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 		e.addIgnored(s, d)
 	}
 	if options.Key != "" && len(e.Values)+len(e.Ignored) == 0 && e.catalogKey() == nil {
-		return nil, fmt.Errorf("%q is not a key of Claude Code %s, and no file that loads sets it", options.Key, schema.ClaudeCodeVersion)
+		return nil, fmt.Errorf("%q is not a key of Claude Code %s, and no file that loads sets it", options.Key, s.Version)
 	}
 	e.addNotes(s)
 	return e, nil
 }
 
 func (e *Effective) catalogKey() *schema.Key {
-	return schema.Lookup(strings.Split(e.options.Key, ".")...)
+	return e.env.Catalog.Lookup(strings.Split(e.options.Key, ".")...)
 }
 
 // concerns reports whether a dotted path is at, under or above the key asked for.
@@ -287,7 +287,8 @@ func (e *Effective) addNotes(s *settings.Snapshot) {
 		e.Notes = append(e.Notes, "With no mode set, an interactive session starts in auto mode where that is available.")
 	}
 	if slices.ContainsFunc(e.Values, func(v EffectiveValue) bool {
-		return v.Layer == settings.Project && (v.Key == "permissions.allow" || v.Key == "permissions.additionalDirectories")
+		key := s.Catalog.Lookup(strings.Split(v.Key, ".")...)
+		return v.Layer == settings.Project && key != nil && key.NeedsTrust
 	}) {
 		e.Notes = append(e.Notes, "The project file's allow rules and additional directories count only once you trust the folder.")
 	}

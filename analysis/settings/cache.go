@@ -16,14 +16,9 @@ import (
 // often that is edited. The zero value is ready, and safe for concurrent use.
 type Cache struct {
 	mu        sync.Mutex
-	documents map[documentKey]cachedDocument
+	documents map[origin]cachedDocument
 	patterns  [permission.Deny + 1]map[string]*permission.Pattern
 	rules     int // in documents
-}
-
-type documentKey struct {
-	Candidate
-	anchor string
 }
 
 type cachedDocument struct {
@@ -41,13 +36,13 @@ func Load(env Env) *Snapshot { return new(Cache).Load(env) }
 func (c *Cache) Load(env Env) *Snapshot {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	candidates := env.candidates()
-	documents := c.read(env, candidates)
+	candidates := SettingsKind.locate(env)
+	documents := c.read(env, SettingsKind, candidates)
 
 	// A trusted file's env can move the user's folder (loc/config-dir-in-user-env).
 	before := env.UserDir()
 	for _, d := range documents {
-		if dir := d.Lookup("env", "CLAUDE_CONFIG_DIR"); dir != nil && d.State == Loaded && !env.Isolated {
+		if dir := d.Variable("CLAUDE_CONFIG_DIR"); dir != nil && d.State == Loaded && !env.Isolated {
 			env.ConfigDir = dir.Text
 		}
 	}
@@ -56,7 +51,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
 			documents[0] = c.replaced(documents[0], before)
 		}
-		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
+		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, SettingsKind, user), documents)
 	}
 	env.FS = env.confined(candidates)
 	return newSnapshot(env, candidates, documents, nil)
@@ -64,16 +59,16 @@ func (c *Cache) Load(env Env) *Snapshot {
 
 // replaced returns a document like d, in the state Replaced.
 func (c *Cache) replaced(d *Document, anchor string) *Document {
-	d = newDocument(Candidate{d.Layer, d.Path}, reading{data: d.Encoding.Encode(d.File.Text)}, ruleParser{anchor, c.pattern})
+	d = newDocument(origin{Candidate{d.Layer, d.Path}, d.Kind, d.target, anchor}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
 	d.State = Replaced
 	return d
 }
 
 // read returns the documents of the candidates that exist.
-func (c *Cache) read(env Env, candidates []Candidate) []*Document {
+func (c *Cache) read(env Env, kind *Kind, candidates []Candidate) []*Document {
 	var documents []*Document
 	for _, file := range candidates {
-		key := documentKey{file, env.anchor(file)}
+		key := origin{file, kind, env.Target, env.anchor(file)}
 		data, err := env.FS.ReadFile(file.Path)
 		cached, known := c.documents[key]
 		if known && err == nil && bytes.Equal(cached.data, data) {
@@ -89,7 +84,7 @@ func (c *Cache) read(env Env, candidates []Candidate) []*Document {
 		if errors.Is(err, fs.ErrNotExist) && file.Layer != Flag {
 			continue
 		}
-		d := newDocument(file, content, ruleParser{key.anchor, c.pattern})
+		d := newDocument(key, content, c.pattern)
 		documents = append(documents, d)
 		if err == nil {
 			c.keep(key, cachedDocument{data, d})
@@ -98,9 +93,9 @@ func (c *Cache) read(env Env, candidates []Candidate) []*Document {
 	return documents
 }
 
-func (c *Cache) keep(key documentKey, document cachedDocument) {
+func (c *Cache) keep(key origin, document cachedDocument) {
 	if c.documents == nil {
-		c.documents = map[documentKey]cachedDocument{}
+		c.documents = map[origin]cachedDocument{}
 	}
 	c.documents[key] = document
 	c.rules += len(document.Rules)

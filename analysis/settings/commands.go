@@ -22,22 +22,14 @@ type Command struct {
 	Args *jsonc.Node
 	// Key is the top-level key that holds the command.
 	Key string
-	// Hook and Event are nil unless Key is "hooks".
+	// Hook and Event are nil unless the command is a hook's.
 	Hook     *Hook
 	Event    *schema.Event
 	Document *Document
 }
 
-// The top-level keys, beside "hooks", that hold a command: in a member, or as their value.
-var (
-	commandObjects = []string{"statusLine", "subagentStatusLine", "fileSuggestion"}
-	helperKeys     = []string{"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "customHeadersHelper", "gcpAuthRefresh", "otelHeadersHelper", "proxyAuthHelper"}
-)
-
-// RunsCommand reports whether a top-level key other than "hooks" holds a command.
-func RunsCommand(key string) bool {
-	return slices.Contains(commandObjects, key) || slices.Contains(helperKeys, key)
-}
+// CommandHoldings are those of the values that Claude Code runs.
+var CommandHoldings = []schema.Holding{schema.HoldsCommand, schema.HoldsHelper}
 
 // Commands parses the commands of a document.
 func (d *Document) Commands() []*Command {
@@ -46,7 +38,7 @@ func (d *Document) Commands() []*Command {
 		if hook.Handler.Get("type").Str() != "command" {
 			continue
 		}
-		c := &Command{Node: hook.Handler.Get("command"), Key: "hooks", Hook: hook, Event: schema.LookupEvent(hook.Event.Name()), Document: d}
+		c := &Command{Node: hook.Handler.Get("command"), Key: hook.Event.Parent.Name(), Hook: hook, Event: schema.LookupEvent(hook.Event.Name()), Document: d}
 		switch args := hook.Handler.Get("args"); {
 		case args.Is(jsonc.Array):
 			words := []string{c.Node.Text}
@@ -61,18 +53,10 @@ func (d *Document) Commands() []*Command {
 		}
 		commands = append(commands, c)
 	}
-	for _, member := range d.Root().Members() {
-		node := member
-		switch {
-		case slices.Contains(commandObjects, member.Name()):
-			node = member.Get("command")
-		case !slices.Contains(helperKeys, member.Name()):
-			continue
-		case strings.ContainsAny(member.Text, `\%`):
-			continue // on Windows, helpers do not go through a POSIX shell
-		}
-		if node.Is(jsonc.String) {
-			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: member.Name(), Document: d})
+	for _, node := range d.Holding(CommandHoldings...) {
+		forWindows := d.KeyOf(node).Holds == schema.HoldsHelper && strings.ContainsAny(node.Text, `\%`)
+		if node.Is(jsonc.String) && !forWindows {
+			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: node.Path()[0], Document: d})
 		}
 	}
 	return commands
@@ -95,7 +79,7 @@ func (c *Command) SpanOf(script shell.Script) source.Span {
 // Managed commands get none from the project and local files (hook/managed-env).
 func (s *Snapshot) VariableFor(c *Command, name string) *Value {
 	for _, d := range slices.Backward(s.loaded) {
-		if value := d.Lookup("env", name); value != nil && (c.Document.Layer != Managed || !d.Layer.InRepository()) {
+		if value := d.Variable(name); value != nil && (c.Document.Layer != Managed || !d.Layer.InRepository()) {
 			return value
 		}
 	}

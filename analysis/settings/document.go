@@ -7,14 +7,18 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
-// A Document is one settings file, validated for its layer. It is immutable.
+// A Document is one file of some kind, validated for its layer. It is immutable.
 // Its Rules and Hooks are there even if the file is dropped.
 type Document struct {
-	Layer Layer
-	Path  string
+	Kind *Kind
+	// Catalog holds the keys of that kind.
+	Catalog *schema.Catalog
+	Layer   Layer
+	Path    string
 	// File and Tree are never nil; they are empty if Err is set.
 	File     *source.File
 	Tree     *jsonc.Tree
@@ -32,6 +36,7 @@ type Document struct {
 	// Hooks are the well-formed handlers.
 	Hooks []*Hook
 
+	target   target.Target
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
@@ -72,8 +77,8 @@ func (d *Document) Root() *jsonc.Node { return d.Tree.Root }
 func (d *Document) Lookup(path ...string) *Value { return d.settings.Get(path...) }
 
 // KeyOf returns the catalog's key for a value or member name, or nil. Unlike
-// schema.Lookup, it selects the variant of a hook or marketplace by its tag.
-func KeyOf(node *jsonc.Node) *schema.Key {
+// Catalog.Lookup, it selects the variant of a hook or marketplace by its tag.
+func (d *Document) KeyOf(node *jsonc.Node) *schema.Key {
 	if node.IsKey() {
 		node = node.Parent
 	}
@@ -82,13 +87,13 @@ func KeyOf(node *jsonc.Node) *schema.Key {
 	case node == nil || node.Parent == nil:
 		return nil
 	case node.Parent.Parent == nil:
-		key = schema.Lookup(node.Name())
+		key = d.Catalog.Lookup(node.Name())
 	case node.Key != nil:
-		if parent := KeyOf(node.Parent); parent != nil {
+		if parent := d.KeyOf(node.Parent); parent != nil {
 			key = memberKey(parent, node.Name())
 		}
 	default:
-		key = KeyOf(node.Parent).Child("0")
+		key = d.KeyOf(node.Parent).Child("0")
 	}
 	if key == nil || key.Tag == "" {
 		return key
@@ -111,15 +116,22 @@ type reading struct {
 	previous *jsonc.Tree
 }
 
-func newDocument(file Candidate, content reading, rules ruleParser) *Document {
+// An origin is all that a document depends on, apart from its content.
+type origin struct {
+	Candidate
+	kind   *Kind
+	target target.Target
+	anchor string
+}
+
+func newDocument(from origin, content reading, parseRule func(string, permission.List) *permission.Pattern) *Document {
 	text, encoding := source.Decode(content.data)
-	d := &Document{Layer: file.Layer, Path: file.Path, File: source.NewFile(file.Path, text), Encoding: encoding, Err: content.err}
-	if strings.TrimSpace(text) == "" { // Unicode's spaces too (location/nbsp-only)
-		d.Tree = &jsonc.Tree{File: d.File}
-	} else {
-		d.Tree = jsonc.Reparse(content.previous, d.File)
+	d := &Document{
+		Kind: from.kind, Catalog: from.kind.catalog(from.target), target: from.target,
+		Layer: from.Layer, Path: from.Path, File: source.NewFile(from.Path, text), Encoding: encoding, Err: content.err,
 	}
-	validate(d, rules)
+	d.Tree = d.Kind.parse(content.previous, d.File)
+	validate(d, ruleParser{from.anchor, parseRule})
 	if d.Layer == Managed {
 		d.lostGuards, d.holdsPolicy = lostGuards(d), holdsPolicy(d)
 	}

@@ -28,13 +28,13 @@ type Effort struct {
 func (s *Snapshot) resolveEffort() {
 	e := &s.Effort
 	e.ModelFrom = s.Lookup("model")
-	if variable := s.Lookup("env", "ANTHROPIC_MODEL"); variable.Str() != "" {
+	if variable := s.Variable("ANTHROPIC_MODEL"); variable.Str() != "" {
 		s.ignore(e.ModelFrom, Overridden, variable)
 		e.ModelFrom = variable
 	}
 	e.Model = schema.LookupModel(e.ModelFrom.Str())
 	if e.Model != nil && !strings.Contains(e.ModelFrom.Str(), e.Model.ID) {
-		if pinned := s.Lookup("env", e.Model.AliasVariable); pinned.Str() != "" {
+		if pinned := s.Variable(e.Model.AliasVariable); pinned.Str() != "" {
 			e.Model, e.ModelFrom = schema.LookupModel(pinned.Text), pinned
 		}
 	}
@@ -82,7 +82,7 @@ func (s *Snapshot) effortRequests() []*Value {
 		}
 		requests = append(requests, general, s.forModel(d.settings, "effortLevel"))
 	}
-	variable := s.Lookup("env", EffortVariable)
+	variable := s.Variable(EffortVariable)
 	if level := strings.ToLower(variable.Str()); level == "auto" || level == "unset" || slices.Contains(effortLevels, level) {
 		requests = append(requests, variable)
 	}

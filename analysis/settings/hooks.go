@@ -26,10 +26,12 @@ func (v *validator) event(member *jsonc.Node, key *schema.Key) (*Value, damage) 
 
 func hooksIn(d *Document) []*Hook {
 	var hooks []*Hook
-	for _, event := range d.Lookup("hooks").Members() {
-		for _, group := range event.Children {
-			for _, handler := range group.Get("hooks").Elements() {
-				hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
+	for _, section := range d.ValuesHolding(schema.HoldsHooks) {
+		for _, event := range section.Members() {
+			for _, group := range event.Children {
+				for _, handler := range group.Get("hooks").Elements() {
+					hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
+				}
 			}
 		}
 	}
@@ -45,10 +47,10 @@ const strayDepth = 3
 func (v *validator) findStrayHooks(all *Value) {
 	for _, member := range all.Node.Members() {
 		var stray, lost *jsonc.Node
-		if member.Name() == "hooks" {
-			stray, lost = strayInHooks(member), member
+		if key := v.Catalog.Lookup(member.Name()); key != nil && key.Holds == schema.HoldsHooks {
+			stray, lost = v.strayInHooks(member), member
 		} else {
-			stray = strayInMember(member, strayDepth, true)
+			stray = v.strayInMember(member, strayDepth, true)
 		}
 		if stray == nil {
 			continue
@@ -61,7 +63,7 @@ func (v *validator) findStrayHooks(all *Value) {
 		if v.Layer == Managed {
 			fault.Cost, fault.Lost = schema.CostEntry, cmp.Or(lost, stray)
 			if lost != nil {
-				all.remove("hooks")
+				all.remove(member.Name())
 				v.ignored.add(Status{Reason: Invalid, Node: member})
 			}
 		}
@@ -69,21 +71,21 @@ func (v *validator) findStrayHooks(all *Value) {
 	}
 }
 
-func strayInHooks(hooks *jsonc.Node) *jsonc.Node {
+func (v *validator) strayInHooks(hooks *jsonc.Node) *jsonc.Node {
 	if isGroup(hooks) || slices.ContainsFunc(hooks.Elements(), func(n *jsonc.Node) bool { return n.Is(jsonc.Object) }) {
 		return hooks
 	}
 	if hooks.Kind == jsonc.Array {
-		return strayIn(hooks, strayDepth, true)
+		return v.strayIn(hooks, strayDepth, true)
 	}
 	for _, event := range hooks.Members() {
 		if event.Kind != jsonc.Array {
-			if stray := strayIn(event, strayDepth, schema.LookupEvent(event.Name()) == nil); stray != nil {
+			if stray := v.strayIn(event, strayDepth, schema.LookupEvent(event.Name()) == nil); stray != nil {
 				return stray
 			}
 		}
 		for _, group := range event.Elements() {
-			if stray := strayIn(group, strayDepth, false); stray != nil {
+			if stray := v.strayIn(group, strayDepth, false); stray != nil {
 				return stray
 			}
 		}
@@ -92,7 +94,7 @@ func strayInHooks(hooks *jsonc.Node) *jsonc.Node {
 }
 
 // strayIn returns a guard event in node or, if groups are out of place there, a group.
-func strayIn(node *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
+func (v *validator) strayIn(node *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
 	if depth < 0 || len(node.Children) == 0 {
 		return nil
 	}
@@ -104,27 +106,32 @@ func strayIn(node *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
 		if node.Key == nil && node.Parent.Name() == "hooks" && node.Get("type") != nil {
 			below = -1 // a handler's fields are its own
 		}
-		if stray := strayInMember(child, below, groupsStray); stray != nil && (child.Key == nil || node.Get(child.Name()) == child) {
+		if stray := v.strayInMember(child, below, groupsStray); stray != nil && (child.Key == nil || node.Get(child.Name()) == child) {
 			return stray
 		}
 	}
 	return nil
 }
 
-func strayInMember(member *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
+func (v *validator) strayInMember(member *jsonc.Node, depth int, groupsStray bool) *jsonc.Node {
 	if member.Key == nil {
-		return strayIn(member, depth, groupsStray)
-	}
-	switch member.Name() {
-	case "env", "enabledPlugins", "extraKnownMarketplaces", "lspServers", "managedMcpServers", "mcpServers", "modelSettings", "pluginConfigs", "skillOverrides":
-		return nil // these hold names that users choose
+		return v.strayIn(member, depth, groupsStray)
 	}
 	event := schema.LookupEvent(member.Name())
 	isEmpty := member.Kind <= jsonc.Null || member.Kind == jsonc.Array && len(member.Children) == 0
 	if event != nil && event.Guard && !isEmpty {
 		return member
 	}
-	return strayIn(member, depth, groupsStray && event == nil)
+	if stray := v.strayIn(member, depth, groupsStray && event == nil); stray != nil && !v.hasFreeNames(member.Name()) {
+		return stray
+	}
+	return nil
+}
+
+// hasFreeNames goes by the name alone, at any depth, as Claude Code does.
+func (v *validator) hasFreeNames(name string) bool {
+	key, foreign := v.Catalog.Lookup(name), schema.LookupForeignKey(name)
+	return key != nil && key.FreeNames || foreign != nil && foreign.FreeNames
 }
 
 func isGroup(node *jsonc.Node) bool {

@@ -2,64 +2,57 @@ package settings
 
 import (
 	"slices"
+	"strings"
 
 	"settings-ls/schema"
 )
-
-// locks are the switches that leave only managed settings to supply some keys.
-var locks = [...]struct{ lock, key []string }{
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "allow"}},
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "ask"}},
-	{[]string{"allowManagedPermissionRulesOnly"}, []string{"permissions", "deny"}},
-	{[]string{"allowManagedHooksOnly"}, []string{"hooks"}},
-	{[]string{"allowManagedHooksOnly"}, []string{"statusLine"}},
-	{[]string{"allowManagedHooksOnly"}, []string{"subagentStatusLine"}},
-	{[]string{"allowManagedHooksOnly"}, []string{"fileSuggestion"}},
-	{[]string{"strictPluginOnlyCustomization"}, []string{"hooks"}},
-	{[]string{"disableAllHooks"}, []string{"hooks"}},
-	{[]string{"disableAllHooks"}, []string{"statusLine"}},
-	{[]string{"disableAllHooks"}, []string{"subagentStatusLine"}},
-	{[]string{"disableAllHooks"}, []string{"fileSuggestion"}},
-	{[]string{"allowManagedMcpServersOnly"}, []string{"allowedMcpServers"}},
-	{[]string{"sandbox", "allowManagedExcludedCommandsOnly"}, []string{"sandbox", "excludedCommands"}},
-	{[]string{"sandbox", "network", "allowManagedDomainsOnly"}, []string{"sandbox", "network", "allowedDomains"}},
-	{[]string{"sandbox", "filesystem", "allowManagedReadPathsOnly"}, []string{"sandbox", "filesystem", "allowRead"}},
-}
 
 // unlockedSettings returns the settings of each loaded file, without what a lock switches off.
 func (s *Snapshot) unlockedSettings() []*Value {
 	files := make([]*Value, len(s.loaded))
 	for i, d := range s.loaded {
-		files[i] = d.settings
+		files[i] = s.unlocked(d.settings, func(name string) *schema.Key { return s.Catalog.Lookup(name) })
 	}
-	for _, entry := range locks {
-		lock := s.lookupScalar(entry.lock)
-		if !lock.IsTrue() && !slices.Contains(lock.Strings(), entry.key[0]) { // a list names what it locks (hook/locks)
-			continue
-		}
-		// Only a managed disableAllHooks reaches managed hooks (lock/disableAllHooks-project).
-		reachesManaged := lock.Name == "disableAllHooks" && lock.Document.Layer == Managed
-		for i, d := range s.loaded {
-			if locked := files[i].Get(entry.key...); locked != nil && (d.Layer != Managed || reachesManaged) {
-				s.ignore(locked, Locked, lock)
-				files[i] = without(files[i], entry.key)
-			}
-		}
-	}
-	s.leaveToManaged(files, "enforceAvailableModels")
 	return files
 }
 
-// leaveToManaged takes a key from the other layers' files if managed settings hold
-// anything at all, even an unknown key (merge/enforceAvailableModels-beside-unknown-managed-key).
-func (s *Snapshot) leaveToManaged(files []*Value, name string) {
-	policy := slices.IndexFunc(s.loaded, func(d *Document) bool { return d.Layer == Managed && len(d.settings.Children) > 0 })
-	for i, file := range files[:max(policy, 0)] {
-		if value := file.Get(name); value != nil {
-			s.ignore(value, LeftToManaged, s.loaded[policy].settings.Children[0])
-			files[i] = without(file, []string{name})
+func (s *Snapshot) unlocked(object *Value, keyOf func(name string) *schema.Key) *Value {
+	members := make([]*Value, 0, len(object.Children))
+	for _, member := range object.Children {
+		key := keyOf(member.Name)
+		if reason, by := s.lockOn(key, member.Document.Layer); by != nil {
+			s.ignore(member, reason, by)
+			continue
+		}
+		if key != nil && key.Properties != nil && member.Members() != nil {
+			member = s.unlocked(member, key.Child)
+		}
+		members = append(members, member)
+	}
+	return object.with(members)
+}
+
+// lockOn returns the value that takes a key away from a layer, if there is one.
+func (s *Snapshot) lockOn(key *schema.Key, layer Layer) (Reason, *Value) {
+	if key == nil {
+		return InForce, nil
+	}
+	for _, dotted := range key.LockedBy {
+		path := strings.Split(dotted, ".")
+		lock := s.lookupScalar(path)
+		isOn := lock.IsTrue() || slices.Contains(lock.Strings(), key.Path) // a list names what it locks (hook/locks)
+		if isOn && (layer != Managed || lock.Document.Layer == Managed && s.Catalog.Lookup(path...).LocksManaged) {
+			return Locked, lock
 		}
 	}
+	if key.LeftToManaged && layer != Managed {
+		for _, d := range s.loaded {
+			if d.Layer == Managed && len(d.settings.Children) > 0 {
+				return LeftToManaged, d.settings.Children[0]
+			}
+		}
+	}
+	return InForce, nil
 }
 
 // lookupScalar merges one scalar ahead of the rest.
@@ -69,18 +62,8 @@ func (s *Snapshot) lookupScalar(path []string) *Value {
 		if value := d.Lookup(path...); winner == nil {
 			winner = value
 		} else if value != nil {
-			winner = merger{}.values(winner, value, schema.Lookup(path...))
+			winner = merger{}.values(winner, value, s.Catalog.Lookup(path...))
 		}
 	}
 	return winner
-}
-
-// without returns an object less the member at path, which must exist.
-func without(object *Value, path []string) *Value {
-	i, members := object.index(path[0]), slices.Clone(object.Children)
-	if len(path) == 1 {
-		return object.with(slices.Delete(members, i, i+1))
-	}
-	members[i] = without(members[i], path[1:])
-	return object.with(members)
 }

@@ -48,7 +48,7 @@ func (m merger) objects(low, high *Value, key *schema.Key) *Value {
 		case key != nil && key.Merge == schema.ReplaceEntries:
 			members[i] = m.override(members[i], Overridden, member)
 		case high.Node.Parent == nil:
-			members[i] = m.values(members[i], member, schema.Lookup(member.Name))
+			members[i] = m.values(members[i], member, high.Document.Catalog.Lookup(member.Name))
 		default:
 			members[i] = m.values(members[i], member, key.Child(member.Name))
 		}

@@ -58,7 +58,7 @@ func outlastsFallback(earlier, later *Value) bool {
 
 // modeBlock returns the value that rules a mode out, or nil.
 func (s *Snapshot) modeBlock(mode string) *Value {
-	scrub := s.Lookup("env", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")
+	scrub := s.Variable("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")
 	if mode != permission.ModeDefault && SwitchedOn(scrub.Str()) {
 		return scrub // mode/env-scrub
 	}

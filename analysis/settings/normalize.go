@@ -69,7 +69,7 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 		at := slices.IndexFunc(v.Faults[first:], func(f Fault) bool {
 			return f.Lost == member && len(f.Becomes.Elements()) == 0 || f.Lost.Parent == member // a string read as a list loses nothing
 		})
-		_, holdsRules := ruleList(restriction)
+		holdsRules := restriction.Rules != ""
 		// One readable rule keeps the grants; in the sandbox, one unreadable entry loses them.
 		if holdsRules && (member.Kind == jsonc.Null || section.Get(member.Name()) != nil) || !holdsRules && at < 0 {
 			continue
@@ -101,18 +101,18 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 	for _, member := range object.Children {
 		var child *schema.Key
 		if key == nil {
-			child = schema.Lookup(member.Name)
+			child = v.Catalog.Lookup(member.Name)
 		} else {
 			child = key.Properties[member.Name]
 		}
 		kept, listed := member, member
 		anyLayer := child != nil && child.AnyLayerValue != "" && child.AnyLayerValue == member.Text
 		switch {
-		case key != nil && key.Path == "env" && !variableWorksIn(member, v.Layer):
+		case key != nil && key.Holds == schema.HoldsVariables && !variableWorksIn(member, v.Layer):
 			kept = nil
 		case child != nil && !child.WorksIn(v.Layer) && !anyLayer:
 			kept = nil
-		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Path == "env"):
+		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Holds == schema.HoldsVariables):
 			kept, listed = v.forLayer(member, child)
 			if child.Handling(v.Layer).DropsEmpty && len(listed.Children) == 0 {
 				listed = nil

@@ -14,17 +14,8 @@ type ruleParser struct {
 	parse  func(text string, list permission.List) *permission.Pattern
 }
 
-func ruleList(key *schema.Key) (permission.List, bool) {
-	switch key.Path {
-	case "permissions.allow":
-		return permission.Allow, true
-	case "permissions.ask":
-		return permission.Ask, true
-	case "permissions.deny":
-		return permission.Deny, true
-	}
-	return 0, false
-}
+// ruleLists gives the meaning of a key's Rules.
+var ruleLists = map[string]permission.List{"allow": permission.Allow, "ask": permission.Ask, "deny": permission.Deny}
 
 // ruleValues parses a list of rules, and returns those that Claude Code does not skip.
 func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permission.List) *Value {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/schema"
 )
 
 // A Status says whether a value in a file is in force, and if not, why.
@@ -17,6 +16,8 @@ type Status struct {
 	// By is the value that wins, locks or blocks, where there is one, and ByLayer its layer.
 	By      *jsonc.Node
 	ByLayer Layer
+
+	version string // the release that lacks an UnknownKey
 }
 
 // A Reason is why a value has no effect.
@@ -59,7 +60,7 @@ func (s Status) String() string {
 	case ReadAsAbsent:
 		return "null is read as if the key were absent"
 	case UnknownKey:
-		return "not a key that Claude Code " + schema.ClaudeCodeVersion + " reads here"
+		return "not a key that Claude Code " + s.version + " reads here"
 	case Duplicate:
 		return "replaced by a later key of the same name"
 	case AliasBesideKey:

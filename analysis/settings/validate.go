@@ -38,7 +38,7 @@ func validate(d *Document, rules ruleParser) {
 		d.Faults = []Fault{{Problem: NotAnObject, Node: root, Lost: root, Cost: schema.CostFile}}
 	}
 	for _, member := range v.members(root) {
-		key := schema.Lookup(member.Name())
+		key := d.Catalog.Lookup(member.Name())
 		if key != nil && key.AliasOf != "" && root.Get(key.AliasOf).Value() != nil {
 			v.ignored.add(Status{Reason: AliasBesideKey, Node: member, By: root.Get(key.AliasOf), ByLayer: d.Layer})
 			continue
@@ -94,7 +94,7 @@ func (v *validator) unchecked(node *jsonc.Node) *Value {
 }
 
 func (v *validator) unknown(member *jsonc.Node) *Value {
-	v.ignored.add(Status{Reason: UnknownKey, Node: member})
+	v.ignored.add(Status{Reason: UnknownKey, Node: member, version: v.target.Version})
 	return v.unchecked(member)
 }
 
@@ -198,7 +198,7 @@ func (v *validator) coerce(node *jsonc.Node, key *schema.Key, coercion schema.Co
 
 // shape validates node and what it holds.
 func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
-	if violation := key.Validate(outline(node)); violation != schema.Valid {
+	if violation := Violation(node, key); violation != schema.Valid {
 		return nil, v.fail(Problem(violation), node, key)
 	}
 	switch {
@@ -208,6 +208,11 @@ func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		return v.object(node, key)
 	}
 	return v.unchecked(node), intact
+}
+
+// Violation checks node against the constraints of its own key, leaving out what it holds.
+func Violation(node *jsonc.Node, key *schema.Key) schema.Violation {
+	return key.Validate(outline(node))
 }
 
 // outline returns as much of node as its own key's constraints look at.
@@ -222,7 +227,7 @@ func outline(node *jsonc.Node) any {
 }
 
 func (v *validator) list(node *jsonc.Node, key *schema.Key) (*Value, damage) {
-	if list, ok := ruleList(key); ok {
+	if list, ok := ruleLists[key.Rules]; ok {
 		return v.ruleValues(node, key, list), intact
 	}
 	list, worst := v.newValue(node), intact
@@ -252,7 +257,7 @@ func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		var value *Value
 		harm := intact
 		switch child := memberKey(key, member.Name()); {
-		case key.Path == "hooks":
+		case key.Holds == schema.HoldsHooks:
 			value, harm = v.event(member, child)
 		case child != nil:
 			value, harm = v.value(member, child)

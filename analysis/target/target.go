@@ -8,10 +8,12 @@ import "settings-ls/schema"
 type Target struct {
 	OS      OS
 	Version string
+	// Catalog holds the settings keys that the release reads.
+	Catalog *schema.Catalog
 }
 
 // On returns the newest release that is modelled, on a system.
-func On(os OS) Target { return Target{os, schema.ClaudeCodeVersion} }
+func On(os OS) Target { return Target{os, schema.ClaudeCodeVersion, schema.Settings} }
 
 // An OS is a value of runtime.GOOS. Its methods handle paths as that system does, on any host.
 type OS string

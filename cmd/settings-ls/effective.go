@@ -18,7 +18,7 @@ func (a *app) effectiveCommand() *cobra.Command {
 		Example: "  settings-ls effective\n  settings-ls effective permissions.deny",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return schema.Names(), cobra.ShellCompDirectiveNoFileComp
+			return schema.Settings.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
 	format := formatFlag(cmd, "text", "json")

@@ -44,9 +44,9 @@ func checkConfigShape(p *lint.Pass) {
 	if p.Root == nil {
 		return
 	}
-	problems := Shape(p.Suite).problems(p.Root)
-	for _, ignore := range p.Root.Get("ignore").Elements() {
-		problems = append(problems, missingFields(ignore)...)
+	var problems []lint.Diagnostic
+	for _, problem := range config.Validate(p.Root, Schema(p.Suite)) {
+		problems = append(problems, describe(problem))
 	}
 	for _, entry := range p.Root.Get("layers").Members() {
 		if !doublestar.ValidatePattern(entry.Name()) {

@@ -55,15 +55,13 @@ var colorVariable = &lint.Check{
 	Bad:      lint.Example{User: `{ "env": { "NO_COLOR": "1" } }`},
 	Good:     lint.Example{User: `{ "theme": "dark-ansi" }`},
 	Run: func(p *lint.Pass) {
-		for _, n := range variablesOf(p) {
+		for _, n := range p.Document.Variables() {
 			if n.Name() == "NO_COLOR" || n.Name() == "FORCE_COLOR" {
 				p.Report(lint.Diagnostic{Span: n.Key.Span, Consequence: "this reaches only the commands that Claude Code starts", Remedy: "for its own interface, export it in your shell"})
 			}
 		}
 	},
 }
-
-func variablesOf(p *lint.Pass) []*jsonc.Node { return p.Root.Get("env").Members() }
 
 // moving takes a variable out of env and sets a key to value instead.
 func moving(p *lint.Pass, n *jsonc.Node, value string, path ...string) func() []source.Edit {
@@ -79,19 +77,19 @@ func moving(p *lint.Pass, n *jsonc.Node, value string, path ...string) func() []
 }
 
 // settingNamed returns the key that a name in env stands for, or nil.
-func settingNamed(name string) *schema.Key {
+func settingNamed(p *lint.Pass, name string) *schema.Key {
 	if name == "" || name[0] < 'a' || name[0] > 'z' {
 		return nil
 	}
-	if key := schema.Lookup(name); key != nil || name == strings.ToLower(name) {
+	if key := p.Document.Catalog.Lookup(name); key != nil || name == strings.ToLower(name) {
 		return key
 	}
-	return schema.Lookup("permissions", name)
+	return p.Document.Catalog.Lookup("permissions", name)
 }
 
 func checkSettingsInEnv(p *lint.Pass) {
-	for _, n := range variablesOf(p) {
-		key := settingNamed(n.Name())
+	for _, n := range p.Document.Variables() {
+		key := settingNamed(p, n.Name())
 		if key == nil {
 			continue
 		}
@@ -134,9 +132,9 @@ func asSetting(n *jsonc.Node, key *schema.Key) (string, bool) {
 // effortRemedy chooses a place for the level in which it takes effect.
 func effortRemedy(p *lint.Pass, n *jsonc.Node) (string, []lint.Fix) {
 	level := strings.ToLower(n.Str())
-	saved := slices.Contains(schema.Lookup("effortLevel").Enum, level)
+	saved := slices.Contains(p.Document.Catalog.Lookup("effortLevel").Enum, level)
 	rename := lint.SafeFix("Rename to "+settings.EffortVariable, lint.Renaming(n, settings.EffortVariable))
-	other := p.Snapshot.Lookup("env", settings.EffortVariable)
+	other := p.Snapshot.Variable(settings.EffortVariable)
 	switch existing := p.Root.Get("effortLevel"); {
 	case !slices.Contains(schema.LookupVariable(settings.EffortVariable).Values, level):
 		return "set the top-level `effortLevel` to low, medium, high or xhigh", nil
@@ -163,7 +161,7 @@ func effortRemedy(p *lint.Pass, n *jsonc.Node) (string, []lint.Fix) {
 }
 
 func checkVariableNames(p *lint.Pass) {
-	for _, n := range variablesOf(p) {
+	for _, n := range p.Document.Variables() {
 		name := n.Name()
 		upper := strings.ToUpper(strings.TrimSpace(name))
 		if !looksLikeOurs(upper) || schema.LookupVariable(name) != nil || lint.Memo(p, ownVariablesOf)[name] {
@@ -176,7 +174,7 @@ func checkVariableNames(p *lint.Pass) {
 			d.Remedy = "did you mean " + display.Code(meant) + "?"
 			d.Fixes = lint.UnsafeFix("Rename to "+meant, lint.Renaming(n, meant))
 		case strings.HasPrefix(name, "CLAUDE_CODE_"):
-			d.Consequence, sure = display.Code(name)+" is not a documented variable of Claude Code "+schema.ClaudeCodeVersion+", so it may do nothing", false
+			d.Consequence, sure = display.Code(name)+" is not a documented variable of Claude Code "+p.Snapshot.Version+", so it may do nothing", false
 		default:
 			continue
 		}
@@ -241,7 +239,7 @@ func variableMeant(name string) (meant string, sure bool) {
 }
 
 func checkIgnoredVariables(p *lint.Pass) {
-	for _, n := range variablesOf(p) {
+	for _, n := range p.Document.Variables() {
 		v := schema.LookupVariable(n.Name())
 		if v == nil {
 			continue

@@ -42,7 +42,7 @@ func holdsShellCode(name string) bool {
 }
 
 func checkEnvExpansion(p *lint.Pass) {
-	for _, n := range variablesOf(p) {
+	for _, n := range p.Document.Variables() {
 		lint.ReportEscapedPath(p, n)
 		start, end := lint.FirstExpansion(n.Str())
 		if end == 0 || holdsShellCode(n.Name()) {
@@ -65,8 +65,8 @@ func checkEnvExpansion(p *lint.Pass) {
 func switchedOff(text string) bool { return lint.IsAmong(text, "0", "false", "no", "off") }
 
 func checkEnvValues(p *lint.Pass) {
-	for _, n := range variablesOf(p) {
-		if _, end := lint.FirstExpansion(n.Str()); end > 0 || n.Kind == jsonc.Missing || settingNamed(n.Name()) != nil || p.Snapshot.StatusOf(n).Reason == settings.WrongLayer {
+	for _, n := range p.Document.Variables() {
+		if _, end := lint.FirstExpansion(n.Str()); end > 0 || n.Kind == jsonc.Missing || settingNamed(p, n.Name()) != nil || p.Snapshot.StatusOf(n).Reason == settings.WrongLayer {
 			continue
 		}
 		d := misreadValue(n)

@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
+	"settings-ls/schema"
 )
 
 var personalPath = &lint.Check{
@@ -66,9 +67,11 @@ func checkPersonalPaths(p *lint.Pass) {
 		if n.Parent == allow {
 			d.Severity = lint.Info
 		}
-		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Parent.Name() == "additionalDirectories" || n.Path()[0] == "sandbox") {
+		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Path()[0] == "sandbox" || isPath(p.Document.KeyOf(n))) {
 			d.Fixes = lint.UnsafeFix("Start from ~", rewrite(n, start, end, "~"))
 		}
 		p.Report(d)
 	}
 }
+
+func isPath(key *schema.Key) bool { return key != nil && key.Holds == schema.HoldsPath }

@@ -259,7 +259,7 @@ func checkRelativeScripts(p *lint.Pass) {
 		d := lint.Diagnostic{Span: c.SpanOf(script)}
 		switch {
 		case p.Document.Layer.InRepository():
-			if settings.SwitchedOn(p.Snapshot.Lookup("env", "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
+			if settings.SwitchedOn(p.Snapshot.Variable("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
 				continue
 			}
 			if script.Optional {

@@ -174,7 +174,7 @@ func (g hookGroup) checkBranches(p *lint.Pass) {
 	if first.flaw == hook.UnknownName && first.meant == "" {
 		first.meant = g.guess(first.Text)
 	}
-	cause, remedy := g.explain(*first)
+	cause, remedy := g.explain(p, *first)
 	if first.flaw == hook.UnknownName && first.meant == "" && (g.event.AboutTool() || !allDead) || first.flaw == hook.PatternForFile || first.flaw == hook.RetiredTool && !allDead {
 		severity = lint.Info // a newer Claude Code may have the name, or a hook may add files to watch
 	}
@@ -246,7 +246,7 @@ func (g hookGroup) guess(name string) string {
 	return lint.Closest(name, hook.Candidates(g.event))
 }
 
-func (g hookGroup) explain(b flawedBranch) (cause, remedy string) {
+func (g hookGroup) explain(p *lint.Pass, b flawedBranch) (cause, remedy string) {
 	remedy = "write " + display.Code(b.meant)
 	switch b.flaw {
 	case hook.WrongCase:
@@ -269,7 +269,7 @@ func (g hookGroup) explain(b flawedBranch) (cause, remedy string) {
 	}
 	cause = g.event.Name + " matches on the " + g.event.Matches + ", which is never " + display.Code(b.Text)
 	if g.event.AboutTool() && g.event.Values == nil {
-		cause = "Claude Code " + schema.ClaudeCodeVersion + " has no tool " + display.Code(b.Text)
+		cause = "Claude Code " + p.Snapshot.Version + " has no tool " + display.Code(b.Text)
 	}
 	switch {
 	case b.meant != "":

@@ -55,7 +55,7 @@ func toolNameFlaw(p *lint.Pass, rule *permission.Rule) *flaw {
 	}
 	f.cause, f.meant, f.certain = guessTool(rule)
 	if f.meant == nil && !isSpelledOut(rule.Name) {
-		f.limit, f.remedy = lint.Info, "check the name, unless the tool is newer than Claude Code "+schema.ClaudeCodeVersion
+		f.limit, f.remedy = lint.Info, "check the name, unless the tool is newer than Claude Code "+p.Snapshot.Version
 	}
 	return f
 }

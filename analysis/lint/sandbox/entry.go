@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 var sandboxPath = &lint.Check{
@@ -144,19 +145,17 @@ func checkExcludedCommands(p *lint.Pass) {
 }
 
 func checkSandboxDomains(p *lint.Pass) {
-	for _, list := range []string{"allowedDomains", "deniedDomains"} {
-		for _, n := range p.Root.Get("sandbox", "network", list).Elements() {
-			host, _ := withoutRule(n.Str())
-			host = strings.TrimPrefix(host, "domain:")
-			if _, rest, found := strings.Cut(host, "://"); found {
-				host = rest
+	for _, n := range p.Document.Holding(schema.HoldsDomain) {
+		host, _ := withoutRule(n.Str())
+		host = strings.TrimPrefix(host, "domain:")
+		if _, rest, found := strings.Cut(host, "://"); found {
+			host = rest
+		}
+		if host, path, _ := strings.Cut(host, "/"); host != n.Str() {
+			if path != "" && strings.Trim(path, "0123456789") == "" {
+				continue // an address range
 			}
-			if host, path, _ := strings.Cut(host, "/"); host != n.Str() {
-				if path != "" && strings.Trim(path, "0123456789") == "" {
-					continue // an address range
-				}
-				reportEntry(p, n, "the sandbox compares only host names, so this entry matches nothing", host[strings.LastIndex(host, "@")+1:])
-			}
+			reportEntry(p, n, "the sandbox compares only host names, so this entry matches nothing", host[strings.LastIndex(host, "@")+1:])
 		}
 	}
 }

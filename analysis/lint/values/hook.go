@@ -42,15 +42,15 @@ func describeHookFault(fault *settings.Fault) (problem, remedy string) {
 	case fault.Problem == settings.StrayHook:
 		return "this group of hooks is under no known event", "put it in an event's list under `hooks`, or take it out of the file"
 	case fault.Key == nil:
-	case fault.Key.Path == "hooks":
+	case fault.Key.Holds == schema.HoldsHooks:
 		return "`hooks` is " + kindInWords(n.Kind), "write an object keyed by event"
-	case fault.Key.Path == "hooks.*":
+	case fault.Key.IsEntryOf(schema.HoldsHooks):
 		return display.Code(n.Name()) + " is " + kindInWords(n.Kind), "write a list of groups, each " + groupLayout
 	case fault.Key.Path == groupPath && fault.Problem == settings.MissingField && misnamedField(fault) == nil:
 		return "this group has no `hooks` list", "put its handler in one: " + groupLayout
 	case fault.Key.Path == groupPath && fault.Problem == settings.WrongType:
 		return "this group is " + kindInWords(n.Kind), "write " + groupLayout
-	case fault.Key.Path == groupPath+".matcher":
+	case fault.Key.Holds == schema.HoldsMatcher:
 		return "`matcher` is " + kindInWords(n.Kind), "write one string, such as `Edit|Write`"
 	}
 	return "", ""
@@ -72,7 +72,7 @@ func eventRemedy(n *jsonc.Node) string {
 }
 
 // hookConsequence words the cost of a hook fault that spares the file.
-func hookConsequence(fault *settings.Fault) (string, lint.Severity) {
+func hookConsequence(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) {
 	n := fault.Node
 	switch {
 	case fault.Lost.DottedPath() == "hooks" && (fault.Lost != n || fault.Problem == settings.StrayHook):
@@ -81,7 +81,7 @@ func hookConsequence(fault *settings.Fault) (string, lint.Severity) {
 		return "it never runs", lint.Error
 	case fault.Problem == settings.UnknownEvent && settings.IsComment(n.Name()) && len(n.Children) == 0:
 		return "Claude Code skips it with a warning", lint.Info
-	case fault.Problem == settings.UnknownEvent && isRestrictionName(lint.NameMeant(n.Name(), schema.EventNames())):
+	case fault.Problem == settings.UnknownEvent && soundsRestrictive(p, lint.NameMeant(n.Name(), schema.EventNames())):
 		return "its hooks never run, so they guard nothing", lint.Error
 	case n.Kind == jsonc.Null && n.Key != nil && fault.Lost == n:
 		return "Claude Code skips it, and other files' hooks still run", lint.Warning
@@ -112,7 +112,7 @@ func eventFixes(p *lint.Pass, fault *settings.Fault) []lint.Fix {
 	event := lint.NameMeant(n.Name(), schema.EventNames())
 	// Hooks parked under another key were switched off on purpose.
 	parked := slices.ContainsFunc(n.Parent.Path(), func(name string) bool { return name != "hooks" && name != "permissions" })
-	if event == "" || parked || !settings.Fits(n, schema.Lookup("hooks", event)) {
+	if event == "" || parked || !settings.Fits(n, p.Document.Catalog.Lookup("hooks", event)) {
 		return nil
 	}
 	return relocation(p, n, []string{"hooks", event})

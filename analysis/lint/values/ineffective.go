@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
+	"settings-ls/schema"
 )
 
 var ineffectiveValue = &lint.Check{
@@ -41,12 +42,13 @@ func reportIneffective(p *lint.Pass, value *settings.Value, severity lint.Severi
 }
 
 func checkValueForms(p *lint.Pass) {
+	for _, value := range p.Document.ValuesHolding(schema.HoldsVersion) { // version/not-three-numbers, version/range
+		if text := value.Str(); strings.Count(text, ".") < 2 || strings.ContainsAny(text, "<>^~*") || strings.HasSuffix(text, ".x") {
+			reportIneffective(p, value, lint.Error, "Claude Code ignores what is not a full version, so every version starts", "write three numbers, such as `2.1.150`")
+		}
+	}
 	for _, value := range p.Document.Lookup().Members() {
 		switch text := value.Str(); value.Name {
-		case "requiredMinimumVersion", "requiredMaximumVersion": // version/not-three-numbers, version/range
-			if strings.Count(text, ".") < 2 || strings.ContainsAny(text, "<>^~*") || strings.HasSuffix(text, ".x") {
-				reportIneffective(p, value, lint.Error, "Claude Code ignores what is not a full version, so every version starts", "write three numbers, such as `2.1.150`")
-			}
 		case "autoMemoryDirectory":
 			if text != "" && !isRooted(text) {
 				reportIneffective(p, value, lint.Warning, "only an absolute path counts here, so memory stays in its default folder", "start with `/` or `~/`")
@@ -105,7 +107,7 @@ func checkAutoModeLists(p *lint.Pass) {
 	for _, list := range p.Document.Lookup("autoMode").Members() {
 		if merged := p.Snapshot.Lookup("autoMode", list.Name).Strings(); len(list.Elements()) > 0 && len(merged) > 0 && !slices.Contains(merged, "$defaults") {
 			severity := lint.Hint
-			if isRestrictionName(list.Name) {
+			if isInRestriction(p, list.Node.Path()) {
 				severity = lint.Info
 			}
 			reportIneffective(p, list, severity, "this list replaces the classifier's built-in "+display.Code(list.Name)+" rules", "to keep them, add the entry `$defaults`")

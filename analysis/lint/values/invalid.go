@@ -71,7 +71,7 @@ func faultCheckID(fault *settings.Fault) string {
 		return "invalid-hook"
 	case fault.Fatal():
 		return "invalid-value"
-	case fault.Key.Path == "env.*":
+	case fault.Key.IsEntryOf(schema.HoldsVariables):
 		return "env-value"
 	case fault.Becomes != nil:
 		return "replaced-value"
@@ -199,8 +199,8 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 	case fault.Becomes != nil:
 		consequence = "Claude Code uses " + display.Code(jsonc.Marshal(fault.Becomes.Plain())) + " instead"
 	case faultCheckID(fault) == "invalid-hook":
-		consequence, severity = hookConsequence(fault)
-	case restricts(fault.Lost):
+		consequence, severity = hookConsequence(p, fault)
+	case restricts(p, fault.Lost):
 		consequence, severity = consequence+", so it restricts nothing", lint.Error
 	case cost == schema.CostSilent:
 		consequence += " without a word"
@@ -220,22 +220,6 @@ func isConversion(p *lint.Pass, fault *settings.Fault) bool {
 	coerce := fault.Key.Handling(p.Document.Layer).Coerce
 	return fault.Lost == fault.Node && (coerce == schema.ToList && len(fault.Becomes.Children) == 1 ||
 		coerce == schema.ToBoolean && fault.Becomes.Text == fault.Node.Text || coerce == schema.ToDisable && fault.Node.Text == "true")
-}
-
-// restricts reports whether a value is, holds or is part of something that is meant to stop Claude.
-func restricts(n *jsonc.Node) bool {
-	if n.Kind <= jsonc.Null || n.Text == "false" || n.Span.Text() == "[]" {
-		return false
-	}
-	return slices.ContainsFunc(n.Path(), isRestrictionName) || slices.ContainsFunc(n.Members(), restricts)
-}
-
-func isRestrictionName(name string) bool {
-	if event := schema.LookupEvent(name); event != nil {
-		return event.Guard
-	}
-	return name == "ask" || strings.HasPrefix(name, "deny") || strings.HasPrefix(name, "denied") || strings.HasSuffix(name, "_deny") ||
-		strings.HasPrefix(name, "block") || strings.HasPrefix(name, "strict") || strings.HasPrefix(name, "allowManaged") || name == "disableBypassPermissionsMode" || name == "disableAutoMode"
 }
 
 func reportNulls(p *lint.Pass) {

@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 var duplicateKey = &lint.Check{
@@ -40,7 +41,7 @@ func checkDuplicates(p *lint.Pass) {
 			Consequence: display.Code(alias.Name()) + " is another name for " + display.Code(key.Name()) + ", and is skipped beside it",
 			Remedy:      "merge the two",
 		}
-		if settings.Fits(alias, settings.KeyOf(key)) {
+		if settings.Fits(alias, p.Document.KeyOf(key)) {
 			d.Fixes = relocation(p, alias, key.Path())
 		}
 		p.Report(d)
@@ -51,14 +52,14 @@ func checkDuplicates(p *lint.Pass) {
 func reportRepeats(p *lint.Pass, earlier []*jsonc.Node, last *jsonc.Node) {
 	value := last.Value()
 	isSame := func(n *jsonc.Node) bool { return reflect.DeepEqual(n.Value(), value) }
-	merges := mergeFixes(slices.DeleteFunc(slices.Clone(earlier), func(n *jsonc.Node) bool { return len(n.Children) == 0 || isSame(n) }), last)
+	merges := mergeFixes(p, slices.DeleteFunc(slices.Clone(earlier), func(n *jsonc.Node) bool { return len(n.Children) == 0 || isSame(n) }), last)
 	for i, later := range slices.Concat(earlier[1:], []*jsonc.Node{last}) {
 		lost := earlier[i]
 		d := lint.Diagnostic{
 			Span: later.Key.Span, Related: []lint.Related{{Span: lost.Key.Span, Message: "this one is lost"}},
 			Consequence: display.Code(later.Name()) + " repeats the key on line " + strconv.Itoa(lost.Key.Span.Line()),
 		}
-		if restricts(lost) {
+		if restricts(p, lost) {
 			d.Severity = lint.Error
 		}
 		switch {
@@ -81,15 +82,15 @@ func reportRepeats(p *lint.Pass, earlier []*jsonc.Node, last *jsonc.Node) {
 
 // mergeFixes returns the fix for each lost value. Values share one, since
 // fixes of their own would all edit the same place and take a pass each.
-func mergeFixes(lost []*jsonc.Node, last *jsonc.Node) map[*jsonc.Node][]lint.Fix {
-	key := settings.KeyOf(last)
+func mergeFixes(p *lint.Pass, lost []*jsonc.Node, last *jsonc.Node) map[*jsonc.Node][]lint.Fix {
+	key := p.Document.KeyOf(last)
 	var all, harmless []*jsonc.Node
 	for _, n := range lost {
 		if n.Kind != last.Kind || key != nil && !settings.Fits(n, key) {
 			continue
 		}
 		all = append(all, n)
-		if holdsOnlyRestrictions(n) {
+		if holdsOnlyRestrictions(p, n) {
 			harmless = append(harmless, n)
 		} else if holdsException(n) {
 			harmless = nil // the rules before an exception must stay before it
@@ -133,12 +134,11 @@ func lostContents(n *jsonc.Node) string {
 	return ""
 }
 
-func holdsOnlyRestrictions(n *jsonc.Node) bool {
-	switch n.DottedPath() {
-	case "permissions.deny", "permissions.ask":
+func holdsOnlyRestrictions(p *lint.Pass, n *jsonc.Node) bool {
+	key := p.Document.KeyOf(n)
+	if isRestrictingRules(key) {
 		return onlyRestricts(n)
-	case "permissions":
-		return n.Is(jsonc.Object) && !slices.ContainsFunc(n.Children, func(member *jsonc.Node) bool { return !holdsOnlyRestrictions(member) })
 	}
-	return false
+	return key.Contains(schema.HoldsRule) && key.Parent == nil && n.Is(jsonc.Object) &&
+		!slices.ContainsFunc(n.Children, func(member *jsonc.Node) bool { return !holdsOnlyRestrictions(p, member) })
 }

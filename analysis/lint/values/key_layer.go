@@ -96,8 +96,8 @@ func servesAll(layer settings.Layer) bool { return layer == settings.User || lay
 
 func checkLayers(p *lint.Pass) {
 	for _, status := range ignoredBecause(p, settings.WrongLayer) {
-		n, key := status.Node, settings.KeyOf(status.Node)
-		if key == nil || key.Path == "env.*" || key.Inert { // variable-ignored's and deprecated-key's
+		n, key := status.Node, p.Document.KeyOf(status.Node)
+		if key == nil || key.IsEntryOf(schema.HoldsVariables) || key.Inert { // variable-ignored's and deprecated-key's
 			continue
 		}
 		d := lint.Diagnostic{
@@ -107,13 +107,13 @@ func checkLayers(p *lint.Pass) {
 		}
 		if reflect.DeepEqual(n.Value(), key.Default) || n.Kind >= jsonc.Array && len(n.Children) == 0 {
 			d.Severity = lint.Info
-		} else if restricts(n) {
+		} else if restricts(p, n) {
 			d.Severity = lint.Error
 		}
 		p.Report(d)
 	}
 	for _, status := range ignoredBecause(p, settings.LeftToManaged) {
-		if n := status.Node; n.Value() != settings.KeyOf(n).Default {
+		if n := status.Node; n.Value() != p.Document.KeyOf(n).Default {
 			d := blaming(p, status, n.Key.Span, lint.Warning, "a managed setting")
 			d.Consequence, d.Remedy = "Claude Code reads "+subject(n)+" only from managed settings once there are any", "ask your administrator to set it"
 			p.Report(d)
@@ -124,14 +124,14 @@ func checkLayers(p *lint.Pass) {
 func checkLocks(p *lint.Pass) {
 	for _, status := range ignoredBecause(p, settings.Locked) {
 		n := status.Node
-		if len(n.Children) == 0 {
+		if key := p.Document.KeyOf(n); len(n.Children) == 0 && (key.Takes("array") || key.Takes("object")) {
 			continue
 		}
 		severity, remedy := lint.Warning, "ask your administrator to add what you need"
 		switch {
 		case status.ByLayer != settings.Managed || p.Document.Layer == settings.Managed:
 			severity, remedy = lint.Info, "remove that key to bring them back"
-		case restricts(n):
+		case restricts(p, n):
 			severity = lint.Error
 		}
 		d := blaming(p, status, lint.Brief(n), severity, "the lock")
@@ -170,7 +170,7 @@ func checkOverrides(p *lint.Pass) {
 
 func checkDeprecated(p *lint.Pass) {
 	for _, n := range p.Root.Members() {
-		key := schema.Lookup(n.Name())
+		key := p.Document.Catalog.Lookup(n.Name())
 		if key == nil || !key.Deprecated || !settings.Fits(n, key) {
 			continue
 		}

@@ -15,9 +15,9 @@ import (
 // movedKey is the finding for a key that belongs at another path.
 func movedKey(p *lint.Pass, n *jsonc.Node, checkID string, path []string, remedy string) unknownKeyFinding {
 	d := lint.Diagnostic{Consequence: display.Code(n.Name()) + " does nothing here", Remedy: remedy}
-	key := schema.Lookup(path...)
-	isRestriction := slices.ContainsFunc(path, isRestrictionName) && n.Text != "false" && n.Span.Text() != "[]"
-	if (isRestriction || slices.ContainsFunc(n.Members(), restricts)) && key.WorksIn(p.Document.Layer) {
+	key := p.Document.Catalog.Lookup(path...)
+	isRestriction := isInRestriction(p, path) && n.Text != "false" && n.Span.Text() != "[]"
+	if (isRestriction || holdsRestriction(p, n)) && key.WorksIn(p.Document.Layer) {
 		d.Severity, d.Consequence, d.Remedy = lint.Error, display.Code(n.Name())+" is not read here, so it restricts nothing", remedy
 	}
 	if !key.WorksIn(p.Document.Layer) {
@@ -31,7 +31,7 @@ func movedKey(p *lint.Pass, n *jsonc.Node, checkID string, path []string, remedy
 // relocation offers to rename or move a member. That is safe if it only adds rules that restrict.
 func relocation(p *lint.Pass, n *jsonc.Node, path []string) []lint.Fix {
 	name := path[len(path)-1]
-	safe := len(path) == 2 && path[0] == "permissions" && (name == "deny" || name == "ask") && onlyRestricts(n) && lint.Squeeze(n.Name()) == name
+	safe := isRestrictingRules(p.Document.Catalog.Lookup(path...)) && onlyRestricts(n) && lint.Squeeze(n.Name()) == name
 	if slices.Equal(n.Parent.Path(), path[:len(path)-1]) && n.Parent.Get(name) == nil {
 		return []lint.Fix{{Title: "Rename to " + name, Safe: safe, Edits: lint.Renaming(n, name)}}
 	}
@@ -42,15 +42,17 @@ func relocation(p *lint.Pass, n *jsonc.Node, path []string) []lint.Fix {
 	return []lint.Fix{{Title: "Move to " + strings.Join(path, "."), Safe: safe, Edits: func() []source.Edit { return edits }}}
 }
 
+func isRestrictingRules(key *schema.Key) bool { return key != nil && key.Rules != "" && key.Restricts }
+
 // onlyRestricts reports whether a list of ask or deny rules is free of "!" exceptions, which loosen earlier rules.
 func onlyRestricts(list *jsonc.Node) bool {
 	return list.Is(jsonc.Array) && !slices.ContainsFunc(list.Children, func(rule *jsonc.Node) bool { return strings.Contains(rule.Text, "(!") })
 }
 
 // placeMeant returns the path at which Claude Code reads a key of n's name, or nil.
-func placeMeant(n *jsonc.Node, parent *schema.Key) []string {
+func placeMeant(p *lint.Pass, n *jsonc.Node, parent *schema.Key) []string {
 	name, here := n.Name(), n.Parent.Path()
-	if path := slices.Concat(here, strings.Split(name, ".")); strings.Contains(name, ".") && schema.Lookup(path...) != nil {
+	if path := slices.Concat(here, strings.Split(name, ".")); strings.Contains(name, ".") && p.Document.Catalog.Lookup(path...) != nil {
 		return path
 	}
 	if parent != nil && parent.Path != "permissions" && topLevelName(parent) != "sandbox" || slices.ContainsFunc(here, isIndex) {
@@ -69,8 +71,8 @@ func placeMeant(n *jsonc.Node, parent *schema.Key) []string {
 	// One plain word, such as "enabled", could mean anything.
 	isSpecific := name != strings.ToLower(name) || slices.Contains([]string{"allow", "ask", "deny", "env", "hooks", "model", "network", "permissions", "sandbox"}, name)
 	for _, section := range sections {
-		if path := slices.Concat(section, []string{name}); isSpecific && schema.Lookup(path...) != nil {
-			if len(n.Elements()) > 0 && strings.HasSuffix(n.Children[0].Text, ")") && schema.Lookup("permissions", name) != nil {
+		if path := slices.Concat(section, []string{name}); isSpecific && p.Document.Catalog.Lookup(path...) != nil {
+			if len(n.Elements()) > 0 && strings.HasSuffix(n.Children[0].Text, ")") && p.Document.Catalog.Lookup("permissions", name) != nil {
 				return []string{"permissions", name}
 			}
 			return path

@@ -90,13 +90,13 @@ func unknownKeysOf(p *lint.Pass) []unknownKeyFinding {
 }
 
 func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
-	parent, name := settings.KeyOf(n.Parent), n.Name()
+	parent, name := p.Document.KeyOf(n.Parent), n.Name()
 	if parent != nil && topLevelName(parent) == "hooks" {
-		if finding, ok := explainHookField(n, parent); ok {
+		if finding, ok := explainHookField(p, n, parent); ok {
 			return finding
 		}
 	}
-	if path := placeMeant(n, parent); path != nil {
+	if path := placeMeant(p, n, parent); path != nil {
 		remedy := "move it to " + display.Code(strings.Join(path, "."))
 		if strings.Contains(name, ".") {
 			remedy = "write one nested object for each part of the name"
@@ -111,7 +111,7 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 	if strings.HasPrefix(name, "claudeCode.") || strings.HasPrefix(name, "claude-code.") {
 		return explainForeignKey(p, n, &schema.ForeignKey{Advice: "it belongs in VS Code's own settings"})
 	}
-	siblings := schema.Names
+	siblings := p.Document.Catalog.Names
 	if parent != nil {
 		siblings = parent.ChildNames
 	}
@@ -119,13 +119,13 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 		path := append(n.Parent.Path(), meant)
 		finding := movedKey(p, n, "misspelt-key", path, "did you mean "+display.Code(meant)+"?")
 		// A value that the similar key would not take may well be for a newer key.
-		if lint.Squeeze(name) != lint.Squeeze(meant) && !schema.Lookup(path...).Takes(n.Kind.String()) {
+		if lint.Squeeze(name) != lint.Squeeze(meant) && !p.Document.Catalog.Lookup(path...).Takes(n.Kind.String()) {
 			finding.Severity = lint.Info
 		}
 		return finding
 	}
 	return unknownKeyFinding{"unknown-key", lint.Diagnostic{
-		Consequence: "Claude Code " + schema.ClaudeCodeVersion + " does not know " + subject(n) + ", so it does nothing unless it is newer",
+		Consequence: "Claude Code " + p.Snapshot.Version + " does not know " + subject(n) + ", so it does nothing unless it is newer",
 		Remedy:      "check the name",
 	}}
 }
@@ -178,8 +178,8 @@ func denyingInstead(p *lint.Pass, n *jsonc.Node, rules []string) []source.Edit {
 }
 
 // explainHookField recognises a field of the group in a handler, the reverse, and the like.
-func explainHookField(n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, bool) {
-	name, handler := n.Name(), schema.Lookup("hooks", "*", "0", "hooks", "0")
+func explainHookField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) (unknownKeyFinding, bool) {
+	name, handler := n.Name(), p.Document.Catalog.Lookup("hooks", "*", "0", "hooks", "0")
 	found := func(checkID, consequence, remedy string) (unknownKeyFinding, bool) {
 		return unknownKeyFinding{checkID, lint.Diagnostic{Consequence: consequence, Remedy: remedy}}, true
 	}

@@ -24,7 +24,7 @@ var unusableModel = &lint.Check{
 }
 
 func checkModels(p *lint.Pass) {
-	for _, value := range []*settings.Value{p.Document.Lookup("model"), p.Document.Lookup("env", "ANTHROPIC_MODEL")} {
+	for _, value := range []*settings.Value{p.Document.Lookup("model"), p.Document.Variable("ANTHROPIC_MODEL")} {
 		if value.Str() == "" {
 			continue
 		}
@@ -68,7 +68,7 @@ func modelMeant(name string) string {
 
 // hasOwnModelNames reports whether requests go somewhere that may name models differently.
 func hasOwnModelNames(p *lint.Pass) bool {
-	return p.Snapshot.Lookup("modelOverrides") != nil || slices.ContainsFunc(p.Snapshot.Lookup("env").Members(), func(v *settings.Value) bool {
+	return p.Snapshot.Lookup("modelOverrides") != nil || slices.ContainsFunc(p.Snapshot.Variables(), func(v *settings.Value) bool {
 		return v.Name == "ANTHROPIC_BASE_URL" || strings.HasPrefix(v.Name, "CLAUDE_CODE_USE_") && settings.SwitchedOn(v.Text)
 	})
 }

@@ -40,7 +40,7 @@ func faultFixes(p *lint.Pass, fault *settings.Fault) []lint.Fix {
 		}
 	}
 	meansUnset := n.Kind == jsonc.Null || n.Text == "false" && key.Enum != nil
-	if meansUnset && (key.Parent == nil || !slices.Contains(settings.KeyOf(n.Parent).Required, n.Name())) {
+	if meansUnset && (key.Parent == nil || !slices.Contains(p.Document.KeyOf(n.Parent).Required, n.Name())) {
 		return lint.UnsafeFix("Remove it", lint.Removal(n))
 	}
 	return nil

@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// checkLineTable holds a table to what a strict decoder reads from the whole file.
-func checkLineTable[T any](t *testing.T, data string, names []string, lookup func(string) *T) {
+// checkTable holds a table to what a strict decoder reads from the whole file.
+func checkTable[T any](t *testing.T, data string, names []string, lookup func(string) *T) {
 	t.Helper()
 	var whole map[string]*T
 	decoder := json.NewDecoder(strings.NewReader(data))
@@ -18,7 +18,7 @@ func checkLineTable[T any](t *testing.T, data string, names []string, lookup fun
 		t.Fatal(err)
 	}
 	if len(whole) != len(names) {
-		t.Errorf("%d lines for %d members: keep each member on one line, once", len(names), len(whole))
+		t.Errorf("%d names for %d members: one is repeated", len(names), len(whole))
 	}
 	for name, want := range whole {
 		reflect.ValueOf(want).Elem().FieldByName("Name").SetString(name)
@@ -32,7 +32,7 @@ func checkLineTable[T any](t *testing.T, data string, names []string, lookup fun
 }
 
 func TestVariables(t *testing.T) {
-	checkLineTable(t, variablesJSON, VariableNames(), LookupVariable)
+	checkTable(t, variablesJSON, VariableNames(), LookupVariable)
 	if !slices.IsSorted(VariableNames()) {
 		t.Error("variables.json is not sorted")
 	}
@@ -47,7 +47,7 @@ func TestVariables(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	checkLineTable(t, eventsJSON, EventNames(), LookupEvent)
+	checkTable(t, eventsJSON, EventNames(), LookupEvent)
 	for _, name := range EventNames() {
 		if event := LookupEvent(name); event.Description == "" || event.Matches == "" && event.Values != nil {
 			t.Errorf("no description, or values without a matcher: %+v", event)
