@@ -67,11 +67,11 @@ func callsIn(text string) string {
 	return strings.Join(taskCall.FindAllString(remark.ReplaceAllString(text, ""), -1), "\n") + "\n"
 }
 
-var taskName = regexp.MustCompile(`[\pL\pN_./-]+(?::[\pL\pN_.*-]+)*`)
+var taskName = lazyRegexp(`[\pL\pN_./-]+(?::[\pL\pN_.*-]+)*`)
 
 // neededTasks returns the text of the tasks that caller names, and of those that these name.
 func neededTasks(tasks map[string]string, caller string) string {
-	names := taskName.FindAllString(caller, -1)
+	names := taskName().FindAllString(caller, -1)
 	if !slices.ContainsFunc(names, func(name string) bool { return tasks[name] != "" }) {
 		names = []string{defaultTask}
 	}
@@ -79,7 +79,7 @@ func neededTasks(tasks map[string]string, caller string) string {
 	seen := map[string]bool{}
 	for names = append(names, ""); len(names) > 0; names = names[1:] {
 		if text := tasks[names[0]]; !seen[names[0]] {
-			seen[names[0]], names = true, append(names, taskName.FindAllString(text, -1)...)
+			seen[names[0]], names = true, append(names, taskName().FindAllString(text, -1)...)
 			needed.WriteString(text)
 		}
 	}

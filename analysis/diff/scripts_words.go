@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A word is a piece of a command or script that may name a file.
@@ -23,9 +24,9 @@ var (
 	unquote      = strings.NewReplacer(`"`, "", `'`, "")
 	importedList = regexp.MustCompile(`import\s*\([\w\s,]*\)`)
 	variable     = regexp.MustCompile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
-	token        = regexp.MustCompile(`[\pL\pN_@+./\\*-]+`)
+	token        = lazyRegexp(`[\pL\pN_@+./\\*-]+`)
 	// quoted matches a name that token would cut up. Quotes cannot be paired in an unknown language, so any will do.
-	quoted = regexp.MustCompile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
+	quoted = lazyRegexp(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
 	loader = regexp.MustCompile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
 )
 
@@ -43,7 +44,7 @@ func wordsOf(text string) []word {
 	}
 	text = importedList.ReplaceAllStringFunc(remark.ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
 	for line := range strings.Lines(variable.ReplaceAllString(caseLabel.ReplaceAllString(text, " "), "*")) {
-		tokens := token.FindAllString(line, -1)
+		tokens := token().FindAllString(line, -1)
 		loads := false
 		for _, t := range tokens {
 			add(t, loads || tokens[0] == "import" || tokens[0] == "from")
@@ -55,14 +56,19 @@ func wordsOf(text string) []word {
 		if !strings.ContainsAny(line, `"'\{[?`) {
 			continue
 		}
-		for _, joined := range token.FindAllString(wildcard.ReplaceAllString(unquote.Replace(line), "*"), -1) {
+		for _, joined := range token().FindAllString(wildcard.ReplaceAllString(unquote.Replace(line), "*"), -1) {
 			if strings.Contains(joined, "/") {
 				add(joined, false)
 			}
 		}
-		for _, name := range quoted.FindAllString(line, -1) {
+		for _, name := range quoted().FindAllString(line, -1) {
 			add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)
 		}
 	}
 	return words
+}
+
+// lazyRegexp is for expressions with Unicode classes, which would slow every command's start.
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -85,10 +85,11 @@ func inForceAt(v *analysis.View, path []string) *settings.Value {
 // notesOn adds what the files cannot show, or show only together.
 func (v hoverer) notesOn(path []string) string {
 	s := v.Snapshot
+	key := v.Document.Catalog.Lookup(path...)
 	switch setting := strings.Join(path, "."); {
 	case setting == "permissions.defaultMode" && s.ModeFrom == nil:
 		return "The mode is `default`. With no mode set, an interactive start uses `auto` where that is available."
-	case setting == "permissions.allow" && v.Document.Layer == settings.Project:
+	case key != nil && key.Rules != "" && key.NeedsTrust && v.Document.Layer == settings.Project:
 		return "A project's allow rules count only in a trusted folder."
 	case setting == "effortLevel" && s.Effort.Cap != nil:
 		return "The level is capped at " + v.withOrigin(s.Effort.Cap)

@@ -17,6 +17,13 @@ type ruleParser struct {
 // ruleLists gives the meaning of a key's Rules.
 var ruleLists = map[string]permission.List{"allow": permission.Allow, "ask": permission.Ask, "deny": permission.Deny}
 
+// IsRuleIn reports whether n, valid or not, is an entry of a list of rules of this sort.
+func (d *Document) IsRuleIn(n *jsonc.Node, list permission.List) bool {
+	key := d.KeyOf(n.Parent)
+	return n.Parent.Is(jsonc.Array) && key != nil && key.Rules != "" && ruleLists[key.Rules] == list &&
+		d.Root().Get(n.Parent.Path()...) == n.Parent // not in a list that a duplicate replaces
+}
+
 // ruleValues parses a list of rules, and returns those that Claude Code does not skip.
 func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permission.List) *Value {
 	kept := v.newValue(node)

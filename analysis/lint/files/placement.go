@@ -1,12 +1,16 @@
 package files
 
 import (
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 var localFileShared = &lint.Check{
@@ -72,5 +76,5 @@ func checkPlacement(p *lint.Pass) {
 }
 
 func hasRestriction(p *lint.Pass) bool {
-	return len(p.Root.Get("permissions", "deny").Elements())+len(p.Root.Get("permissions", "ask").Elements()) > 0
+	return slices.ContainsFunc(p.Document.Holding(schema.HoldsRule), func(n *jsonc.Node) bool { return !p.Document.IsRuleIn(n, permission.Allow) })
 }

@@ -4,6 +4,7 @@ import (
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/source"
 )
 
@@ -29,7 +30,7 @@ func checkSecrets(p *lint.Pass) {
 		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
 			d.Severity, d.Consequence = lint.Warning, "this "+found.Kind+" is stored in plain text"
 		}
-		if n := found.Node; n.Parent.Is(jsonc.Array) && n.Parent == p.Root.Get("permissions", "allow") {
+		if n := found.Node; p.Document.IsRuleIn(n, permission.Allow) {
 			d.Remedy = "delete the rule and replace the credential"
 			d.Fixes = lint.UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
 		} else {

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
@@ -57,14 +58,13 @@ func checkPersonalPaths(p *lint.Pass) {
 			reported[c.NodeOf(script)] = true
 		}
 	}
-	allow := p.Root.Get("permissions", "allow")
 	for n := range p.Root.Walk() {
 		start, end := findHome(n.Str())
 		if end == 0 || reported[n] {
 			continue
 		}
 		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: consequence, Remedy: remedy}
-		if n.Parent == allow {
+		if p.Document.IsRuleIn(n, permission.Allow) {
 			d.Severity = lint.Info
 		}
 		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Path()[0] == "sandbox" || isPath(p.Document.KeyOf(n))) {
