@@ -44,7 +44,8 @@ func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
 		if count == 0 {
 			break
 		}
-		view, applied = next, applied+count
+		// One fix may repair more faults than are listed.
+		view, applied = next, applied+max(count, syntaxFaults(view)-syntaxFaults(next))
 	}
 	return view, applied
 }

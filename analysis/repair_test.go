@@ -17,6 +17,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
 )
 
 func openProject(text string) (*Workspace, *View) {
@@ -54,7 +55,12 @@ func TestFaultsWithTwoReadingsAreLeftAndNameTheirLine(t *testing.T) {
 func TestOneRunSettlesAnyNumberOfCommasAndComments(t *testing.T) {
 	const count = 10_000
 	for entry, notes := range map[string]int{"// c\n[0],": count, "[0,],": 0, "[0]\n": 0, "[0,/* c */]// d\n": 2 * count, "0,,,": 0} {
-		tree := afterFixes(`{"x-list": [`+strings.Repeat(entry, count)+`0]}`, SafeFixes).Tree()
+		w, view := openProject(`{"x-list": [` + strings.Repeat(entry, count) + `0]}`)
+		fixed, applied := w.Fix(view, SafeFixes)
+		if applied != len(view.Tree().Faults) {
+			t.Errorf("%q: %d of %d repairs are counted", entry, applied, len(view.Tree().Faults))
+		}
+		tree := fixed.Tree()
 		if kept := len(tree.Root.Get("$comment").Elements()); len(tree.Faults) > 0 || kept != notes || len(tree.Root.Get("x-list").Elements()) != count+1 {
 			t.Errorf("%q: %d faults are left, and %d comments kept", entry, len(tree.Faults), kept)
 		}
@@ -225,6 +231,81 @@ func TestRepairsLoosenNothing(t *testing.T) {
 	run("two at once", 25, 10**damaged, func(random *rand.Rand) []damage {
 		return []damage{damages[random.IntN(len(damages))], damages[random.IntN(len(damages))]}
 	})
+	for _, l := range losses {
+		t.Run(l.name, l.test)
+	}
+}
+
+// A loss takes a run of a pattern's matches out of a file. What it erases no repair
+// can bring back, but what is left must stay under its key.
+type loss struct {
+	name, pattern string
+	becomes       func(random *rand.Rand, match string) string
+}
+
+var losses = []loss{
+	{"run of tokens removed", stringPattern + `|\w+|\S`, func(*rand.Rand, string) string { return "" }},
+	{"run of punctuation removed", stringPattern + `|\w+|\S`, func(random *rand.Rand, token string) string {
+		if len(token) > 1 || random.IntN(5) == 0 {
+			return token
+		}
+		return ""
+	}},
+	{"lines removed", `.*\n`, func(*rand.Rand, string) string { return "" }},
+	{"lines commented out", `.*\n`, func(_ *rand.Rand, line string) string { return "// " + line }},
+}
+
+func (l loss) test(t *testing.T) {
+	random, pattern := rand.New(rand.NewPCG(7, uint64(len(l.name)))), regexp.MustCompile(l.pattern)
+	broken, repaired, loosened, undetectable := 0, 0, 0, 0
+	for range 20 * *damaged {
+		original := somePolicy(random)
+		first, length, i := random.IntN(1+len(pattern.FindAllString(original, -1))), 2+random.IntN(5), -1
+		text := pattern.ReplaceAllStringFunc(original, func(match string) string {
+			if i++; i < first || i >= first+length {
+				return match
+			}
+			return l.becomes(random, match)
+		})
+		faults := jsonc.Parse(source.NewFile("", text)).Faults
+		if len(faults) == 0 {
+			continue
+		}
+		broken++
+		fixed := repairedText(text)
+		if !json.Valid([]byte(fixed)) {
+			continue
+		}
+		repaired++
+		switch value, wasKey := moved(original, fixed); {
+		case value == "":
+		case !wasKey && len(faults) == 1 && slices.Contains([]jsonc.Cause{jsonc.MissingComma, jsonc.ExtraComma, jsonc.MissingColon}, faults[0].Cause):
+			undetectable++ // another author's file with one slip is the same text
+		default:
+			loosened++
+			t.Errorf("%s has moved after\n%s", value, udiff.Unified("whole", "damaged", original, text)+udiff.Unified("damaged", "fixed", text, fixed))
+		}
+	}
+	if t.Logf("%d damaged, %d repaired, %d loosened, %d like a single slip", broken, repaired, loosened, undetectable); repaired == 0 {
+		t.Error("nothing is repaired")
+	}
+}
+
+func repairedText(text string) string {
+	return afterFixes(text, AllFixes.Only(func(d *lint.Diagnostic, _ lint.Fix) bool { return d.IsSyntax() })).File().Text
+}
+
+// moved returns an entry of a list of rules that the original has elsewhere, and whether any such was a key.
+func moved(original, fixed string) (value string, wasKey bool) {
+	before := jsonc.Parse(source.NewFile("", original)).Root.Get("permissions")
+	for _, list := range jsonc.Parse(source.NewFile("", fixed)).Root.Get("permissions").Members() {
+		for _, rule := range list.Elements() {
+			if !slices.ContainsFunc(before.Get(list.Name()).Elements(), func(n *jsonc.Node) bool { return n.Text == rule.Text }) {
+				value, wasKey = rule.Span.Text(), wasKey || strings.Contains(original, rule.Span.Text()+":")
+			}
+		}
+	}
+	return value, wasKey
 }
 
 // erasedByComment reports whether a comment took entries with it, and left no sign of that in the brackets.

@@ -158,7 +158,7 @@ func checkTree(t *testing.T, text string) {
 		}
 	}
 	onlyComments := !slices.ContainsFunc(tree.Faults, func(f Fault) bool { return f.Cause != Comment || f.InDoubt() })
-	if edits := tree.KeepComments(); edits != nil && len(parse(source.Apply(text, edits)).Faults) > 0 && onlyComments {
+	if edits := tree.KeepComments(func(line source.Span) bool { return line.Start%2 == 0 }); edits != nil && len(parse(source.Apply(text, edits)).Faults) > 0 && onlyComments {
 		t.Fatalf("%q: keeping the comments gives %q", text, source.Apply(text, edits))
 	}
 	for _, fault := range tree.Faults {

@@ -178,7 +178,7 @@ func (r *repairer) missingComma(previous string) {
 	r.fault(MissingComma, r.lastRuneStart(), r.lastEnd, false, r.patch(r.lastEnd, r.lastEnd, ","))
 	// "Bash(echo " ")" may as well be one string.
 	mayGoOn := r.innermost() == '[' && previous[0] == '"' && !isWhole(strings.Trim(previous, `"`)) && !strings.Contains(r.text[r.lastEnd:r.pos], "\n")
-	r.doubtIf(mayGoOn || r.swallowedSeparator(r.lastEnd, ","))
+	r.doubtIf(mayGoOn || r.swallowedSeparator(r.lastEnd, ",") || hidesBoundary(r.text[r.lastEnd:r.pos]))
 }
 
 // belongsOutside reports whether the token at r.pos shows that the innermost bracket was left open.

@@ -10,13 +10,14 @@ import (
 const NoteKey = "$comment"
 
 // KeepComments returns the edits that move the text of every comment under
-// NoteKey. It returns nil if there is no object to hold it.
-func (t *Tree) KeepComments() []source.Edit {
+// NoteKey. It returns nil if there is no object to hold it. A line with a
+// credential leaves behind what marks it, so it goes under a key that does.
+func (t *Tree) KeepComments(holdsSecret func(source.Span) bool) []source.Edit {
 	var edits []source.Edit
 	var lines []string
 	for _, f := range t.Faults {
 		if f.Cause == Comment {
-			edits, lines = append(edits, f.Fix...), append(lines, quotedLines(f.Span.Text())...)
+			edits, lines = append(edits, f.Fix...), append(lines, noteLines(f.Span, holdsSecret)...)
 		}
 	}
 	switch {
@@ -25,22 +26,29 @@ func (t *Tree) KeepComments() []source.Edit {
 	case t.Root == nil:
 		l := layout{lineEnd: t.File.LineEnd(), unit: "  "}
 		return append(edits, source.Edit{Span: t.File.Span(0, 0), Text: l.format("{\n"+Quote(NoteKey)+":"+noteValue(lines)+"}") + l.lineEnd})
-	case t.Root.Kind != Object || t.File.Text[t.Root.Span.Start] != '{' || t.size+len(lines)+2 > MaxNodes:
+	case t.Root.Kind != Object || t.File.Text[t.Root.Span.Start] != '{' || t.size+3*len(lines)+2 > MaxNodes:
 		return nil
 	}
 	return append(edits, addNote(t.Root, NoteKey, lines)...)
 }
 
-// quotedLines returns the lines of a comment as JSON strings, without its markers.
-func quotedLines(comment string) (lines []string) {
-	text, isBlock := strings.CutPrefix(comment, "/*")
-	if isBlock {
-		text = strings.TrimSuffix(text, "*/")
-	} else {
+// noteLines returns the lines of a comment as JSON, without its markers.
+func noteLines(comment source.Span, holdsSecret func(source.Span) bool) (lines []string) {
+	text, isBlock := strings.CutPrefix(comment.Text(), "/*")
+	if !isBlock {
 		text = strings.TrimLeft(text, text[:1])
 	}
+	end := comment.End - len(text)
+	if isBlock {
+		text = strings.TrimSuffix(text, "*/")
+	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		span := comment.File.Span(end, end+len(line))
+		switch end, line = span.End, strings.TrimSpace(line); {
+		case line == "":
+		case holdsSecret(span):
+			lines = append(lines, `{"secret": `+Quote(line)+"}")
+		default:
 			lines = append(lines, Quote(line))
 		}
 	}
@@ -48,7 +56,7 @@ func quotedLines(comment string) (lines []string) {
 }
 
 func noteValue(lines []string) string {
-	if len(lines) == 1 {
+	if len(lines) == 1 && lines[0][0] == '"' {
 		return lines[0]
 	}
 	return "[\n" + strings.Join(lines, ",") + "]"

@@ -35,7 +35,7 @@ func (t *Tree) withholdFixes(patches []source.Edit) {
 			t.Faults[i].Doubt = f.Span
 		}
 	}
-	t.doubtJoinedObjects()
+	t.doubtJoins()
 
 	first := slices.IndexFunc(t.Faults, Fault.InDoubt)
 	if first < 0 {
@@ -48,23 +48,6 @@ func (t *Tree) withholdFixes(patches []source.Edit) {
 		}
 		if t.Faults[i].InDoubt() {
 			t.Faults[i].Fix = nil
-		}
-	}
-}
-
-// doubtJoinedObjects finds commas that may stand for a lost "}, {": their object is in a list, and repeats a key.
-func (t *Tree) doubtJoinedObjects() {
-	joined := map[int]bool{}
-	for n := range t.Root.Walk() {
-		if n.Kind == Object && n.Parent.Is(Array) && len(n.Members()) < len(n.Children) {
-			for _, member := range n.Children {
-				joined[member.Span.End] = true
-			}
-		}
-	}
-	for i, f := range t.Faults {
-		if f.Cause == MissingComma && joined[f.Span.End] {
-			t.Faults[i].Doubt = f.Span
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (r *repairer) skipBlank() {
 		case '"', ',', ':', '{', '}', '[', ']':
 			return
 		default:
-			if !r.skipComment() && !r.skipMarkedLine() && !r.skipInvisible() {
+			if !r.skipComments() && !r.skipMarkedLine() && !r.skipInvisible() {
 				return
 			}
 		}
@@ -32,6 +32,20 @@ func (r *repairer) skipBlank() {
 
 func startsComment(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "#")
+}
+
+// skipComments moves past the comments that follow each other, as a block that is commented out line by line.
+func (r *repairer) skipComments() bool {
+	start, first, end := r.pos, len(r.faults), r.pos
+	for r.skipComment() {
+		end, r.pos = r.pos, len(r.text)-len(strings.TrimLeft(r.text[r.pos:], blanks))
+	}
+	// A key between another and its value may be the one that the value belongs to.
+	hidesKey := strings.HasSuffix(r.text[:r.lastEnd], ":") && strings.Contains(r.text[start:end], `":`)
+	if hidesKey || hidesBoundary(r.text[start:end]) {
+		r.faults[first].Doubt = r.file.Span(start, end)
+	}
+	return end > start
 }
 
 func (r *repairer) skipComment() bool {

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -18,9 +16,8 @@ import (
 
 // excerpts quotes the text of one file with its credentials masked.
 type excerpts struct {
-	tree *jsonc.Tree
-	// secrets returns offsets in the file, in order and apart.
-	secrets func() []secret.Match
+	tree    *jsonc.Tree
+	secrets func() secret.Places
 }
 
 // An excerpt is part of one line, fit for a terminal, split around a span.
@@ -28,7 +25,7 @@ type excerpt struct{ before, marked, after string }
 
 // newExcerpts prepares to quote from a file.
 func newExcerpts(tree *jsonc.Tree) *excerpts {
-	return &excerpts{tree, sync.OnceValue(func() []secret.Match { return secretsInText(tree) })}
+	return &excerpts{tree, sync.OnceValue(func() secret.Places { return secret.InFile(tree) })}
 }
 
 // at quotes the line on which span starts. Of a long line it keeps the surroundings.
@@ -53,15 +50,7 @@ func (e *excerpts) at(span source.Span) excerpt {
 
 // masked returns the text between two offsets, without any part of a credential.
 func (e *excerpts) masked(from, to int) string {
-	secrets := e.secrets()
-	var inside []secret.Match
-	for _, s := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > from }):] {
-		if s.Start >= to || from == to {
-			break
-		}
-		inside = append(inside, secret.Match{Start: max(s.Start, from) - from, End: min(s.End, to) - from})
-	}
-	return secret.Redact(e.tree.File.Text[from:to], inside)
+	return secret.Redact(e.tree.File.Text[from:to], e.secrets().Within(from, to))
 }
 
 // maskedEdit returns the whole text of an edited file. An edit can move a credential to where nothing marks it.
@@ -72,27 +61,6 @@ func (e *excerpts) maskedEdit(edited *jsonc.Tree) string {
 		values = append(values, e.tree.File.Text[s.Start:s.End])
 	}
 	return secret.Hider(values, original)(text)
-}
-
-// secretsInText also scans the raw text of a file with faults, as comments and broken parts are in no value.
-func secretsInText(tree *jsonc.Tree) []secret.Match {
-	var all []secret.Match
-	if len(tree.Faults) > 0 || tree.Root == nil {
-		all = secret.Find(tree.File.Text)
-	}
-	for _, found := range secret.InTree(tree) {
-		all = append(all, secret.Match{Start: found.Span.Start, End: found.Span.End})
-	}
-	slices.SortFunc(all, func(a, b secret.Match) int { return a.Start - b.Start })
-	apart := []secret.Match{}
-	for _, s := range all {
-		if last := len(apart) - 1; last >= 0 && s.Start <= apart[last].End {
-			apart[last].End = max(apart[last].End, s.End)
-		} else {
-			apart = append(apart, s)
-		}
-	}
-	return apart
 }
 
 func (e *excerpts) runeStart(offset int) int {

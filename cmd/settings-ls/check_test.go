@@ -121,7 +121,7 @@ func TestNoFormatShowsSecretsOrObeysText(t *testing.T) {
 	m := newMachine(t, map[string]string{
 		projectFile: `{"env": {"A_TOKEN": "` + credential + `"}, "\u001b[2J\n::error::[x](1)": 1, "permissions": {"allow": [` +
 			`"Bash(x --token ` + credential + `)", "Bash(x --token ` + credential + `)", "bash(PASSWORD=` + credential + ` x)",]}}` +
-			" // \x1b[2J API_KEY=" + credential,
+			" // \x1b[2J] API_KEY=" + credential,
 		"../home/.claude.json": `{"oauth": ` + credential + `}`,
 	})
 	m.link("../../home/.claude.json", localFile)

@@ -67,6 +67,7 @@ func TestOrdinaryValuesStayVisibleAndUnreported(t *testing.T) {
 		`run curl -H 'Authorization: Bearer '"$TOKEN" a.test`, "run psql --no-password db1234",
 		"args foo|--token|$TOKEN|run", "args mkdir|-p|build", "args foo|--token=${TOKEN}|deploy",
 		`file {"apiKeyHelper":"op read op://vault/api/key","sandbox":{"credentials":{"envVars":[{"name":"GH_TOKEN","mode":"deny"}]}}}`,
+		"file {\"env\": {\"API_TOKEN\": \"$X\", // set in CI\n// \"EDITOR\": \"nano\"\n\"A\": \"1\" // since 3f0c319a7be1d2c4\n}}",
 		`file {"extraKnownMarketplaces":{"team-auth":{"source":{"source":"github","repo":"a/b"}}}}`,
 	}, "[redacted", "[secret]")
 }
@@ -134,6 +135,7 @@ func (m *machine) everyOutput(files map[string]string, calls []string) map[strin
 	outputs["serve"] = editText.ReplaceAllString(outputs["serve"], "")
 	run("", "check", "--diff", "--unsafe-fixes")
 	run("", "check", "--unsafe-fixes")
+	inFormats("effective", "json")
 	return outputs
 }
 

@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -33,7 +34,10 @@ const MaxFaults = 100
 func checkSyntax(p *lint.Pass) {
 	faults := p.Document.Tree.Faults
 	unsure := IsUnsure(faults)
-	keepComments := sync.OnceValue(p.Document.Tree.KeepComments)
+	keepComments := sync.OnceValue(func() []source.Edit {
+		secrets := secret.InFile(p.Document.Tree)
+		return p.Document.Tree.KeepComments(func(line source.Span) bool { return secrets.Within(line.Start, line.End) != nil })
+	})
 	for i, fault := range faults[:min(len(faults), MaxFaults)] {
 		d := lint.Diagnostic{Span: fault.Span, Fixes: SyntaxFix(fault, unsure)}
 		d.Consequence, d.Remedy = fault.Cause.String()+": "+string(lint.Memo(p, lint.LossOf)), SyntaxRemedy(fault)
