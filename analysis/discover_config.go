@@ -11,6 +11,9 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
+// toolFolders are where other tools keep their configuration.
+var toolFolders = []string{".config", ".github", ".vscode"}
+
 // UnreadConfigs returns the files that were meant to configure the projects in
 // dirs and do not: those with a wrong name or place, and a user's that cannot be read.
 func (w *Workspace) UnreadConfigs(dirs ...string) []*View {
@@ -41,10 +44,15 @@ func (w *Workspace) UnreadConfigs(dirs ...string) []*View {
 		search(env.UserDir())
 		search(filepath.Join(env.Home, settings.FolderName))
 		search(env.Home)
+		search(filepath.Join(env.Home, ".config"))
 	}
 	for _, dir := range slices.Compact(dirs) {
 		for root := git.Root(env.FS, dir); ; dir = filepath.Dir(dir) {
-			search(dir)
+			for _, entry := range search(dir) {
+				if slices.Contains(toolFolders, entry.Name()) {
+					search(filepath.Join(dir, entry.Name()))
+				}
+			}
 			for _, entry := range search(filepath.Join(dir, settings.FolderName)) {
 				if entry.IsDir() {
 					search(filepath.Join(dir, settings.FolderName, entry.Name()))

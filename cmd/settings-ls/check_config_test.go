@@ -27,6 +27,7 @@ func TestAStrayConfigurationIsReported(t *testing.T) {
 		".claude/settings-ls.json", ".claude/.settings-ls.jsonc", ".claude/settings_ls.jsonc", ".claude/Settings-LS.JSON", ".claude/settings-ls.jsonc.txt",
 		".claude/settings-ls.yaml", ".claude/hooks/settings-ls.jsonc", "settings-ls.jsonc", "settings-ls.json", ".settings-lsrc",
 		"../home/.claude/settings-ls.json", "../home/.settings-ls.jsonc",
+		".config/settings-ls.jsonc", ".github/settings-ls.jsonc", "../home/.config/settings-ls.jsonc",
 	} {
 		m := newMachine(t, map[string]string{projectFile: repaired, path: expectation})
 		m.wantReported(path, "stray-config")
