@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -31,16 +33,26 @@ func configChanges(then, now *Workspace, paths []string) (changes []diff.Change)
 		}
 		switch {
 		case old != nil && !old.Unreadable() && (after == nil || after.Path() != path || after.Unreadable()):
-			changes = append(changes, diff.WeakerConfig(old.Tree.File.Span(0, 0), true, "the configuration is gone or cannot be read"))
+			empty := &config.File{Tree: jsonc.Parse(source.NewFile(path, ""))}
+			// Another file's expectations and layers are about another folder.
+			if after != nil && after.Unreadable() || len(old.Faults())+len(lostEntries(old, empty))+len(weakenings(old, before, cmp.Or(after, empty))) > 0 {
+				changes = append(changes, diff.WeakerConfig(old.Tree.File.Span(0, 0), true, "the configuration is gone or cannot be read"))
+			}
 		case after == nil || after.Path() != path:
 		case len(after.Faults()) > 0 && (old == nil || len(old.Faults()) == 0):
 			changes = append(changes, diff.WeakerConfig(after.Faults()[0].Span, false, "the configuration has a syntax error and may be misread"))
 		default:
-			changes = slices.Concat(changes, lostEntries(old, after), loweredChecks(before, after))
-			for _, entry := range after.IgnoresBeyond(old) {
-				changes = append(changes, diff.WeakerConfig(entry.Span, false, "more findings of %s are ignored", entry.Get("check").Str()))
-			}
+			changes = append(changes, weakenings(old, before, after)...)
 		}
+	}
+	return changes
+}
+
+// weakenings compares the configurations that apply to a project. old is before, unless that was inherited.
+func weakenings(old, before, after *config.File) []diff.Change {
+	changes := slices.Concat(lostEntries(old, after), loweredChecks(before, after))
+	for _, entry := range after.IgnoresBeyond(old) {
+		changes = append(changes, diff.WeakerConfig(entry.Span, false, "more findings of %s are ignored", entry.Get("check").Str()))
 	}
 	return changes
 }

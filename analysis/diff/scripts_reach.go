@@ -21,13 +21,13 @@ type explorer struct {
 	id       func(path string) string
 	compared map[string]bool
 	// What follows is kept from one command to the next.
-	listings map[string]map[string]bool
+	listings map[string]map[string][]string
 	states   map[string]fileState
 	words    map[string][]word
 }
 
 func newExplorer(root string, checkout Checkout, compared []string) *explorer {
-	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string]bool{}, map[string]fileState{}, map[string][]word{}}
+	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[string][]word{}}
 	for _, path := range compared {
 		e.compared[path] = true
 	}
@@ -56,7 +56,6 @@ type text struct {
 
 var (
 	extensions  = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".json", ".rb", ".pm", ".lua"}
-	entryPoints = regexp.MustCompile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
 	shellScript = regexp.MustCompile(`\.(?:sh|bash|zsh|ps1|cmd|bat)$`)
 	// data lists names more often than it runs them, and prose is never run.
 	data  = regexp.MustCompile(`(?i)(?:\.(?:jsonc?|ya?ml|toml|txt|md|csv|lock|sum|html)|ignore)$`)
@@ -111,6 +110,7 @@ func (e *explorer) named(t *text) (paths []string) {
 		defer func() { known[folder] = true }()
 		return known[folder]
 	})
+	given := len(t.folders)
 	for i := 0; i < len(t.folders); i++ {
 		for _, w := range e.words[t.content] {
 			for _, path := range e.candidates(t, t.folders[i], w) {
@@ -126,7 +126,7 @@ func (e *explorer) named(t *text) (paths []string) {
 			}
 		}
 	}
-	return paths
+	return append(paths, e.builtFrom(t, given)...)
 }
 
 // candidates returns the files and folders that a word can mean in a folder.
@@ -173,49 +173,34 @@ func (e *explorer) expand(folder string, parts []string) (paths []string) {
 	case part == "" && len(parts) == 1, part == "**":
 	case part == "..":
 		return e.expand(filepath.Dir(vfs.RealPath(e.fs, folder)), parts[1:])
-	case part == "" || part == "." || listing[part]:
-		return e.expand(filepath.Join(folder, part), parts[1:])
+	case part == "" || part == ".":
+		return e.expand(folder, parts[1:])
 	case strings.Contains(part, "*"):
 		entries, _ := e.fs.ReadDir(folder)
 		for _, entry := range entries {
-			if matches, _ := filepath.Match(part, entry.Name()); matches {
+			if matches, _ := filepath.Match(strings.ToLower(part), strings.ToLower(entry.Name())); matches {
 				paths = append(paths, e.expand(filepath.Join(folder, entry.Name()), parts[1:])...)
 			}
 		}
+	default:
+		for _, name := range listing[strings.ToLower(part)] {
+			paths = append(paths, e.expand(filepath.Join(folder, name), parts[1:])...)
+		}
 	}
 	return paths
 }
 
-func (e *explorer) listing(folder string) map[string]bool {
+// listing has a folder's names under their lower case, as macOS and Windows ignore case.
+func (e *explorer) listing(folder string) map[string][]string {
 	if e.listings[folder] == nil {
-		e.listings[folder] = map[string]bool{}
+		e.listings[folder] = map[string][]string{}
 		entries, _ := e.fs.ReadDir(folder) // a file has none
 		for _, entry := range entries {
-			e.listings[folder][entry.Name()] = true
+			folded := strings.ToLower(entry.Name())
+			e.listings[folder][folded] = append(e.listings[folder][folded], entry.Name())
 		}
 	}
 	return e.listings[folder]
-}
-
-// runFrom returns the files that naming a folder can run: a package's entry points, or all of a folder of plug-ins.
-func (e *explorer) runFrom(t *text, folder string, w word) (paths []string) {
-	whole := !w.module && (strings.HasSuffix(folder, ".d") || strings.Contains(t.content, "run-parts") ||
-		e.belongsTo(t, filepath.Dir(folder)) && listsFolder.MatchString(t.content))
-	entries, _ := e.fs.ReadDir(folder)
-	for _, entry := range entries {
-		if whole || w.module && entryPoints.MatchString(entry.Name()) {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths
-}
-
-var listsFolder = regexp.MustCompile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b`)
-
-// belongsTo reports whether path is in or under the script's own folder, unless that is the top of the checkout.
-func (e *explorer) belongsTo(t *text, path string) bool {
-	own := filepath.Dir(t.path)
-	return t.path != "" && own != e.root && vfs.Within(path, own)
 }
 
 func (e *explorer) isScript(path string) bool {

@@ -30,6 +30,9 @@ var (
 	loader = regexp.MustCompile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
 )
 
+// longestPath keeps the endings of a path few, whatever its length.
+const longestPath = 256
+
 func wordsOf(text string) []word {
 	var words []word
 	seen := map[word]bool{}
@@ -42,12 +45,19 @@ func wordsOf(text string) []word {
 			seen[w], words = true, append(words, w)
 		}
 	}
+	inContainer := strings.Contains(text, "docker") || strings.Contains(text, "podman")
 	text = importedList.ReplaceAllStringFunc(remark.ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
 	for line := range strings.Lines(variable.ReplaceAllString(caseLabel.ReplaceAllString(text, " "), "*")) {
 		tokens := token().FindAllString(line, -1)
 		loads := false
 		for _, t := range tokens {
 			add(t, loads || tokens[0] == "import" || tokens[0] == "from")
+			// The checkout may be mounted anywhere. Elsewhere than in a container, a base name alone says too little.
+			for rest := t; t[0] == '/' && strings.Contains(rest, "/"); {
+				if _, rest, _ = strings.Cut(rest, "/"); !strings.HasPrefix(rest, "*") && (inContainer || strings.Contains(rest, "/")) && len(rest) < longestPath {
+					add(rest, loads)
+				}
+			}
 			if len(t) > 2 && t[0] == '-' && t[1] != '-' {
 				add(t[2:], false) // as in -fFILE
 			}

@@ -40,3 +40,30 @@ func TestDiffOfTheConfiguration(t *testing.T) {
 	m.link("nowhere", configFile)
 	m.wantLooser("is gone")
 }
+
+func TestDiffOfADeletedConfiguration(t *testing.T) {
+	const lax = `{"checks": {"bare-bash": "off"}, "ignore": [{"check": "secret", "reason": "demo"}]}`
+	for _, test := range []struct {
+		deleted, inherited string
+		looser             bool
+	}{
+		{lax, "", false},
+		{lax, lax, false},
+		{lax, `{"checks": {"secret": "off"}}`, true},
+		{"{}", `{"ignore": [{"check": "secret", "reason": "demo"}]}`, true},
+		{`{"checks": {"unused-ignore": "error"}}`, "", true},
+		{expectation, "", true},
+		{expectation, expectation, true},
+	} {
+		m := newMachine(t, map[string]string{"sub/" + configFile: test.deleted})
+		if test.inherited != "" {
+			m.write(map[string]string{configFile: test.inherited})
+		}
+		m.commit()
+		if m.must(os.Remove(m.path("sub/" + configFile))); test.looser {
+			m.wantLooser("is gone")
+		} else {
+			m.wantNoLooser()
+		}
+	}
+}

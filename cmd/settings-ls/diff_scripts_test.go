@@ -31,7 +31,7 @@ func (m *machine) wantNoLooser(args ...string) {
 func TestDiffFollowsACommandToItsFiles(t *testing.T) {
 	type files = map[string]string
 	bystanders := files{
-		"README.md": "", "index.js": "", "src/index.ts": "", "src/__init__.py": "", "main.go": "",
+		"README.md": "", "index.js": "", "src/index.ts": "", "src/__init__.py": "", "main.go": "", "src/lib.rs": "",
 		".claude/hooks/other.sh": "", "scripts/deploy.sh": "", "tools/other.py": "",
 	}
 	for _, test := range []struct {
@@ -55,6 +55,19 @@ func TestDiffFollowsACommandToItsFiles(t *testing.T) {
 		{"run-parts checks", "checks/10-a", nil},
 		{"npm run guard", "tools/g.js", files{"package.json": `{"main": "index.js", "scripts": {"guard": "npm run g:1", "g:1": "node tools/g", "build": "tsc src/index.ts"}}`}},
 		{"make guard", "tools/g.sh", files{"Makefile": ".PHONY: build guard\nbuild: main.go\n\tgo build main.go\nguard: first\nfirst:\n\tsh tools/g.sh\n"}},
+		{"make && make lint", "tools/g.sh", files{"Makefile": "all:\n\tsh tools/g.sh\nlint:\n\ttrue\nship:\n\tscripts/deploy.sh\n"}},
+		{"npm run g", "tools/g.js", files{"package.json": `{"scripts": {"g": "run-s check:*", "check:a": "node tools/g.js", "ship": "scripts/deploy.sh"}}`}},
+		{"npm run h", "tools/g.js", files{"package.json": `{"main": "index.js", "scripts": {"h": "node $npm_package_config_g"}, "config": {"g": "tools/g.js"}}`}},
+		{"uv run guard", "pkg/g.py", files{"pyproject.toml": "[project.scripts]\nguard = \"pkg.g:main\"\nother = \"tools.other:main\"\n"}},
+		{"node tools/g", "tools/g/m.js", files{"tools/g/package.json": `{"main": "./m"}`}},
+		{"cargo run -q --manifest-path tools/g/Cargo.toml", "tools/g/src/a/b.rs", files{"tools/g/Cargo.toml": "", "Cargo.toml": ""}},
+		{"cargo fmt; dotnet run", "Guard.cs", files{"g.csproj": "", "Cargo.toml": ""}},
+		{"cd checks; for f in *; do sh $f; done", "checks/a.sh", nil},
+		{"find src -name '*.ts'; find .claude/hooks/pre -type f -exec python3 {} +", ".claude/hooks/pre/a/b.py", nil},
+		{"python3 .claude/hooks/*.py", ".claude/hooks/g.py", nil},
+		{"docker run -v $PWD:/w image /w/.claude/hooks/g.sh", guardScript, nil},
+		{"docker run -v $PWD:/w image python3 /w/g.py", "g.py", nil},
+		{".Claude/hooks/G.sh /tmp/main.go", guardScript, nil},
 		{guardScript, ".claude/hooks/lib.sh", files{guardScript: "# as scripts/deploy.sh\necho 'use scripts/deploy.sh' >&2\n. \"$(dirname \"$0\")/lib.sh\"\n. ./g.sh"}},
 		{guardScript, "blocked.txt", files{guardScript: `grep -f "$DIR/../../blocked.txt" .claude/settings.json "$CLAUDE_PROJECT_DIR/$file"`, "blocked.txt": "main.go"}},
 		{guardScript, ".claude/hooks/checks/a.py", files{guardScript: `for f in "$DIR"/checks/*.py; do python3 "$f"; done`}},

@@ -1,0 +1,109 @@
+package diff
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+var (
+	entryPoints = regexp.MustCompile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
+	listsFolder = regexp.MustCompile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b|\bfor \w+ in [^;\n]*\*`)
+)
+
+// runFrom returns the files that naming a folder can run: a package's entry points, or all of a folder of plug-ins.
+func (e *explorer) runFrom(t *text, folder string, w word) []string {
+	switch {
+	case w.module:
+		return e.entryPointsOf(folder)
+	case folder == e.root:
+	case strings.HasSuffix(folder, ".d") || strings.Contains(t.content, "run-parts"):
+		return e.filesUnder(folder)
+	case !listsFolder.MatchString(t.content):
+	case e.belongsTo(t, filepath.Dir(folder)) || isAmongHooks(folder) && strings.Trim(w.text, "./") != "":
+		return e.filesUnder(folder)
+	case t.path == "":
+		return slices.DeleteFunc(e.filesUnder(folder), func(path string) bool { return !e.isScript(path) })
+	}
+	return nil
+}
+
+func (e *explorer) entryPointsOf(folder string) (paths []string) {
+	entries, _ := e.fs.ReadDir(folder)
+	for _, entry := range entries {
+		if entryPoints.MatchString(entry.Name()) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	manifest := jsonc.Parse(source.NewFile("", e.textOf(filepath.Join(folder, "package.json")))).Root
+	for _, key := range []string{"main", "exports"} {
+		for n := range manifest.Get(key).Walk() {
+			for _, suffix := range []string{"", ".js", "/index.js"} {
+				paths = append(paths, e.expand(folder, strings.Split(n.Str()+suffix, "/"))...)
+			}
+		}
+	}
+	return paths
+}
+
+// builders are the commands that compile a whole project in order to run it.
+var builders = []struct{ command, manifest, sources *regexp.Regexp }{
+	{regexp.MustCompile(`\bcargo( [+-]\S+)* r(un)?\b`), regexp.MustCompile(`^cargo\.toml$`), regexp.MustCompile(`\.rs$|Cargo\.toml$`)},
+	{regexp.MustCompile(`\bdotnet run\b`), regexp.MustCompile(`\.[cf]sproj$`), regexp.MustCompile(`\.[cf]s(proj)?$`)},
+	{regexp.MustCompile(`\bswift run\b`), regexp.MustCompile(`^package\.swift$`), regexp.MustCompile(`\.swift$`)},
+}
+
+// builtFrom returns the sources of the projects that t names, or else of those that it starts in: its first folders.
+func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
+	for _, builder := range builders {
+		if !builder.command.MatchString(remark.ReplaceAllString(t.content, "")) {
+			continue
+		}
+		var files []string
+		for _, folders := range [][]string{t.folders[starts:], t.folders[:starts]} {
+			for _, folder := range folders {
+				if slices.ContainsFunc(slices.Collect(maps.Keys(e.listing(folder))), builder.manifest.MatchString) {
+					files = append(files, e.filesUnder(folder)...)
+				}
+			}
+			if files != nil {
+				break
+			}
+		}
+		paths = append(paths, slices.DeleteFunc(files, func(path string) bool { return !builder.sources.MatchString(path) })...)
+	}
+	return paths
+}
+
+// filesUnder returns the paths at any depth under a folder, without following links.
+func (e *explorer) filesUnder(folder string) (paths []string) {
+	entries, _ := e.fs.ReadDir(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if paths = append(paths, path); entry.IsDir() {
+			paths = append(paths, e.filesUnder(path)...)
+		}
+	}
+	return paths
+}
+
+// belongsTo reports whether path is in or under the script's own folder, unless that is the top of the checkout.
+// A command's own folder is that of the hooks.
+func (e *explorer) belongsTo(t *text, path string) bool {
+	if t.path == "" {
+		return isAmongHooks(path)
+	}
+	own := filepath.Dir(t.path)
+	return own != e.root && vfs.Within(path, own)
+}
+
+func isAmongHooks(path string) bool {
+	return strings.Contains(filepath.ToSlash(path)+"/", "/"+settings.FolderName+"/hooks/")
+}
