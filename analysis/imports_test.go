@@ -9,10 +9,13 @@ import (
 	"testing"
 )
 
+// spawn runs hooks. Only the command line can import it, so no editor request starts a process.
+const spawn = "cmd/settings-ls/internal/spawn"
+
 // floors lists the packages from the top down. One may import only those on a lower floor.
 var floors = [][]string{
 	{"cmd/settings-ls"},
-	{"lsp"},
+	{"lsp", spawn},
 	{"analysis/ide"},
 	{"analysis/report"},
 	{"analysis"},
@@ -34,9 +37,9 @@ var floors = [][]string{
 
 // confined names the only packages that may import something: the host's paths and disk are not the target's.
 var confined = map[string][]string{
-	"path/filepath":          {"cmd/settings-ls", "lsp", "analysis", "analysis/report", "analysis/diff", "analysis/config", "analysis/settings", "analysis/git", "analysis/vfs"},
+	"path/filepath":          {"cmd/settings-ls", "lsp", "analysis", "analysis/report", "analysis/diff", "analysis/config", "analysis/settings", "analysis/git", "analysis/vfs", spawn},
 	"os":                     {"cmd/settings-ls", "analysis/git", "analysis/vfs"},
-	"os/exec":                {"analysis/git"},
+	"os/exec":                {"analysis/git", spawn},
 	"github.com/spf13/cobra": {"cmd/settings-ls"},
 	"go.lsp.dev/protocol":    {"lsp"},
 }

@@ -97,7 +97,7 @@ func (s *server) can(params *canParams) (any, error) {
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
 	}
-	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), ""), []permission.Call{toolCall}, false)
+	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), ""), []permission.Call{toolCall}, nil, false)
 	return canResult{report.Results[0].Decision, report.Text(false)}, nil
 }
 

@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -9,32 +8,10 @@ import (
 	"settings-ls/analysis/settings"
 )
 
-// A recordedCall is a Bash command, or an object with a tool and its input.
-type recordedCall permission.Call
-
-func (c *recordedCall) UnmarshalJSON(data []byte) error {
-	var command string
-	if json.Unmarshal(data, &command) == nil {
-		*c = recordedCall(permission.NewCall("Bash", command))
-		return nil
-	}
-	return json.Unmarshal(data, &struct {
-		Tool  *string
-		Input *map[string]any
-	}{&c.Tool, &c.Input})
-}
-
-func (c recordedCall) String() string {
-	if command, ok := c.Input["command"].(string); ok {
-		return fmt.Sprintf("%s %q", c.Tool, command)
-	}
-	return c.Tool + " " + asJSON(c.Input)
-}
-
 type decisionCase struct {
 	Case
 	Mode     string
-	Calls    []recordedCall
+	Calls    []Call
 	Observed struct{ Decisions []permission.Decision }
 }
 

@@ -62,6 +62,27 @@ func ParseCondition(text string) Condition {
 	return c
 }
 
+// Holds reports whether a call satisfies an "if". decided is false if that cannot be told.
+func Holds(text string, policy *permission.Policy, call permission.Call) (holds, decided bool) {
+	if text == "" {
+		return true, true
+	}
+	c, specifier := ParseCondition(text), permission.Parse(text, permission.Deny).Specifier
+	switch {
+	case c.Tool != call.Tool, c.Flaw == NotOneRule && !strings.HasSuffix(text, ")"):
+		return false, true
+	case specifier == "" || specifier == "*":
+		return c.Flaw == NoFlaw, true
+	case call.Tool == "Bash":
+		return permission.CommandPasses(specifier, call.Subject())
+	case c.Flaw != NoFlaw:
+		return false, true
+	case c.Path != "" && call.Tool != "Glob" && call.Tool != "Grep" && call.Subject() != "":
+		return policy.PathPasses(c.Path, call.Subject()), true
+	}
+	return false, false
+}
+
 // joinsRules recognises Bash(a) || Bash(b), which is one rule for "a) || Bash(b".
 func joinsRules(specifier string) bool {
 	before, after, found := strings.Cut(specifier, ")")

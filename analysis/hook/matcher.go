@@ -1,4 +1,4 @@
-// Package hook models when Claude Code runs a hook: a group's matcher and a handler's "if".
+// Package hook models hooks: when a matcher and an "if" let one run, what it is given, and what its answer means.
 package hook
 
 import (

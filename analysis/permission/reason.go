@@ -82,6 +82,17 @@ const (
 	WritesGlob
 	CriticalRemoval
 
+	// Hooks.
+	HookAllows
+	HookAsks
+	HookDefers
+	HookDenies
+	HookBreaksInput
+	HookRacesHost
+	UnknownHookAnswer
+	UnsureHookAnswers
+	UnsureHookReach
+
 	// What the files do not show.
 	MaybeSetAside
 	MaybePreapproved

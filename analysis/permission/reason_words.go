@@ -70,6 +70,16 @@ var reasonWords = [reasonCodes]string{
 	WritesGlob:      "it writes to a glob, %s",
 	CriticalRemoval: "removing %s asks whatever the allow rules say",
 
+	HookAllows:        "a %s hook allows it",
+	HookAsks:          "a %s hook asks",
+	HookDefers:        "a %s hook ends the run, and leaves the call to the host",
+	HookDenies:        "a %s hook denies it",
+	HookBreaksInput:   "a hook's updatedInput replaces the whole input and has no text for %s, so the call is refused",
+	HookRacesHost:     "the host is asked while the %s hooks run, and the first answer counts",
+	UnknownHookAnswer: "it depends on a %s hook whose answer is not known",
+	UnsureHookAnswers: "it depends on which %s hooks answer, and in what order",
+	UnsureHookReach:   "whether a %s hook can decide this call depends on what the files do not show",
+
 	MaybeSetAside:        "auto mode may set aside %s, and then its classifier decides",
 	MaybePreapproved:     "no rule matches, so it asks unless the host is on Claude Code's unpublished list of documentation sites",
 	MaybeInternal:        "Claude Code uses its own memory, plan and scratch files unprompted, and which those are depends on the session",

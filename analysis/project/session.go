@@ -13,12 +13,14 @@ type Session struct {
 	// WantedMode is that of --permission-mode, or "". BlockedBy is the setting that rules it out, if any.
 	WantedMode string
 	BlockedBy  *settings.Value
+	// Hosted is set if an SDK host answers the prompts.
+	Hosted bool
 }
 
 // StartSession stands for claude --permission-mode; "" leaves the mode to the files.
 func StartSession(s *settings.Snapshot, mode string) Session {
 	policy, blockedBy := s.PolicyInMode(mode)
-	return Session{s, policy, mode, blockedBy}
+	return Session{s, policy, mode, blockedBy, false}
 }
 
 // Decide says what the session does with a call, and why.
@@ -32,9 +34,4 @@ func (s Session) NeedsTrust(result permission.Result) bool {
 // ModeIsUnset reports whether neither the command line nor a file names a mode.
 func (s Session) ModeIsUnset() bool {
 	return s.WantedMode == "" && s.Snapshot.Lookup("permissions", "defaultMode") == nil
-}
-
-// HasDecidingHooks reports whether there are hooks that could change a decision.
-func (s Session) HasDecidingHooks() bool {
-	return s.Snapshot.Lookup("hooks", "PreToolUse") != nil || s.Snapshot.Lookup("hooks", "PermissionRequest") != nil
 }

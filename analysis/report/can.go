@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"settings-ls/analysis/hook"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/secret"
@@ -28,6 +29,9 @@ type CanResult struct {
 	// Lost are the rules that matched but did not decide, and NearMisses those that almost matched.
 	Lost       []CitedRule `json:"lost"`
 	NearMisses []CitedRule `json:"nearMisses"`
+	// Hooks are those that bear on the decision. DecidedBy is "hook" if one of them made it.
+	Hooks     []CanHook `json:"hooks"`
+	DecidedBy string    `json:"decidedBy,omitempty"`
 
 	explainedByParts bool
 }
@@ -53,30 +57,30 @@ type CitedRule struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// NewCan decides the calls in a session.
-func NewCan(session project.Session, calls []permission.Call, showSecrets bool) *Can {
+// NewCan decides the calls in a session. Hooks are run with run, unless it is nil.
+func NewCan(session project.Session, calls []permission.Call, run hook.Runner, showSecrets bool) *Can {
 	can := &Can{Results: make([]CanResult, len(calls)), Mode: session.Policy.Mode, env: session.Snapshot.Env}
 	needsTrust := false
 	for i, call := range calls {
-		result := session.Decide(call)
-		can.Results[i] = newCanResult(session.Policy, call, result, showSecrets)
-		needsTrust = needsTrust || session.NeedsTrust(result)
+		result := session.DecideWithHooks(call, run)
+		can.Results[i] = newCanResult(session, call, result, showSecrets)
+		needsTrust = needsTrust || session.NeedsTrust(result.Result)
 	}
 	can.Notes = can.notesOn(session, needsTrust)
 	return can
 }
 
-// maskedCall returns the call as text without its credentials, and a function that masks quotations from it.
-func maskedCall(call permission.Call) (text string, mask func(string) string) {
-	mask = secret.Masker(call.Subject())
+// maskedCall returns the call as text without its credentials.
+func maskedCall(call permission.Call) string {
+	mask := secret.Masker(call.Subject())
 	call.Input, _ = secret.MaskValue("", call.Input).(map[string]any)
-	return mask(call.String()), mask
+	return mask(call.String())
 }
 
-func newCanResult(policy *permission.Policy, call permission.Call, result permission.Result, showSecrets bool) CanResult {
+func newCanResult(session project.Session, call permission.Call, result project.HookedResult, showSecrets bool) CanResult {
 	text, mask := call.String(), func(text string) string { return text }
 	if !showSecrets {
-		text, mask = maskedCall(call)
+		text, mask = maskedCall(call), maskerOfResult(session.Snapshot, call, result)
 	}
 	cite := func(rule *permission.Rule, reason string) CitedRule {
 		if !showSecrets && reason != "" {
@@ -92,15 +96,20 @@ func newCanResult(policy *permission.Policy, call permission.Call, result permis
 		}
 		return v
 	}
-	answer := CanResult{verdict(text, result.Decision, result.Reason, result.Rule), []CanVerdict{}, []CitedRule{}, []CitedRule{}, explainedByParts(result)}
+	answer := CanResult{verdict(text, result.Decision, result.Reason, result.Rule), []CanVerdict{}, []CitedRule{}, []CitedRule{}, nil, "", explainedByParts(result.Result)}
+	answer.Hooks = newCanHooks(session.Snapshot, call, result.Hooks, showSecrets)
 	for _, part := range result.Parts {
 		answer.Parts = append(answer.Parts, verdict(mask(part.Command), part.Decision, part.Reason, part.Rule))
 	}
 	for _, rule := range result.Lost {
 		answer.Lost = append(answer.Lost, cite(rule, ""))
 	}
-	for _, miss := range policy.NearMisses(call, result) {
-		answer.NearMisses = append(answer.NearMisses, cite(miss.Rule, missInWords(policy, miss)))
+	if result.ByHook {
+		answer.DecidedBy = "hook"
+		return answer
+	}
+	for _, miss := range session.Policy.NearMisses(result.Call, result.Result) {
+		answer.NearMisses = append(answer.NearMisses, cite(miss.Rule, missInWords(session.Policy, miss)))
 	}
 	return answer
 }

@@ -41,6 +41,11 @@ func (c *Can) Text(colour Colour) string {
 		for _, part := range result.Parts {
 			verdict(column, part, true)
 		}
+		for _, h := range result.Hooks {
+			for _, text := range c.hookLines(h) {
+				line(column, text)
+			}
+		}
 		for _, rule := range result.Lost[:min(len(result.Lost), maxLost)] {
 			line(column, "matches but does not decide:", rule.List, rule.Rule, "at", c.place(rule.File, rule.Line))
 		}

@@ -27,7 +27,7 @@ func (c *Can) notesOn(session project.Session, needsTrust bool) []string {
 	}
 	note(session.ModeIsUnset(), "Judged in default mode. With no mode set, an interactive session starts in auto mode where that is available.")
 	note(needsTrust, "The project file's allow rules count only once you trust the folder.")
-	note(session.HasDecidingHooks(), "PreToolUse and PermissionRequest hooks can change a decision; they were not run.")
+	note(c.hasUnrunHooks(), "The decisions leave the hooks out; `settings-ls can --run-hooks` runs them.")
 	return notes
 }
 

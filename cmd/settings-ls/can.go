@@ -27,7 +27,8 @@ func (a *app) canCommand() *cobra.Command {
 		Long: "Says what Claude Code does with each call: allow, ask, deny, or unknown where the files\n" +
 			"cannot decide. A call is Bash(git push), Read(.env), WebFetch(https://a.test),\n" +
 			`mcp__server__tool, or JSON with "tool_name" and "tool_input". "-" reads one call a line.` + "\n" +
-			"Nothing is run, and the exit status does not depend on the decisions.",
+			"It names the hooks that would fire, and runs them only with --run-hooks. The call itself is\n" +
+			"never run, and the exit status does not depend on the decisions.",
 		Example: "  settings-ls can 'Bash(git push origin main)' 'Read(.env)'\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -41,6 +42,7 @@ func (a *app) canCommand() *cobra.Command {
 	var mode string
 	cmd.Flags().Var(newChoice(&mode, "", permission.ModeDefault, permission.ModeAcceptEdits, permission.ModePlan,
 		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
+	runHooks := cmd.Flags().Bool("run-hooks", false, "run the hooks that would fire, with your rights, and apply their answers")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.as != "" {
 			return errors.New("--as needs files to name; give can one with --settings or --managed-dir")
@@ -54,7 +56,11 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		answer := report.NewCan(project.StartSession(snapshot, mode), calls, a.showSecrets)
+		run, finish := a.hookRunner(*runHooks)
+		answer := report.NewCan(project.StartSession(snapshot, mode), calls, run, a.showSecrets)
+		if err := finish(); err != nil {
+			return err
+		}
 		if *format == "json" {
 			return a.printer().JSON(answer)
 		}

@@ -77,7 +77,7 @@ func place(line string) (files map[string]string, calls []string) {
 	kind, text, _ := strings.Cut(line, " ")
 	project, local, config := text, "{}", "{}"
 	calls = []string{"", "Bash(foo)"}
-	hook := func(fields string) string { return `"hooks": {"Stop": [{"hooks": [{` + fields + `}]}]}` }
+	hook := func(fields string) string { return `"hooks": {"PreToolUse": [{"hooks": [{` + fields + `}]}]}` }
 	switch kind {
 	case "env":
 		name, value, _ := strings.Cut(text, " ")

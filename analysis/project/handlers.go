@@ -1,0 +1,182 @@
+package project
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"settings-ls/analysis/hook"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
+	"settings-ls/schema"
+)
+
+// A Hook is a handler that a call sets off.
+type Hook struct {
+	Event   string
+	Handler *settings.Value
+	// Perhaps is set if its matcher or "if" cannot be evaluated for the call.
+	Perhaps bool
+	// Could lists the verdicts with which it would change the decision. CouldRewrite is set if it may replace the input.
+	Could        []hook.Verdict
+	CouldRewrite bool
+	// Answer is nil unless hooks were run.
+	Answer       *hook.Answer
+	LeftChildren bool
+}
+
+// Type returns the kind of handler, such as "command" or "http".
+func (h *Hook) Type() string { return h.text("type") }
+
+// Action returns what the handler runs, requests or asks.
+func (h *Hook) Action(showSecrets bool) string {
+	handler := h.Handler.Plain()
+	if !showSecrets {
+		handler = secret.MaskValue("", handler)
+	}
+	fields, _ := handler.(map[string]any)
+	args, _ := fields["args"].([]any)
+	var words []string
+	for _, word := range append([]any{fields["command"], fields["url"], fields["prompt"], fields["server"], fields["tool"]}, args...) {
+		if text, ok := word.(string); ok {
+			words = append(words, text)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (h *Hook) text(field string) string { return h.Handler.Get(field).Str() }
+
+func (h *Hook) asksModel() bool { return h.Type() == "prompt" || h.Type() == "agent" }
+
+func (h *Hook) inBackground() bool {
+	return h.Type() == "command" && (h.Handler.Get("async").IsTrue() || h.Handler.Get("asyncRewake").IsTrue())
+}
+
+func (h *Hook) shell() string {
+	if h.Handler.Get("args") != nil {
+		return ""
+	}
+	return cmp.Or(h.text("shell"), "bash")
+}
+
+// identity is the same for handlers of which only the last runs (hooks/duplicates).
+func (h *Hook) identity() string {
+	fields := []any{h.Handler.Document.Layer == settings.Managed, h.shell()}
+	for _, name := range []string{"type", "if", "command", "args", "url", "prompt", "server", "tool", "input"} {
+		fields = append(fields, h.Handler.Get(name).Plain())
+	}
+	return fmt.Sprintf("%#v", fields)
+}
+
+// hooksFor returns the handlers of an event that a call, as hooks see it, sets off.
+func (s Session) hooksFor(event string, call permission.Call) []*Hook {
+	var hooks []*Hook
+	positions := map[string]int{}
+	for _, group := range s.Snapshot.Lookup("hooks", event).Elements() {
+		matches, matchDecided := hook.ParseMatcher(group.Get("matcher").Str(), schema.LookupEvent(event)).Matches(call.Tool)
+		if !matches && matchDecided {
+			continue
+		}
+		for _, handler := range group.Get("hooks").Elements() {
+			holds, decided := hook.Holds(handler.Get("if").Str(), s.Policy, call)
+			if !holds && decided {
+				continue
+			}
+			h := &Hook{Event: event, Handler: handler, Perhaps: !matches || !holds}
+			if i, seen := positions[h.identity()]; seen {
+				h.Perhaps = h.Perhaps && hooks[i].Perhaps
+				hooks[i] = h
+			} else {
+				positions[h.identity()] = len(hooks)
+				hooks = append(hooks, h)
+			}
+		}
+	}
+	return hooks
+}
+
+var notInFolderName = regexp.MustCompile(`[^a-zA-Z0-9]`)
+
+// newInput stands for the first call of a new session, so that a hook which remembers sessions answers afresh.
+func (s Session) newInput() hook.Input {
+	snapshot, in := s.Snapshot, hook.Input{Session: newUUID(), Prompt: newUUID(), Dir: s.Snapshot.Dir, Mode: s.Policy.Mode}
+	in.Transcript = snapshot.OS.Join(snapshot.UserDir(), "projects", notInFolderName.ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
+	if level := snapshot.Effort.Level; level != "" {
+		in.Effort = map[string]string{"level": level}
+	}
+	if model := snapshot.Effort.Model; model != nil {
+		in.Model = model.ID
+	}
+	return in
+}
+
+func newUUID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // it cannot fail
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// Timeouts in seconds. The longest is that of a JavaScript timer.
+const defaultTimeout, longestTimeout = 600, 1 << 31 / 1000
+
+// process returns what Claude Code starts for a command hook.
+func (s Session) process(h *Hook, in hook.Input) hook.Process {
+	seconds, _ := h.Handler.Get("timeout").Plain().(float64)
+	p := hook.Process{
+		Label: h.Event + " hook: " + h.Action(false),
+		Shell: h.shell(), Command: h.text("command"), OS: s.Snapshot.OS, Dir: in.Dir, Stdin: in.Bytes(),
+		Timeout: time.Duration(min(cmp.Or(seconds, defaultTimeout), longestTimeout) * float64(time.Second)),
+	}
+	const placeholder = "${" + settings.ProjectDirVariable + "}"
+	switch p.Shell {
+	case "":
+		p.Command = strings.ReplaceAll(p.Command, placeholder, in.Dir)
+		for _, arg := range h.Handler.Get("args").Strings() {
+			p.Args = append(p.Args, strings.ReplaceAll(arg, placeholder, in.Dir))
+		}
+	case "powershell":
+		p.Command = strings.ReplaceAll(p.Command, placeholder, "${env:"+settings.ProjectDirVariable+"}")
+	}
+	for _, variable := range s.Snapshot.Lookup("env").Members() {
+		if value := s.Snapshot.VariableFor(&settings.Command{Document: h.Handler.Document}, variable.Name); value != nil {
+			p.Env = append(p.Env, variable.Name+"="+value.Text)
+		}
+	}
+	if level := in.Effort["level"]; level != "" {
+		p.Env = append(p.Env, "CLAUDE_EFFORT="+level)
+	}
+	p.Env = append(p.Env, "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+in.Session, settings.ProjectDirVariable+"="+in.Dir)
+	return p
+}
+
+// consult runs a hook, if it is one that can be run here and whose answer counts, and notes the answer.
+func (s Session) consult(h *Hook, in hook.Input, run hook.Runner) {
+	var answer hook.Answer
+	switch {
+	case h.inBackground():
+		answer = hook.Answer{Remark: hook.Background}
+	case h.asksModel():
+		answer = hook.Answer{Verdict: hook.Deny, Perhaps: true, Remark: hook.NotRun}
+	case h.Type() != "command":
+		answer = hook.Answer{Verdict: hook.Unknown, Remark: hook.NotRun}
+	default:
+		p, outcome := s.process(h, in), hook.Outcome{Mishap: hook.NotStarted, Stderr: "only a plugin's hook has the plugin's folders"}
+		if !slices.ContainsFunc(append(p.Args, p.Command), namesPluginFolder) {
+			outcome = run(p)
+		}
+		answer, h.LeftChildren = hook.ReadAnswer(h.Event, outcome, h.text("onFailure") == "block"), outcome.LeftChildren
+	}
+	answer.Perhaps = answer.Perhaps || h.Perhaps
+	h.Answer = &answer
+}
+
+func namesPluginFolder(text string) bool {
+	return strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}") || strings.Contains(text, "${CLAUDE_PLUGIN_DATA}")
+}
