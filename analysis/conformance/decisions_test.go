@@ -10,13 +10,14 @@ import (
 
 type decisionCase struct {
 	Case
-	Mode     string
-	Calls    []Call
-	Observed struct{ Decisions []permission.Decision }
+	Mode, Surface string
+	Calls         []Call
+	Observed      struct{ Decisions []permission.Decision }
 }
 
 func (c decisionCase) decide() (decisions []permission.Decision) {
 	policy, _ := settings.Load(c.Env()).PolicyInMode(c.Mode)
+	policy = policy.On(permission.ParseSurface(c.Surface))
 	for _, call := range c.Calls {
 		decisions = append(decisions, policy.Decide(permission.Call(call)).Decision)
 	}

@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -11,19 +10,19 @@ import (
 // A shellJudge decides one command line.
 type shellJudge struct {
 	*judge
-	// elaborate lines lose the approvals that need no rule: read-only commands, and acceptEdits.
+	// On an SDK host, elaborate lines lose the approvals that need no rule: read-only commands, and acceptEdits.
 	elaborate bool
-	// changes counts the line's changes of folder; dirs are the folders that relative paths may start from so far.
-	changes int
-	dirs    []string
-	// astray is set once the line has changed to a folder that is not certain.
-	astray bool
+	route
 }
 
 func (j *judge) bash(command string) verdict {
 	line := read(command)
-	s := &shellJudge{judge: j, elaborate: line.Elaborate, dirs: []string{j.Dir}}
+	s := &shellJudge{judge: j, elaborate: line.Elaborate && j.Surface == SDK}
+	s.plan(line)
 	v := s.line(line, s.objection(line))
+	if line.Unbounded {
+		return worse(v, because(critical, EndlessDocument))
+	}
 	if line.Background && v.grade == approved {
 		return because(guarded, Backgrounded)
 	}
@@ -134,7 +133,10 @@ func (s *shellJudge) pipeline(line *reading, objection verdict) verdict {
 	for _, text := range line.Stages {
 		stage := read(text)
 		stage.Stages = nil
-		v, joined = worse(v, s.line(stage, verdict{})), append(joined, stage)
+		v, joined = worse(v, s.line(stage, s.wandering(stage))), append(joined, stage)
+	}
+	if slices.ContainsFunc(joined, func(stage *reading) bool { return stage.Broken }) { // a pipe inside a loop or substitution
+		v = s.withFiles(line, v, refused)
 	}
 	if v.grade == approved {
 		// So allowing both curl and sh defeats a deny rule for "curl * | sh".
@@ -166,7 +168,7 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 		v = worse(v, part)
 	}
 	switch {
-	case v.grade == approved && len(s.parts) == 0 && len(line.Commands) > 1:
+	case v.grade == approved && len(s.parts) == 0 && len(line.Commands) > 1 && s.Surface == SDK:
 		return noRule
 	case v.grade == approved:
 		return s.allApproved(v)
@@ -198,10 +200,10 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	if len(command.Words) == command.Assignments {
 		return verdict{}
 	}
-	if command.Text(0) == "cd "+s.Dir {
+	if s.stays(command) {
 		return because(approved, CdToStart) // no rule is consulted (bash/read-only-with-rule/ask)
 	}
-	blind := s.feedsUnknownFiles(spelled.underXargs)
+	blind := s.feedsUnknownFiles(command)
 	if blind {
 		spelled.underXargs = ""
 	}
@@ -230,41 +232,4 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return because(unmatched, ReadOnlyInElaborateLine)
 	}
 	return because(approved, ReadOnlyCommand)
-}
-
-// objection counts the line's changes of folder, and returns what Claude Code holds against the line as a whole.
-func (s *shellJudge) objection(line *reading) verdict {
-	dir, leaves, git, buildsRepository := s.Dir, false, false, false
-	for _, command := range line.Commands {
-		args := values(operative(command))
-		buildsRepository = buildsRepository || writesFiles(args) && slices.ContainsFunc(args, isRepositoryPart) ||
-			slices.ContainsFunc(command.Redirects, func(r shell.Redirect) bool { return r.Writes && isRepositoryPart(r.Target.Value) })
-		switch {
-		case len(args) == 0 || command.Text(0) == "cd "+s.Dir:
-		case args[0] == "cd" || args[0] == "pushd" || args[0] == "popd":
-			s.changes++
-			target := "~"
-			if len(args) > 1 {
-				target = args[len(args)-1]
-			}
-			dir = s.absolute(dir, target)
-			leaves = leaves || dir != s.Dir
-		case path.Base(args[0]) == "git", args[0] == "xargs" && slices.Contains(args, "git"):
-			git = true
-		}
-	}
-	switch {
-	case git && buildsRepository:
-		return because(objected, GitInMadeRepository)
-	case s.changes > 1:
-		return because(objected, CdTwice)
-	case leaves && git:
-		return because(objected, GitAfterCd)
-	}
-	return verdict{}
-}
-
-func isRepositoryPart(file string) bool {
-	first, _, _ := strings.Cut(strings.TrimPrefix(file, "./"), "/")
-	return flagSet("HEAD hooks objects refs").has(first)
 }

@@ -23,7 +23,7 @@ func (s *shellJudge) redirections(command *shell.Command) verdict {
 
 // afterMove returns v, or an objection if the line changes folder and so obscures the path.
 func (s *shellJudge) afterMove(v verdict, code ReasonCode) verdict {
-	if s.changes > 0 && v.grade != refused {
+	if s.lost && v.grade != refused {
 		return because(objected, code)
 	}
 	return v
@@ -31,7 +31,10 @@ func (s *shellJudge) afterMove(v verdict, code ReasonCode) verdict {
 
 // arguments checks the files that a known program is given.
 func (s *shellJudge) arguments(command *shell.Command) verdict {
-	args := values(operative(command))
+	var args []string
+	for _, word := range operative(command) {
+		args = append(args, word.Shape)
+	}
 	if len(args) > 1 && args[0] == "git" {
 		args = append([]string{"git " + args[1]}, args[2:]...)
 	}
@@ -51,7 +54,7 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 	if name == "cd" && len(files) > 0 {
 		defer s.enter(files[0])
 	}
-	if name == "cd" && s.changes > 1 {
+	if name == "cd" && s.wanders {
 		return verdict{} // the line asks anyway
 	}
 	var v verdict
@@ -65,8 +68,11 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		if isSource {
 			v = worse(v, s.checkPath(path.Join(files[len(files)-1], path.Base(file)), true, true))
 		}
-		if checked := s.checkPath(file, writes, true); name != "cp" || !isSource || checked.grade == guarded {
+		if checked := s.checkPath(file, writes, true); name != "cp" || !isSource || checked.grade != refused {
 			v = worse(v, checked)
+		}
+		if name != "cd" && s.lost && !s.harmless && s.indexed().deniesReading && strings.IndexAny(s.expandHome(file), "/~") != 0 {
+			v = worse(v, because(objected, RelativeAfterCd))
 		}
 	}
 	switch {
@@ -76,21 +82,10 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		return because(objected, CopyWithOptions, name)
 	case name == "cd" && len(files) > 1:
 		return because(objected, CdTwoFolders)
-	case writes:
+	case writes && (name != "tee" || len(files) > 0):
 		v = s.afterMove(v, WriteAfterCd)
 	}
 	return worse(v, s.removal(command))
-}
-
-// maxFolders bounds the changes of folder that are followed.
-const maxFolders = 16
-
-// enter follows a cd command.
-func (s *shellJudge) enter(folder string) {
-	s.astray = s.astray || strings.IndexAny(folder, "/.~") != 0 // CDPATH could lead a bare name anywhere
-	if len(s.dirs) < maxFolders {
-		s.dirs = append(s.dirs, s.absolute(s.dirs[len(s.dirs)-1], folder))
-	}
 }
 
 // writesFiles reports whether these are the words of a known program that changes files.
@@ -103,9 +98,13 @@ func writesFiles(args []string) bool {
 }
 
 // feedsUnknownFiles reports whether xargs runs a program whose files would have had to be checked.
-func (p *Policy) feedsUnknownFiles(command glob) bool {
-	name, _, _ := strings.Cut(string(command), " ")
-	access := programs().Files[name].Access
+func (p *Policy) feedsUnknownFiles(command *shell.Command) bool {
+	args := values(operative(command))
+	if len(args) == 0 || args[0] != "xargs" {
+		return false
+	}
+	n, _ := launch(args)
+	access := programs().Files[args[n]].Access
 	return access == "write" || access == "read" && p.indexed().deniesReading
 }
 
@@ -122,7 +121,7 @@ func (p fileProgram) operands(name string, args []string) []string {
 		case args[i] == "--":
 			files = append(files, args[i+1:]...)
 			i = len(args)
-		case !strings.HasPrefix(flag, "-"):
+		case !strings.HasPrefix(flag, "-") || flag == "-":
 			files = append(files, args[i])
 		default:
 			needsScript = needsScript && !p.Script.has(flag)
@@ -134,7 +133,7 @@ func (p fileProgram) operands(name string, args []string) []string {
 	if needsScript && len(files) > 0 {
 		return files[1:]
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return name == "tee" && file == "/dev/null" })
+	return slices.DeleteFunc(files, func(file string) bool { return name == "tee" && flagSet("/dev/null /dev/stdout /dev/stderr").has(file) })
 }
 
 // implied returns the folder that the program works on when it is given no path, if any.
@@ -184,6 +183,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		tool, denied, outside = "Edit", WritesDenied, WritesOutside
 	}
 	name := s.expandHome(written)
+	obscure := strings.ContainsAny(name, "$`") || writes && (strings.ContainsAny(name, "{}") || strings.Contains(name, shell.Computed))
 	wildcard := strings.IndexAny(name, "*?[")
 	if wildcard >= 0 && writes {
 		return because(objected, WritesGlob, written)
@@ -195,14 +195,11 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 			return verdict{refused, Reason{Code: denied, Detail: written}, deny}
 		}
 	}
-	file := s.absolute(s.Dir, name)
-	if s.astray && s.indexed().deniesReading && strings.IndexAny(name, "/~") != 0 { // unknown-words/cd-read-deny
-		return because(objected, RelativeAfterCd)
-	}
+	file := s.absolute(s.dirs[0], name)
 	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps(UnsurePWD) {
 		return verdict{}
 	}
-	if strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "~") && !s.OS.Within(file, s.Home) || climbsBack(written) {
+	if obscure || strings.HasPrefix(name, "~") && !s.OS.Within(file, s.Home) || climbsBack(written) {
 		return because(objected, UnclearPath, written)
 	}
 	if protection := s.protection(file); writes && protection != "" {
@@ -248,7 +245,7 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 		if everything {
 			folder = strings.TrimSuffix(name, "*")
 		}
-		target := s.absolute(s.Dir, folder)
+		target := s.absolute(s.dirs[0], folder)
 		isCritical := s.OS.Dir(s.OS.Dir(target)) == s.OS.Dir(target) || target == s.Home || s.OS.Within(s.Dir, target) ||
 			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Within(dir, target) })
 		switch {
@@ -264,14 +261,18 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 	return verdict{}
 }
 
+var flagOrNonASCII = shell.Lazy(`\s-|[^[:ascii:]]`)
+
 // isEditCommand reports whether acceptEdits mode approves the command once its paths have passed.
 func isEditCommand(command *shell.Command) bool {
-	switch command.Words[0].Raw {
-	case "mkdir", "touch", "cp", "rm", "rmdir":
-		return true
-	case "sed":
-		flags, script, _ := splitSed(values(command.Words[1:]))
-		return isSubstitution(script) && onlyFlags(flags, "-i --in-place -E -r --regexp-extended --posix")
+	words := unprefixed(command)
+	switch {
+	case len(words) == 0:
+		return false
+	case words[0].Raw == "touch": // alone among these, it takes no prefix, no flags and only ASCII (syntax/edits)
+		return len(words) == len(command.Words) && !flagOrNonASCII.In(command.Text(0))
+	case words[0].Raw == "sed":
+		return sedEditsSimply(values(words[1:]))
 	}
-	return false
+	return flagSet("mkdir cp rm rmdir").has(words[0].Raw)
 }

@@ -65,6 +65,8 @@ type Policy struct {
 	AdditionalDirs []string
 	// Mode is the permission mode in force; "" means ModeDefault.
 	Mode string
+	// Surface is where the session runs.
+	Surface Surface
 	// PlanWithoutAuto is set when the settings keep auto mode's classifier out of plan mode.
 	PlanWithoutAuto bool
 	// SandboxApproves is set when the sandbox is on and may approve shell commands by itself.
@@ -83,6 +85,6 @@ type Policy struct {
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
-		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, FS: p.FS,
+		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, Surface: p.Surface, FS: p.FS,
 	}
 }

@@ -28,10 +28,10 @@ func (g generator) command() string {
 		command += " " + g.pick("lint", "push", "test", "test:unit", "-delete", "main", `"lint"`, "a.txt")
 	}
 	if g.IntN(5) == 0 {
-		command = g.pick("sudo ", "timeout 5 ", "CI=1 ", "FOO=1 ", "./", "xargs ") + command
+		command = g.pick("sudo ", "timeout 5 ", "CI=1 ", "FOO=1 ", "./", "xargs ", "cd ./src && ") + command
 	}
 	if g.IntN(6) == 0 {
-		command += g.pick(" 2>&1", " > out", " $X", " $(pwd)", " && make lint", " | wc", "; git push", " # note")
+		command += g.pick(" 2>&1", " > out", " $X", " $(pwd)", ` "in $(pwd)"`, ` "in $(make lint)"`, " && make lint", " | wc", "; git push", " # note")
 	}
 	return command
 }
@@ -98,6 +98,7 @@ func eachPolicy(count int, test func(p *Policy, calls func() []Call)) {
 		}
 		p := newPolicy(rules...)
 		p.Mode = g.pick(ModeDefault, ModeDefault, ModeAcceptEdits, ModeBypass)
+		p.Surface = Surface(g.IntN(2))
 		if g.IntN(4) == 0 {
 			p.AdditionalDirs = []string{"/srv"}
 		}

@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -76,8 +77,8 @@ func (r *reading) spellWhole(s spellings, text string) spellings {
 
 // obstacle names what keeps wildcard rules from approving the line, if anything does.
 func (r *reading) obstacle() string {
-	if r.Obstacle != "" {
-		return r.Obstacle
+	if what := cmp.Or(r.Obstacle, r.Caveat); what != "" {
+		return what
 	}
 	for _, command := range r.Commands {
 		if what := danger(command); what != "" {

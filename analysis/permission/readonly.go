@@ -19,6 +19,8 @@ type readOnlyProgram struct {
 	NoOperands                      bool
 	// Globs is set if arguments may be unquoted globs.
 	Globs bool
+	// NoComputed is set if they may not hold the output of another command.
+	NoComputed bool
 }
 
 //go:embed readonly.json
@@ -28,18 +30,17 @@ var readOnlyPrograms = sync.OnceValue(func() map[string]readOnlyProgram {
 	return *mustDecode[map[string]readOnlyProgram](readOnlyJSON)
 })
 
-// readsOnly reports whether Claude Code counts the command as read-only.
+// readsOnly reports whether Claude Code counts the command, with those inside it, as read-only.
 func (j *judge) readsOnly(command *shell.Command) bool {
-	words := command.Words[command.Assignments:]
+	return j.itselfReadsOnly(command) && !slices.ContainsFunc(command.Inner, func(inner *shell.Command) bool { return !j.itselfReadsOnly(inner) })
+}
+
+func (j *judge) itselfReadsOnly(command *shell.Command) bool {
+	words := unprefixed(command)
 	all := values(words)
-	for len(words) > 0 && slices.Contains([]string{"timeout", "command", "builtin", "noglob"}, words[0].Value) {
-		n := wrapperLength(all[len(all)-len(words):])
-		if n <= 0 {
-			return false
-		}
-		words = words[n:]
+	if hasSpecialParameter(command) {
+		return false
 	}
-	all = all[len(all)-len(words):]
 	for n := min(len(all), 3); n > 0; n-- {
 		name := strings.Join(all[:n], " ")
 		program, ok := readOnlyPrograms()[name]
@@ -50,7 +51,9 @@ func (j *judge) readsOnly(command *shell.Command) bool {
 			program = readOnlyPrograms()[program.SameAs]
 		}
 		args := all[n:]
-		if slices.ContainsFunc(words[n:], func(word shell.Word) bool { return word.Glob && !program.Globs }) {
+		if slices.ContainsFunc(words[n:], func(word shell.Word) bool {
+			return word.Glob && !program.Globs || word.Computed() && program.NoComputed
+		}) {
 			return false
 		}
 		operands, ok := args, true
@@ -60,6 +63,38 @@ func (j *judge) readsOnly(command *shell.Command) bool {
 		return ok && (!program.NoOperands || len(operands) == 0) && j.formReadsOnly(name, args, operands)
 	}
 	return false
+}
+
+// unprefixed returns the command's words past the variables and wrappers that
+// approvals without a rule see through; nil if another variable is set.
+func unprefixed(command *shell.Command) []shell.Word {
+	all, start := values(command.Words), command.Assignments
+	if slices.ContainsFunc(all[:start], func(assignment string) bool { return !isSafeVariable(assignment) }) {
+		return nil
+	}
+	for start < len(all) && flagSet("timeout command builtin noglob").has(all[start]) {
+		n := wrapperLength(all[start:])
+		if n <= 0 {
+			return nil
+		}
+		start += n
+	}
+	return command.Words[start:]
+}
+
+var (
+	specialParameter = shell.Lazy(`\$[?$#-]`)
+	namedVariable    = shell.Lazy(`\$[A-Za-z_]`)
+	jqSuspect        = shell.Lazy(`\benv\b|\$ENV\b|\x60`)
+	printfText       = shell.Lazy(`^([^%]|%%|%[-\d.]*s)*$`)
+	printfNumbers    = shell.Lazy(`^([^%]|%%|%[-\d.]*[defgiosuxX])*$`)
+)
+
+// hasSpecialParameter reports whether the command uses $? or its like. A named variable
+// or a line break hides that, as Claude Code then judges the words and not the text (syntax/substitutions).
+func hasSpecialParameter(command *shell.Command) bool {
+	return slices.ContainsFunc(command.Words, func(word shell.Word) bool { return word.Expands && specialParameter.In(word.Raw) }) &&
+		!namedVariable.In(command.Text(0)) && !strings.Contains(command.Text(0), "\n")
 }
 
 // checkFlags reports whether every flag is a harmless one, and returns the other arguments.
@@ -85,7 +120,10 @@ func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) 
 				}
 				value = args[i]
 			}
-			if strings.HasPrefix(value, "-") && flag != "--sort" || program.Numbers.has(flag) && !onlyOf(value, digits) {
+			if flag == "--format" && (name == "git tag" || name == "git for-each-ref") && !strings.Contains(value, "%") {
+				return nil, false
+			}
+			if strings.HasPrefix(value, "-") && (flag != "--sort" || !attached || !strings.HasPrefix(name, "git ")) || program.Numbers.has(flag) && !onlyOf(value, digits) {
 				return nil, false
 			}
 		case flag[1] == '-':
@@ -103,7 +141,7 @@ func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) 
 
 // mayExpand reports whether an argument, though quoted, looks like something that a shell would expand.
 func mayExpand(arg string) bool {
-	return strings.ContainsAny(arg, "$\n") || strings.Contains(arg, "{") && (strings.Contains(arg, ",") || strings.Contains(arg, ".."))
+	return strings.ContainsAny(arg, "$`\n") || strings.Contains(arg, "{") && (strings.Contains(arg, ",") || strings.Contains(arg, ".."))
 }
 
 // formReadsOnly holds the conditions that particular programs add.
@@ -121,27 +159,33 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 		return !hasFlag("-H -c --host --context --config --url --connection")
 	case "git branch", "git tag":
 		return len(operands) == 0 || hasFlag("-l --list") || len(operands) == 1 && hasFlag("--merged --no-merged")
+	case "git remote show":
+		return hasFlag("-n") && len(operands) == 1
 	case "git reflog":
 		return len(operands) == 0 || operands[0] == "show"
-	case "git log", "git show":
-		return !some(args, func(arg string) bool { return strings.Contains(arg, "%G") })
-	case "history", "ss":
+	case "git log", "git show", "git for-each-ref":
+		return !some(args, func(arg string) bool { return strings.Contains(arg, "%G") || strings.Contains(arg, "%(signature") })
+	case "ss":
+		return !some(operands, func(arg string) bool { return strings.Contains(arg, ".") })
+	case "history":
 		return len(operands) == 0 || len(operands) == 1 && onlyOf(operands[0], digits)
 	case "ifconfig":
 		return len(operands) == 0 || len(operands) == 1 && !onlyOf(operands[0], digits)
 	case "jq":
-		return len(args) > 0 && !some(args, func(arg string) bool { return strings.Contains(arg, "env") || strings.Contains(arg, "$ENV") })
+		return len(args) > 0 && !some(args, jqSuspect.In)
 	case "man":
 		return !some(operands, func(arg string) bool { return strings.Contains(arg, "/") })
 	case "printf":
 		return len(args) == 0 || args[0] == "--" || !strings.HasPrefix(args[0], "-") &&
-			(len(args) < 2 || !strings.Contains(strings.ReplaceAll(args[0], "%s", ""), "%") || j.perhaps(UnmeasuredFormat))
+			(len(args) < 2 || printfText.In(args[0]) || printfNumbers.In(args[0]) && onlyOf(strings.Join(args[1:], ""), "."+digits))
 	case "ps":
 		return !some(operands, func(arg string) bool { return strings.Contains(arg, "e") })
 	case "sed":
 		return sedReadsOnly(args)
 	case "test":
-		return !hasFlag("! -a -o -v -R") && !some(args, func(arg string) bool { return strings.HasPrefix(arg, "--") })
+		return !hasFlag("-a -o -v -R") && !some(args, func(arg string) bool { return strings.HasPrefix(arg, "--") })
+	case "[", "[[":
+		return !some(args, namedVariable.In)
 	case "tput":
 		return !hasFlag("init reset clear")
 	case "uniq":
@@ -150,53 +194,13 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 		})
 	case "xargs":
 		n, _ := launch(append([]string{name}, args...))
-		return len(args) == 0 || n > 0 && flagSet("echo printf grep head tail wc").has(args[n-1]) &&
-			!some(args[:n-1], func(arg string) bool { return strings.HasPrefix(arg, "-") && len(arg) > 2 })
+		if n == 0 {
+			return len(args) == 0 || len(args) == 2 && args[0] == "-n"
+		}
+		own := args[:n-1]
+		replaces := slices.Index(own, "-I")
+		_, ok := j.checkFlags(name, readOnlyPrograms()[name], own)
+		return ok && (replaces < 0 || own[replaces+1] == "{}") && !some(args, mayExpand) && flagSet("echo printf grep head tail wc").has(args[n-1])
 	}
 	return true
-}
-
-// splitSed separates sed's flags, script and files.
-func splitSed(args []string) (flags []string, script string, files []string) {
-	for _, arg := range args {
-		if strings.HasPrefix(arg, "-") {
-			flags = append(flags, arg)
-		} else {
-			files = append(files, arg)
-		}
-	}
-	if len(files) == 0 {
-		return flags, "", nil
-	}
-	return flags, files[0], files[1:]
-}
-
-// onlyFlags reports whether each flag, or each letter of a group, is allowed.
-func onlyFlags(flags []string, allowed flagSet) bool {
-	return !slices.ContainsFunc(flags, func(flag string) bool {
-		return !allowed.has(flag) && strings.ContainsFunc(flag[1:], func(c rune) bool { return !allowed.has("-" + string(c)) })
-	})
-}
-
-// sedReadsOnly recognises printing lines by number, and one substitution on standard input.
-func sedReadsOnly(args []string) bool {
-	flags, script, files := splitSed(args)
-	if isSubstitution(script) {
-		return len(files) == 0 && !mayExpand(script) && !strings.Contains(script, "{") && onlyFlags(flags, "-E -r --regexp-extended --posix")
-	}
-	for command := range strings.SplitSeq(script, ";") {
-		if lines, ok := strings.CutSuffix(strings.TrimSpace(command), "p"); !ok || lines != "" && !onlyOf(lines, ","+digits) {
-			return false
-		}
-	}
-	quiet := slices.ContainsFunc(flags, func(flag string) bool {
-		return flag == "--quiet" || flag == "--silent" || onlyOf(flag[1:], "nErz") && strings.Contains(flag, "n")
-	})
-	return quiet && onlyFlags(flags, "-n -E -r -z --quiet --silent --regexp-extended --posix")
-}
-
-// isSubstitution recognises s/a/b/ with flags that neither write nor run anything.
-func isSubstitution(script string) bool {
-	pieces := strings.Split(script, "/")
-	return len(pieces) == 4 && pieces[0] == "s" && strings.Trim(pieces[3], "gpimIM"+digits) == ""
 }

@@ -61,6 +61,7 @@ const (
 	Backgrounded
 	Subshell
 	OpaqueLine
+	EndlessDocument
 	CdToStart
 	CdTwice
 	CdTwoFolders
@@ -101,7 +102,6 @@ const (
 	UnmodelledInput
 	UnmodelledPowerShell
 	UnmeasuredOption
-	UnmeasuredFormat
 	UnsurePWD
 	UnsureSyntax
 

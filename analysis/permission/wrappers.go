@@ -22,10 +22,13 @@ const digits = "0123456789"
 
 // isSafeAssignment reports whether an allow rule matches past this assignment.
 func isSafeAssignment(raw string) bool {
-	name, value, _ := strings.Cut(raw, "=")
-	if value == "" || strings.ContainsFunc(value, func(c rune) bool { return !isNameChar(c) && !strings.ContainsRune("./:", c) }) {
-		return false
-	}
+	_, value, _ := strings.Cut(raw, "=")
+	return value != "" && !strings.ContainsFunc(value, func(c rune) bool { return !isNameChar(c) && !strings.ContainsRune("./:", c) }) && isSafeVariable(raw)
+}
+
+// isSafeVariable reports whether the assignment cannot change which code runs.
+func isSafeVariable(assignment string) bool {
+	name, value, _ := strings.Cut(assignment, "=")
 	if slices.Contains(programs().LocaleVariables, name) {
 		return value == "C" || value == "POSIX" || strings.HasSuffix(strings.ReplaceAll(strings.ToLower(value), "-", ""), ".utf8")
 	}
@@ -196,16 +199,19 @@ func danger(command *shell.Command) string {
 	if slices.Contains(programs().ExactOnly, name) && (len(args) > 1 || !slices.Contains([]string{"watch", "script"}, name)) {
 		return name
 	}
-	for i, arg := range args[1:] {
-		switch {
-		case name == "find" && words[i+1].Glob:
-			return "find with an unquoted glob"
+	if (name == "test" || name == "[" || name == "[[") && isOddTest(name, command.Text(0)) {
+		return "this kind of test"
+	}
+	for i, word := range words[1:] {
+		switch arg := word.Value; {
+		case (name == "find" || name == "awk") && word.Glob:
+			return name + " with an unquoted glob"
+		case (name == "awk" || name == "printf" || name == "find" && strings.HasPrefix(word.Shape, shell.Computed)) && word.Computed():
+			return name + " with a computed argument"
 		case name == "find" && findActions.has(arg) && !findTests.has(args[i]):
 			return "find " + arg
-		case name == "jq" && jqFileFlags.has(arg):
-			return "jq " + arg
-		case (name == "jq" || name == "awk") && strings.Contains(arg, "system("):
-			return name + " with system()"
+		case name == "jq" && jqRunsCode.In(arg), name == "awk" && awkRunsCode.In(arg):
+			return name + " with what could run or load other code"
 		}
 	}
 	return ""
@@ -214,5 +220,18 @@ func danger(command *shell.Command) string {
 const (
 	findActions flagSet = "-delete -exec -execdir -ok -okdir -fls -fprint -fprint0 -fprintf"
 	findTests   flagSet = "-name -iname -path -ipath -regex -iregex -printf"
-	jqFileFlags flagSet = "-f -L --from-file --rawfile --slurpfile"
 )
+
+var (
+	jqRunsCode  = shell.Lazy(`^(-[A-Za-z]*[fL]|--from-file|--rawfile|--slurpfile)$|\bsystem\s*\(|\b(include|import)\b`)
+	awkRunsCode = shell.Lazy(`^-f|\bsystem\s*\(|(^|[^|])\|&?\s*("|getline)|@(load|include)`)
+	comparison  = shell.Lazy(`(\S+) -(?:eq|ne|lt|le|gt|ge) (\S+)`)
+	joinedTests = shell.Lazy(` -[ao] [-!]| \\\( `)
+)
+
+// isOddTest reports whether a test compares what are not numbers, or is one that Claude Code's parser stumbles over.
+func isOddTest(name, text string) bool {
+	return name == "[" && joinedTests.In(text) || slices.ContainsFunc(comparison().FindAllStringSubmatch(text, -1), func(operands []string) bool {
+		return !onlyOf(operands[1]+operands[2], `"'-`+digits)
+	})
+}

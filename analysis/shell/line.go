@@ -3,6 +3,9 @@
 package shell
 
 import (
+	"cmp"
+	"errors"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -21,13 +24,17 @@ type Line struct {
 	Joined string
 	// Obstacle names the first construct that Claude Code declines to analyse, if there is one.
 	Obstacle string
+	// Caveat names a construct that Claude Code analyses, paths included, and then treats as an obstacle.
+	Caveat string
 	// Doubt says why Claude Code may or may not analyse the line, if its text does not settle that.
 	Doubt string
 	// Elaborate is set if the line is more than plain words, operators and simple
-	// redirections: it has a loop, comment, variable, here-document or the like.
+	// redirections: it has several lines, a loop, comment, variable or the like.
 	Elaborate bool
 	// Broken is set if the line does not parse. Commands is then a rough split.
 	Broken bool
+	// Unbounded is set if a here-document in a substitution never ends, as when its delimiter is indented.
+	Unbounded bool
 	// Grouped is set for ( ) and { }, and Background for a trailing &.
 	Grouped, Background bool
 }
@@ -39,8 +46,8 @@ type Command struct {
 	// Assignments is the number of leading assignments.
 	Assignments int
 	Redirects   []Redirect
-	// Nested is set inside an obstacle.
-	Nested bool
+	// Inner are the commands of the substitutions in its words, at every depth.
+	Inner []*Command
 	// Before is a redirection ahead of the program, and After a here-string,
 	// each with a space. Claude Code counts them as part of the command's text.
 	Before, After string
@@ -77,25 +84,33 @@ const maxLength = 10_000
 func Parse(text string) *Line {
 	line := &Line{Text: strings.TrimSpace(text)}
 	if len(line.Text) > maxLength {
-		line.splitRoughly("more than 10,000 characters")
+		line.splitRoughly(line.Text, "more than 10,000 characters")
 		return line
 	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(line.Text), "")
+	if failure := (syntax.ParseError{}); errors.As(err, &failure) && failure.Incomplete {
+		if before := line.Text[:min(int(failure.Pos.Offset()), len(line.Text))]; strings.HasPrefix(line.Text[len(before):], "$(cat <<") {
+			line.Unbounded = true
+			line.splitRoughly(before, "a here-document that does not end")
+			return line
+		}
+	}
 	if err != nil {
-		line.splitRoughly("a syntax error")
+		line.splitRoughly(line.Text, "a syntax error")
 		// Claude Code's parser forgives some errors, but not an unfinished line.
 		if !syntax.IsIncomplete(err) && !strings.HasSuffix(line.Text, "&&") || strings.HasSuffix(line.Text, "|") {
 			line.Obstacle, line.Doubt = "", "the command has a syntax error, which Claude Code's parser may overlook"
 		}
 		return line
 	}
-	r := reader{Line: line, variables: map[string]string{}}
+	line.Obstacle = textObstacle(line.Text)
+	r := reader{Line: line, variables: map[string]Word{}}
 	if r.statements(file.Stmts); r.tooDeep {
 		rough := &Line{Text: line.Text}
-		rough.splitRoughly(line.Obstacle)
+		rough.splitRoughly(line.Text, cmp.Or(line.Obstacle, "deeply nested substitutions"))
 		return rough
 	}
-	line.Elaborate = line.Elaborate || len(file.Last) > 0 || strings.Contains(line.Text, "\\\n")
+	line.Elaborate = line.Elaborate || len(file.Last) > 0 || strings.Count(text, "\n") > r.quotedBreaks || strings.HasSuffix(line.Text, ";")
 	line.Joined = strings.Join(r.joined, " ")
 	if r.stageStart > 0 {
 		line.Stages = append(line.Stages, strings.TrimSpace(line.Text[r.stageStart:]))
@@ -105,10 +120,10 @@ func Parse(text string) *Line {
 
 // splitRoughly cuts a line that cannot be parsed at every operator, so that
 // deny rules still see each of its commands once (bash/compound-exact/deny).
-func (l *Line) splitRoughly(obstacle string) {
+func (l *Line) splitRoughly(text, obstacle string) {
 	l.Broken, l.Obstacle, l.Joined = true, obstacle, l.Text
 	seen := map[string]bool{}
-	for piece := range strings.FieldsFuncSeq(l.Text, func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
+	for piece := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
 		if seen[piece] {
 			continue
 		}
@@ -116,13 +131,14 @@ func (l *Line) splitRoughly(obstacle string) {
 		command, offset := &Command{source: piece}, 0
 		for raw := range strings.FieldsSeq(piece) {
 			offset += strings.Index(piece[offset:], raw)
-			if raw == "!" && len(command.Words) == 0 {
+			if len(command.Words) == 0 && slices.Contains([]string{"!", "if", "then", "elif", "else", "while", "until", "do"}, raw) {
 				continue
 			}
 			if command.Assignments == len(command.Words) && strings.Contains(raw, "=") {
 				command.Assignments++
 			}
-			command.Words = append(command.Words, Word{Raw: raw, Value: strings.Trim(raw, `"'`), start: offset, end: offset + len(raw)})
+			value := strings.Trim(raw, `"'`)
+			command.Words = append(command.Words, Word{Raw: raw, Value: value, Shape: value, start: offset, end: offset + len(raw)})
 			offset += len(raw)
 		}
 		if len(command.Words) > 0 {

@@ -30,6 +30,7 @@ func TestParseFindsCommands(t *testing.T) {
 func TestParseNamesObstacles(t *testing.T) {
 	for text, want := range map[string]string{
 		`a "$HOME/b" 'c $D' "{e,f}" $((1+2))`: "", "a $B": "the variable $B", "a {b,c}": "brace expansion", `a b\ c`: "an escaped space",
+		`a "in $(b)" @{u} '{c,d}'`: "", `a "v$(b)"`: "a command substitution", "a @{u}..HEAD": "brace expansion", "a # {'b'}": "a quote inside braces",
 		"a $(b)": "a command substitution", `a "b`: "a syntax error", strings.Repeat("a ", 6000): "more than 10,000 characters",
 	} {
 		if got := Parse(text).Obstacle; got != want {

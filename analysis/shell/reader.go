@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,11 +11,13 @@ import (
 // A reader fills a Line from its syntax tree.
 type reader struct {
 	*Line
-	joined     []string
-	stageStart int
-	variables  map[string]string // set earlier in the line
-	depth      int               // of obstacles
-	tooDeep    bool
+	joined       []string
+	stageStart   int
+	variables    map[string]Word // set earlier in the line
+	quotedBreaks int             // line breaks inside words
+	chained      *syntax.Stmt    // the latest to follow &&, || or a pipe
+	depth        int             // of substitutions and obstacles
+	tooDeep      bool
 }
 
 // maxNesting bounds the work on one line, as each level repeats the text of those inside it.
@@ -45,6 +48,7 @@ func (r *reader) statement(statement *syntax.Stmt) {
 	r.Background = r.Background || statement.Background
 	r.Elaborate = r.Elaborate || statement.Negated || len(statement.Comments) > 0
 	first, joined := len(r.Commands), len(r.joined)
+	chained := statement == r.chained
 	switch node := statement.Cmd.(type) {
 	case nil:
 		r.obstacle("a redirection without a command")
@@ -63,7 +67,7 @@ func (r *reader) statement(statement *syntax.Stmt) {
 	case *syntax.IfClause, *syntax.WhileClause:
 		r.Elaborate = true
 		r.join("if")
-		r.walk(node)
+		r.conditionally(func() { r.walk(node) })
 	case *syntax.TestClause:
 		r.test(r.add(), node)
 	case *syntax.ForClause:
@@ -73,9 +77,15 @@ func (r *reader) statement(statement *syntax.Stmt) {
 	default:
 		r.opaque(node, "a function, case or arithmetic command")
 	}
-	for _, redirect := range statement.Redirs {
+	for i, redirect := range statement.Redirs {
 		if first == len(r.Commands) {
 			r.add()
+		}
+		switch { // after an operator, Claude Code's parser gives a redirection to the whole list (syntax/heredocs)
+		case chained && i > 0 && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc):
+			r.obstacle("a redirection and a here-document after && or a pipe")
+		case !chained && isCompound(statement.Cmd):
+			r.obstacle("a redirected loop, condition or test")
 		}
 		r.redirect(r.Commands[first], redirect)
 		if r.Commands[first].interrupted && joined < len(r.joined) {
@@ -87,8 +97,25 @@ func (r *reader) statement(statement *syntax.Stmt) {
 	}
 }
 
+func isCompound(command syntax.Command) bool {
+	switch node := command.(type) {
+	case *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.TestClause:
+		return true
+	case *syntax.CallExpr:
+		return len(node.Args) > 0 && node.Args[0].Lit() == "["
+	}
+	return false
+}
+
+// conditionally reads something that may not run, so that what it sets is not known afterwards.
+func (r *reader) conditionally(read func()) {
+	known := maps.Clone(r.variables)
+	read()
+	r.variables = known
+}
+
 func (r *reader) add() *Command {
-	command := &Command{source: r.Text, Nested: r.depth > 0}
+	command := &Command{source: r.Text}
 	r.Commands = append(r.Commands, command)
 	return command
 }
@@ -123,11 +150,15 @@ func (r *reader) walk(node syntax.Node) {
 func (r *reader) binary(node *syntax.BinaryCmd) {
 	r.statement(node.X)
 	r.join(node.Op.String())
-	if at := int(node.OpPos.Offset()); r.depth == 0 && (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) {
+	if at := int(node.OpPos.Offset()); at >= r.stageStart && (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) && (r.depth == 0 || r.Obstacle == "") {
 		r.Stages = append(r.Stages, strings.TrimSpace(r.Text[r.stageStart:at]))
 		r.stageStart = at + len(node.Op.String())
 	}
-	r.statement(node.Y)
+	if r.chained = node.Y; node.Op == syntax.OrStmt {
+		r.conditionally(func() { r.statement(node.Y) })
+	} else {
+		r.statement(node.Y)
+	}
 }
 
 // loop accepts a for loop over fixed words; a use of its variable is an obstacle like any other.
@@ -139,7 +170,7 @@ func (r *reader) loop(node *syntax.ForClause) {
 	}
 	r.Elaborate, r.Doubt = true, firstCommandDoubt
 	for _, item := range items.Items {
-		r.word(item)
+		r.value(item)
 	}
 	r.join("for")
 	r.statements(node.Do)
@@ -171,6 +202,7 @@ func (r *reader) timed(node *syntax.TimeClause) {
 }
 
 func (r *reader) call(command *Command, node *syntax.CallExpr) {
+	outer := len(r.Commands)
 	for _, assignment := range node.Assigns {
 		command.Words = append(command.Words, r.assignment(assignment))
 	}
@@ -179,13 +211,19 @@ func (r *reader) call(command *Command, node *syntax.CallExpr) {
 		r.assign(command.Words)
 	}
 	for i, arg := range node.Args {
-		if message, ok := r.quotedMessage(arg, i > 1 && strings.HasPrefix(node.Args[i-1].Lit(), "-")); ok {
-			r.Elaborate = true
-			command.Words = append(command.Words, message)
-			continue
+		word, ok := r.quotedMessage(arg, i > 1 && strings.HasPrefix(node.Args[i-1].Lit(), "-"))
+		if !ok {
+			word = r.word(arg)
 		}
-		command.Words = append(command.Words, r.word(arg))
+		switch {
+		case word.Raw == "=" && node.Args[0].Lit() != "[":
+			r.obstacle("a lone =")
+		case word.Computed() && flagLike.In(word.Shape):
+			r.Caveat = "an option with a computed value"
+		}
+		command.Words = append(command.Words, word)
 	}
+	command.Inner = r.Commands[outer:]
 	r.join(command.Text(0))
 }
 
@@ -199,8 +237,8 @@ func (r *reader) assign(words []Word) {
 		r.obstacle("an assignment that can change what later commands do")
 	}
 	r.Doubt = firstCommandDoubt
-	if !strings.ContainsAny(value, " \t\n") || words[0].Expands {
-		r.variables[name] = value
+	if _, shape, _ := strings.Cut(words[0].Shape, "="); !strings.ContainsAny(value, " \t\n") || words[0].Expands {
+		r.variables[name] = Word{Value: value, Shape: shape}
 	}
 }
 
@@ -208,17 +246,19 @@ func steersShell(variable string) bool {
 	return slices.Contains([]string{"PATH", "HOME", "IFS", "CDPATH", "ENV", "BASH_ENV", "PS4"}, variable) || strings.HasPrefix(variable, "LD_")
 }
 
-// test reads [[ … ]] as a command of one word.
+// test reads [[ … ]] as a command whose arguments are the operands.
 func (r *reader) test(command *Command, node *syntax.TestClause) {
 	r.Elaborate = true
-	command.Words = []Word{r.plainWord(offsets(node))}
+	start, end := offsets(node)
+	command.Words = []Word{r.plainWord(start, start+len("[["))}
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		word, ok := inner.(*syntax.Word)
 		if ok {
-			r.word(word)
+			command.Words = append(command.Words, r.word(word))
 		}
 		return !ok
 	})
+	command.Words = append(command.Words, r.plainWord(end-len("]]"), end))
 	r.join(command.Text(0))
 }
 
@@ -226,6 +266,9 @@ func (r *reader) declaration(command *Command, node *syntax.DeclClause) {
 	command.Words = []Word{r.plainWord(offsets(node.Variant))}
 	for _, assignment := range node.Args {
 		command.Words = append(command.Words, r.assignment(assignment))
+	}
+	if slices.ContainsFunc(command.Words, Word.Computed) {
+		r.Caveat = "a declaration with a computed value"
 	}
 	r.join(command.Text(0))
 }
@@ -236,20 +279,14 @@ func (r *reader) assignment(node *syntax.Assign) Word {
 	switch {
 	case node.Array != nil || node.Index != nil:
 		r.opaque(node, "an array")
-	case node.Value != nil && isSubstitution(node.Value):
-		r.walk(node.Value)
-		word.Expands = true
+	case node.Name == nil: // export $(…)
+		return r.word(node.Value)
 	case node.Value != nil:
-		value := r.word(node.Value)
-		word.Value = strings.TrimSuffix(word.Raw, value.Raw) + value.Value
-		word.Expands = value.Expands
+		value := r.value(node.Value)
+		name := strings.TrimSuffix(word.Raw, value.Raw)
+		word.Value, word.Shape, word.Expands = name+value.Value, name+value.Shape, value.Expands
 	}
 	return word
-}
-
-func isSubstitution(word *syntax.Word) bool {
-	_, ok := word.Parts[0].(*syntax.CmdSubst)
-	return ok && len(word.Parts) == 1
 }
 
 func (r *reader) redirect(command *Command, node *syntax.Redirect) {
@@ -266,6 +303,9 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 		if rest, _, _ := strings.Cut(r.Text[target.end:], "\n"); strings.TrimSpace(rest) != "" {
 			r.obstacle("text after a here-document's delimiter")
 		}
+		if endsUnclearly(node, target.Value) {
+			r.obstacle("a line in a here-document that starts like its end")
+		}
 		if target.Raw == target.Value {
 			r.obstacle("a here-document with an unquoted delimiter")
 			if node.Hdoc != nil {
@@ -277,6 +317,11 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 		command.After = " <<< " + target.Raw
 		r.Elaborate = true
 		return
+	}
+	if strings.HasPrefix(strings.TrimLeft(r.Text[target.end:], " \t"), "#") {
+		r.obstacle("a comment right after a redirection")
+	}
+	switch node.Op {
 	case syntax.RdrInOut:
 		r.obstacle("a read-write redirection")
 	case syntax.DplIn, syntax.DplOut:
@@ -287,8 +332,23 @@ func (r *reader) redirect(command *Command, node *syntax.Redirect) {
 			return
 		}
 	}
+	if target.Computed() {
+		r.Caveat = "a redirection to a computed path"
+	}
 	r.Elaborate = r.Elaborate || node.Op != syntax.RdrIn && node.Op != syntax.RdrOut && node.Op != syntax.AppOut
 	command.Redirects = append(command.Redirects, Redirect{Target: target, Writes: node.Op != syntax.RdrIn})
+}
+
+// endsUnclearly reports whether a line of a here-document could be taken for its delimiter and the end of a substitution.
+func endsUnclearly(document *syntax.Redirect, delimiter string) bool {
+	if document.Hdoc != nil {
+		for line := range strings.Lines(document.Hdoc.Lit()) {
+			if strings.HasPrefix(line, delimiter) && strings.Contains(line, ")") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func offsets(node syntax.Node) (start, end int) {

@@ -13,6 +13,8 @@ type Word struct {
 	// Raw is the word as written. Value is the same without quotes and escapes; expansions stay as
 	// written, unless the line itself sets the variable.
 	Raw, Value string
+	// Shape is Value with [Computed] for each part that Claude Code accepts without knowing it.
+	Shape string
 	// Glob is set for an unquoted *, ? or [.
 	Glob bool
 	// Expands is set if the word holds a variable or arithmetic.
@@ -23,53 +25,86 @@ type Word struct {
 	start, end int
 }
 
+// Computed stands in a word's Shape for text that is known only when the command runs.
+const Computed = "‹…›"
+
+// Computed reports whether a part of the word is known only when the command runs.
+func (w Word) Computed() bool { return strings.Contains(w.Shape, Computed) }
+
 // quotableVariables are those that Claude Code accepts beside other text in double quotes.
 var quotableVariables = []string{
-	"PWD", "OLDPWD", "USER", "LOGNAME", "SHELL", "HOSTNAME", "UID", "EUID", "PPID", "RANDOM",
-	"SECONDS", "LINENO", "TMPDIR", "BASH_VERSION", "SHLVL", "IFS", "?", "$", "#",
+	"PWD", "OLDPWD", "PATH", "USER", "LOGNAME", "SHELL", "HOSTNAME", "UID", "EUID", "PPID", "RANDOM",
+	"SECONDS", "LINENO", "TMPDIR", "BASH_VERSION", "SHLVL", "IFS", "?", "$", "#", "-",
 }
+
+var (
+	flagLike    = Lazy(`^--?[A-Za-z0-9]`)
+	braceList   = Lazy(`\{\S*(,|\.\.)\S*\}`)
+	zshModifier = Lazy(`^(\[|:[A-Za-z&])`)
+	// A message that holds one of these is no longer plain text to Claude Code.
+	suspectMessage = Lazy(`^--?[A-Za-z0-9]|\bsystem\s*\(|/proc/.*/environ`)
+)
 
 func (r *reader) plainWord(start, end int) Word {
 	end = min(end, len(r.Text))
-	return Word{Raw: r.Text[start:end], Value: r.Text[start:end], start: start, end: end}
+	text := r.Text[start:end]
+	return Word{Raw: text, Value: text, Shape: text, start: start, end: end}
+}
+
+// A wordText collects a word's Value and Shape.
+type wordText struct{ value, shape strings.Builder }
+
+func (t *wordText) add(value, shape string) {
+	t.value.WriteString(value)
+	t.shape.WriteString(shape)
+}
+
+// value reads a word that is assigned or looped over, where an expansion may stand alone.
+func (r *reader) value(node *syntax.Word) Word {
+	switch node.Parts[0].(type) {
+	case *syntax.CmdSubst, *syntax.ParamExp:
+		if word := r.plainWord(offsets(node)); len(node.Parts) == 1 {
+			word.Value, word.Shape = r.expansion(node.Parts[0], &word, true)
+			return word
+		}
+	}
+	return r.word(node)
 }
 
 func (r *reader) word(node *syntax.Word) Word {
 	word := r.plainWord(offsets(node))
-	var value, bare strings.Builder
+	var text wordText
+	bareBrace, quoted := false, false
 	for _, part := range node.Parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			r.unquoted(part, &word, &value, &bare)
+			bareBrace = r.unquoted(part.Value, &word, &text) || bareBrace
 		case *syntax.SglQuoted:
-			if part.Dollar {
+			if quoted = true; part.Dollar {
 				r.obstacle("$'…' quoting")
-				value.WriteByte('$')
+				text.add("$", "$")
 			}
-			value.WriteString(part.Value)
+			text.add(part.Value, part.Value)
 		case *syntax.DblQuoted:
-			r.doubleQuoted(part, &word, &value)
+			quoted = true
+			r.doubleQuoted(part, &word, &text)
 		default:
 			_, isVariable := part.(*syntax.ParamExp)
 			word.Variable, word.Substitution = isVariable && len(node.Parts) == 1, !isVariable && len(node.Parts) == 1
-			value.WriteString(r.expansion(part, &word, false))
+			text.add(r.expansion(part, &word, false))
 		}
 	}
-	word.Value = value.String()
-	r.Elaborate = r.Elaborate || strings.HasPrefix(word.Raw, "~")
-	_, braced, _ := strings.Cut(bare.String(), "{")
-	braced, _, closed := strings.Cut(braced, "}")
+	word.Value, word.Shape = text.value.String(), text.shape.String()
+	r.quotedBreaks += strings.Count(word.Value, "\n")
+	r.Elaborate = r.Elaborate || strings.HasPrefix(word.Raw, "~") || strings.HasPrefix(word.Raw, "=")
 	switch {
-	case closed && (strings.Contains(braced, ",") || strings.Contains(braced, "..")):
-		r.obstacle("brace expansion")
-	case word.Raw == "=" || word.Raw == "==":
-		r.Doubt = "Claude Code declines to analyse some commands with a lone " + word.Raw + ", and asks"
-	case strings.HasPrefix(word.Raw, "="):
-		r.obstacle("a word that starts with =")
-	case hidesComment(word.Value):
-		r.obstacle("a comment sign after a line break in quotes")
+	case bareBrace && (strings.Contains(word.Value, ",") || strings.Contains(word.Value, "..")),
+		(!quoted || len(node.Parts) > 1) && strings.Contains(word.Raw, "{") && braceList.In(word.Raw):
+		r.obstacle("brace expansion") // or what looks like it: @{u}..HEAD, --include='*.{a,b}' (syntax/words)
+	case hidesComment(word.Shape):
+		r.Caveat = "a comment sign after a line break in quotes"
 	case strings.Contains(word.Value, "/proc/") && strings.Contains(word.Value, "/environ"):
-		r.obstacle("a path to a process's environment")
+		r.Caveat = "a path to a process's environment"
 	}
 	return word
 }
@@ -84,92 +119,117 @@ func hidesComment(value string) bool {
 	return false
 }
 
-// unquoted adds text outside quotes to value, and its unescaped characters to bare.
-func (r *reader) unquoted(node *syntax.Lit, word *Word, value, bare *strings.Builder) {
-	text := node.Value
-	if strings.Contains(strings.TrimSuffix(r.plainWord(offsets(node)).Raw, "\\\n"), "\\\n") {
-		r.obstacle("a line break inside a word")
-	}
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		switch {
-		case c == '\\' && i+1 < len(text):
+// unquoted adds text from outside quotes, and reports whether it opens a brace.
+func (r *reader) unquoted(raw string, word *Word, text *wordText) (bareBrace bool) {
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '\\' && i+1 < len(raw):
 			i++
-			if c = text[i]; c == ' ' || c == '\t' {
-				r.obstacle("an escaped space")
-			}
 		case c == '$':
 			r.obstacle("a stray $")
 		default:
-			word.Glob = word.Glob || c == '*' || c == '?' || c == '[' && strings.Contains(text[i:], "]")
+			word.Glob = word.Glob || c == '*' || c == '?' || c == '[' && strings.Contains(raw[i:], "]")
 			r.Elaborate = r.Elaborate || c >= utf8.RuneSelf || strings.IndexByte("!{}[]", c) >= 0
-			bare.WriteByte(c)
+			bareBrace = bareBrace || c == '{'
 		}
-		value.WriteByte(c)
+		text.add(raw[i:i+1], raw[i:i+1])
 	}
+	return bareBrace
 }
 
-func (r *reader) doubleQuoted(node *syntax.DblQuoted, word *Word, value *strings.Builder) {
+func (r *reader) doubleQuoted(node *syntax.DblQuoted, word *Word, text *wordText) {
 	if node.Dollar {
 		r.obstacle(`$"…" quoting`)
-		value.WriteByte('$')
+		text.add("$", "$")
+	}
+	// Computed parts need two known characters beside them: "v$(a)" asks, and "v-$(a)" does not (syntax/substitutions).
+	known := 0
+	for _, part := range node.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			known += utf8.RuneCountInString(withoutEscapes(literal.Value, true))
+		} else if r.plainWord(offsets(part)).Raw == "$HOME" {
+			known += len("$HOME")
+		}
 	}
 	for _, part := range node.Parts {
-		if text, ok := part.(*syntax.Lit); ok {
-			value.WriteString(withoutEscapes(text.Value, true))
-		} else {
-			value.WriteString(r.expansion(part, word, len(node.Parts) > 1))
+		if literal, ok := part.(*syntax.Lit); ok {
+			value := withoutEscapes(literal.Value, true)
+			text.add(value, value)
+			continue
 		}
+		written := r.plainWord(offsets(part))
+		_, isVariable := part.(*syntax.ParamExp)
+		switch _, isArithmetic := part.(*syntax.ArithmExp); {
+		case isVariable && zshModifier.In(r.Text[written.end:]):
+			r.obstacle("a variable that zsh would modify")
+		case isArithmetic && known < 2:
+			r.obstacle("quoted arithmetic")
+		}
+		text.add(r.expansion(part, word, known >= 2 && !strings.Contains(written.Raw, "<<")))
 	}
 }
 
-// expansion returns the text of a part whose value is known only when it runs.
-func (r *reader) expansion(node syntax.WordPart, word *Word, besideText bool) string {
+// expansion returns the value and shape of a part that the shell computes. Most
+// are obstacles, except where Claude Code accepts text that it does not know.
+func (r *reader) expansion(node syntax.WordPart, word *Word, accepted bool) (value, shape string) {
 	text := r.plainWord(offsets(node)).Raw
 	word.Expands, r.Elaborate = true, true
 	switch node := node.(type) {
 	case *syntax.ParamExp:
-		value, isSet := r.variables[text[1:]]
-		computed := strings.ContainsAny(value, "$`")
-		switch {
-		case text == "$HOME":
-		case besideText && (computed || text == "$PATH"):
-			r.Doubt = "Claude Code follows " + text + " in some strings only, and asks otherwise"
-		case !besideText || !slices.Contains(quotableVariables, text[1:]):
-			r.opaque(node, "the variable "+text)
+		set, isSet := r.variables[text[1:]]
+		if text == "$HOME" || text == "$PWD" && accepted {
+			return text, text
 		}
-		if isSet && !computed {
-			return value
+		if accepted && (set.Shape == Computed || !isSet && slices.Contains(quotableVariables, text[1:])) {
+			return text, Computed
 		}
+		if isSet && !strings.ContainsAny(set.Value, "$`") {
+			r.Caveat = "the variable " + text
+			return set.Value, set.Value
+		}
+		r.opaque(node, "the variable "+text)
 	case *syntax.ArithmExp:
-		if strings.Trim(text[1:], "0123456789+-*/%() ") != "" {
-			r.opaque(node, "arithmetic on variables")
+		if strings.Trim(text[1:], "0123456789+-*/%() ") == "" {
+			return text, Computed
 		}
+		r.opaque(node, "arithmetic on variables")
 	case *syntax.ExtGlob:
 		r.obstacle("an extended glob")
-	default:
+	case *syntax.CmdSubst:
+		if accepted && !slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return s.Semicolon.IsValid() }) {
+			r.inside(node)
+			return text, Computed
+		}
 		r.opaque(node, "a command substitution")
+	default:
+		r.opaque(node, "a process substitution")
 	}
-	return text
+	return text, text
 }
 
 // quotedMessage recognises "$(cat <<'EOF' … EOF)". Claude Code reads it as
 // plain text if it is the value of a flag or has several lines.
 func (r *reader) quotedMessage(node *syntax.Word, afterFlag bool) (Word, bool) {
 	word := r.plainWord(offsets(node))
-	flag, message, _ := strings.Cut(word.Raw, `"$(cat <<`)
 	quoted, ok := node.Parts[len(node.Parts)-1].(*syntax.DblQuoted)
-	if !ok || len(quoted.Parts) != 1 || message == "" || message[0] != '\'' && message[0] != '"' || strings.ContainsAny(flag, "$`") {
+	if !ok || len(quoted.Parts) != 1 {
 		return word, false
 	}
 	substitution, ok := quoted.Parts[0].(*syntax.CmdSubst)
 	if !ok || len(substitution.Stmts) != 1 || len(substitution.Stmts[0].Redirs) != 1 {
 		return word, false
 	}
-	statement := substitution.Stmts[0]
-	if call, ok := statement.Cmd.(*syntax.CallExpr); !ok || len(call.Args) != 1 || statement.Redirs[0].Hdoc == nil {
+	call, ok := substitution.Stmts[0].Cmd.(*syntax.CallExpr)
+	document := substitution.Stmts[0].Redirs[0]
+	prefix := r.Text[word.start:quoted.Pos().Offset()]
+	if !ok || len(call.Args) != 1 || call.Args[0].Lit() != "cat" || document.Op != syntax.Hdoc || document.Hdoc == nil ||
+		document.Word.Lit() != "" || strings.ContainsAny(prefix, "$`") || endsUnclearly(document, r.word(document.Word).Value) {
 		return word, false
 	}
-	word.Value = flag + strings.TrimSuffix(statement.Redirs[0].Hdoc.Lit(), "\n")
-	return word, afterFlag || strings.HasPrefix(flag, "-") || strings.Contains(word.Value, "\n")
+	message := strings.TrimRight(document.Hdoc.Lit(), "\n")
+	word.Value, word.Shape, r.Elaborate = prefix+message, prefix+message, true
+	if strings.Contains(message, "\n") {
+		word.Shape = prefix + Computed
+	}
+	return word, !suspectMessage.In(message) && (afterFlag || prefix != "" || word.Computed())
 }

@@ -39,10 +39,11 @@ func (a *app) canCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	format := formatFlag(cmd, "text", "json")
-	var mode string
+	var mode, surface string
 	cmd.Flags().Var(newChoice(&mode, "", permission.ModeDefault, permission.ModeAcceptEdits, permission.ModePlan,
 		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
 	runHooks := cmd.Flags().Bool("run-hooks", false, "run the hooks that would fire, with your rights, and apply their answers")
+	cmd.Flags().Var(newChoice(&surface, "terminal", "terminal", "sdk"), "surface", "where the session runs; an SDK host is stricter with shell commands")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.as != "" {
 			return errors.New("--as needs files to name; give can one with --settings or --managed-dir")
@@ -56,8 +57,10 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		session := project.StartSession(snapshot, mode)
+		session.Policy = session.Policy.On(permission.ParseSurface(surface))
 		run, finish := a.hookRunner(*runHooks)
-		answer := report.NewCan(project.StartSession(snapshot, mode), calls, run, a.showSecrets)
+		answer := report.NewCan(session, calls, run, a.showSecrets)
 		if err := finish(); err != nil {
 			return err
 		}
