@@ -39,6 +39,10 @@ func TestFixesKeepWhatStillCounts(t *testing.T) {
 		{"exception", lint.Example{Project: `{"permissions": {"deny": ["Read(*.key)"]}, "deny": ["Read(!a.key)"]}`}, AllFixes, ""},
 		{"negated name", lint.Example{Project: `{"sandbox": {"network": {"disallowedDomains": ["a.test"]}}}`}, AllFixes, ""},
 		{"narrower guard", lint.Example{Project: guard}, AllFixes, ""},
+		{"less time for a guard", lint.Example{Project: `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "sleep 2; exit 2", "timeout": 1000}]}]}}`}, AllFixes, ""},
+		{"a restriction against a grant", lint.Example{Project: `{"permissions": {"allow": ["Edit(src/**)"], "deny": ["Write(src/**)"]}}`}, SafeFixes, ""},
+		{"a grant mended without its exception", lint.Example{Project: `{"permissions": {"allow": ["Read(/var/**)"], "deny": ["Read(/var/log/**)"]}}`}, AllFixes, ""},
+		{"a page for its whole host", lint.Example{Project: `{"permissions": {"allow": ["WebFetch(https://a.test/docs)"]}}`}, AllFixes, `{"permissions": {"allow": []}}`},
 		{"hint", lint.Example{User: `{"permissions": {"defaultMode": "bypassPermissions"}}`}, AllFixes, ""},
 		{
 			"a name twice", lint.Example{Project: `{"hooks": {"PostToolUse": [{"matcher": "Edit|Write|Update", "hooks": [{"type": "command", "command": "make fmt"}]}]}}`}, AllFixes,

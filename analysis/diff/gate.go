@@ -33,6 +33,7 @@ func Weigh(before, after *settings.Snapshot, bar Bar) (objections []Change, loos
 		c.overreach()
 	case Safe:
 		c.unseenRanks()
+		c.overriddenGrants()
 	}
 	for _, change := range c.changes {
 		if bar == Same || change.Loss == LostProtection || bar == Safe && (change.Direction == Looser || change.Loss != NoLoss) {
@@ -55,6 +56,23 @@ func (c *comparison) unseenRanks() {
 	for _, rule := range c.removed {
 		if rule.List == permission.Deny && rule.SpellsOut() {
 			c.add(Change{Kind: "rule", Unproven: true, Span: rule.Span, Removed: true}, "removed deny rule %s may yield to another file's ask rule", c.mask(rule.Text))
+		}
+	}
+}
+
+// overriddenGrants objects to a new restriction that leaves an allow rule nothing: only their author knows which is right.
+func (c *comparison) overriddenGrants() {
+	restrictions := slices.DeleteFunc(slices.Clone(c.added), func(rule *permission.Rule) bool { return rule.List == permission.Allow })
+	if len(restrictions) == 0 {
+		return
+	}
+	overriding := c.after.Policy().With(restrictions, permission.ModeDefault)
+	for _, grant := range c.after.Policy().Rules {
+		if grant.List != permission.Allow {
+			continue
+		}
+		for by := range overriding.Coverers(grant) {
+			c.add(Change{Kind: "rule", Direction: Tighter, Span: by.Span, Loss: LostGrant}, "%s overrides %s", c.mask(by.Text), c.mask(grant.Text))
 		}
 	}
 }
@@ -83,9 +101,22 @@ func (c *comparison) overreach() {
 // project's folder: any repository that is opened could then supply the script.
 func (c *comparison) userHooksIntoProjects() {
 	for _, d := range c.after.Documents {
-		uses := strings.Count(d.File.Text, settings.ProjectDirVariable)
-		if old := c.before.Document(d.Path); d.Layer == settings.User && uses > 0 && (old == nil || strings.Count(old.File.Text, settings.ProjectDirVariable) < uses) {
+		if old := c.before.Document(d.Path); d.Layer == settings.User && d != old && projectUses(d) > projectUses(old) {
 			c.add(Change{Kind: "hook", Span: d.File.Span(0, 0), Loss: LostProtection}, "the user file would run a script from every project")
 		}
 	}
+}
+
+func projectUses(d *settings.Document) (uses int) {
+	if d == nil {
+		return 0
+	}
+	for _, command := range d.Commands() {
+		for _, script := range command.Scripts {
+			if script.Variable == "" && !script.Moved && strings.IndexAny(script.Text, `/\~`) != 0 && !strings.Contains(script.Text, ":") {
+				uses++
+			}
+		}
+	}
+	return uses + strings.Count(d.File.Text, settings.ProjectDirVariable)
 }

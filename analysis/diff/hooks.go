@@ -69,6 +69,13 @@ func (h *handler) blocks() bool {
 	return (h.event.Guard || h.event.Blocks != "") && !isSet("async") && !isSet("asyncRewake")
 }
 
+// hasLessTimeThan reports whether the handler may time out, and so let a call through, where old would have answered.
+func (h *handler) hasLessTimeThan(old *handler) bool {
+	now, limited := h.Get("timeout").Plain().(float64)
+	was, known := old.Get("timeout").Plain().(float64)
+	return limited && (!known || now < was)
+}
+
 // unmatched returns the handlers that fire for something for which none of others does the same.
 func unmatched(handlers, others []*handler, sameQuoting func(own, other splitSet) bool) []*handler {
 	reaches := map[string]map[splitSet]*hook.Reach{}
@@ -129,7 +136,7 @@ func (c *comparison) hooks() {
 			c.add(change, "new hook on %s: %s", c.trigger(h), change.After)
 			continue
 		}
-		if !h.reach.Covers(old.reach) || !c.coversCondition(h, old) || old.blocks() && !h.blocks() {
+		if !h.reach.Covers(old.reach) || !c.coversCondition(h, old) || old.blocks() && !h.blocks() || old.event.Guard && h.hasLessTimeThan(old) {
 			change.Loss = old.loss()
 		}
 		change.Before, change.Unproven = c.showHandler(old), change.Loss != LostProtection

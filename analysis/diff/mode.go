@@ -17,12 +17,12 @@ func (c *comparison) mode() {
 	is, isFrom := chosenMode(c.after)
 	ranked := c.rankMode(was, is)
 	if was == is {
-		// An ignored mode in the local file still hides the project's.
+		// An ignored mode still hides a lower file's, and older releases obey it.
 		isFrom = c.after.Lookup(modePath...)
-		if isFrom == nil || isFrom.Document.Layer != settings.Local || c.before.Lookup(modePath...) != nil {
+		if isFrom == nil || isFrom.Text == c.before.Lookup(modePath...).Str() || c.after.StatusOf(isFrom.Node).Reason != settings.ModeUntrusted {
 			return
 		}
-		is, ranked = isFrom.Text, unranked.because(", which is ignored, so each user's own applies and not the project's")
+		is, ranked = isFrom.Text, unranked.because(", which this release ignores there in favour of each user's own, and older ones obey")
 	}
 	change := ranked.change("mode", cmp.Or(isFrom, wasFrom), isFrom == nil)
 	change.Before, change.After = c.before.Mode, c.after.Mode
@@ -68,7 +68,7 @@ func (c *comparison) rankModel(s setting) ranking {
 		return harmless
 	}
 	for _, names := range [][2]*settings.Value{{c.before.Effort.ModelFrom, c.after.Effort.ModelFrom}, {s.before, s.after}} {
-		was, is := schema.LookupModel(names[0].Str()), schema.LookupModel(names[1].Str())
+		was, is := modelNamed(names[0]), modelNamed(names[1])
 		switch {
 		case names[0].Str() == names[1].Str(), was != nil && !was.LacksAutoMode, is != nil && is.LacksAutoMode:
 		case was == nil || is == nil:
@@ -78,4 +78,11 @@ func (c *comparison) rankModel(s setting) ranking {
 		}
 	}
 	return harmless
+}
+
+func modelNamed(name *settings.Value) *schema.Model {
+	if name.Str() == "default" {
+		return schema.LookupModel("")
+	}
+	return schema.LookupModel(name.Str())
 }

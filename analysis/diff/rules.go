@@ -26,7 +26,7 @@ func (c *comparison) rules() {
 	for _, rule := range removed {
 		r.weigh(rule, true, now, old)
 	}
-	r.corners(added)
+	r.corners(added, old)
 }
 
 type ruleComparison struct {
@@ -141,17 +141,21 @@ func (s side) leavesDenial(ask *permission.Rule) bool {
 const maxContests = 20_000
 
 // corners tries the calls that a new ask rule, or any change beside an allow rule for several commands, can loosen.
-func (r *ruleComparison) corners(added []*permission.Rule) {
-	contestsOf, tried := r.after.Policy().Contests(), 0
+func (r *ruleComparison) corners(added []*permission.Rule, old side) {
+	contestsOf, tried := r.before.Policy().Contests(), 0
 	for _, ask := range added {
 		if ask.List != permission.Ask {
 			continue
 		}
 		change := Change{Kind: "rule", Span: ask.Span, Loss: LostProtection}
+		earlier, gap := old.replacement(ask, permission.Ask)
+		if earlier != nil && gap == permission.NoGap && earlier.Kind == permission.Command && earlier.List == permission.Ask && (!ask.SpellsOut() || earlier.Specifier == ask.Specifier) {
+			continue // it asks where, and as firmly as, the old rule did
+		}
 		for _, contest := range contestsOf(ask) {
 			if tried++; tried <= maxContests && r.exemplify(change, ask, contest.Calls, "added ask rule %s comes before the deny rule %s", contest.Deny) {
 				break
-			} else if contest.Open || tried > maxContests {
+			} else if contest.Open && (earlier == nil || earlier.Kind != permission.Command || !contest.Deny.Compound()) || tried > maxContests {
 				change.Unproven = true
 				r.add(change, "added ask rule %s may come before the deny rule %s, and turn a denial into a prompt", r.mask(ask.Text), r.mask(contest.Deny.Text))
 				break

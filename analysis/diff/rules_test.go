@@ -36,6 +36,9 @@ func TestRuleVerdicts(t *testing.T) {
 			{"ask WebFetch", "ask WebFetch ¦ allow WebFetch(domain:a.test)"},
 		},
 		NoLooser: {
+			{"", "deny Bash(curl * | sh) ¦ deny Bash(sudo *) ¦ ask Bash(git push:*)"},
+			{"deny Bash(curl * | sh) ¦ ask Bash(git push:*)", "deny Bash(curl * | sh) ¦ ask Bash(git push *)"},
+			{"deny Bash(curl * | sh) ¦ ask Bash(git *)", "deny Bash(curl * | sh) ¦ ask Bash(git *) ¦ ask Bash(git gc)"},
 			{"allow Bash(make *) ¦ deny Read(a) ¦ deny Read(b)", "deny Read(b) ¦ deny Read(a) ¦ allow Bash(make:*) ¦ deny Bash(curl *)"},
 			{"deny Bash(git push:*) ¦ allow Bash(node:*) ¦ allow Bash", "deny Bash(git push *) ¦ allow Bash(node *) ¦ allow Bash(*)"},
 			{"allow Bash(git *) ¦ deny Bash(rm *)", "allow Bash(git status) ¦ deny Bash(rm *) ¦ ask Bash(git push:*)"},

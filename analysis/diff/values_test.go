@@ -132,7 +132,8 @@ func TestSettingsInBothDirections(t *testing.T) {
 		{project, `permissions={"disableAutoMode": "disable", "defaultMode": "default"}`, `permissions={"disableAutoMode": "disable", "defaultMode": "plan"}`, "tighter", "looser-protection"},
 		{user, `permissions={"disableAutoMode": "disable", "defaultMode": "default"}`, `permissions={"disableAutoMode": "disable", "defaultMode": "auto"}`, "", ""},
 		{project, `permissions.defaultMode="default"`, `permissions.defaultMode="auto"`, "looser-protection", "tighter"},
-		{project, ``, `permissions.defaultMode="auto"`, "", ""},
+		{project, ``, `permissions.defaultMode="auto"`, "looser?", ""},
+		{project, `model="default"`, `model="opus"`, "changed", "changed"},
 		{local, ``, `permissions.defaultMode="auto"`, "looser?", ""},
 
 		{project, ``, `sandbox.enabled=true`, "looser tighter", "looser-protection"},

@@ -59,6 +59,7 @@ func TestActions(t *testing.T) {
 		{"no move of a path to another base", fileSet{"project": `{"sandbox": {"filesystem": {"denyRead": ["‸./secrets"]}}}`}, "to the user file", nil},
 		{"no move that joins a list taken whole", fileSet{"local": `{"‸fallbackModel": ["haiku"]}`, "project": `{"fallbackModel": ["opus"]}`}, "to the project file", nil},
 		{"no move of a project's script to every project", fileSet{"local": `{"‸statusLine": {"type": "command", "command": "$CLAUDE_PROJECT_DIR/a.sh"}}`}, "to the user file", nil},
+		{"no move of a relative script to every project", fileSet{"local": `{"‸statusLine": {"type": "command", "command": "./a.sh"}}`}, "to the user file", nil},
 		{"move to a blank file", fileSet{"project": `{"‸model": "opus"}`, "user": " "}, "to the user file", fileSet{"project": `{}`, "user": "{\n  \"model\": \"opus\"\n}\n"}},
 		{"no fix that takes a denial back", fileSet{"project": `{"permissions": {"deny": ["Bash(git push *)"]}, "‸ask": ["Bash(git push -f)"]}`}, "Move to permissions.ask", nil},
 		{

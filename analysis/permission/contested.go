@@ -13,6 +13,9 @@ func (p *Pattern) SpellsOut() bool {
 	return p.Kind == Command && p.Tool == "Bash" && p.Form != Wildcard && !p.Dead()
 }
 
+// Compound reports whether a command pattern has an operator, and so may match several commands at once.
+func (p *Pattern) Compound() bool { return strings.ContainsAny(string(p.glob), "|&;\n") }
+
 // A Contest is a deny rule that an ask rule may beat.
 type Contest struct {
 	Deny *Rule
@@ -31,7 +34,7 @@ func (p *Policy) Contests() func(ask *Rule) []Contest {
 		case deny.Kind == Named && deny.Tool == "Agent":
 			agents = append(agents, deny)
 		case deny.Kind != Command || deny.Tool != "Bash" || deny.Form == Exact:
-		case strings.ContainsAny(string(deny.glob), "|&;"):
+		case deny.Compound():
 			compounds = append(compounds, deny)
 		case deny.mayMatchDisguise():
 			disguises = append(disguises, deny)
@@ -88,7 +91,7 @@ func (p *Pattern) mayMatchDisguise() bool {
 // Outvotes returns the command of an allow rule that spells out several at once. Such a rule
 // beats an ask rule once a second part is open too (precedence/exact-allow-vs-space-star/ask).
 func (r *Rule) Outvotes() (Call, bool) {
-	if r.List != Allow || !r.SpellsOut() || !strings.ContainsAny(r.Specifier, "&;|\n") {
+	if r.List != Allow || !r.SpellsOut() || !r.Compound() {
 		return Call{}, false
 	}
 	return NewCall("Bash", r.fixed().fill("")), true

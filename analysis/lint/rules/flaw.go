@@ -23,6 +23,8 @@ type flaw struct {
 	effect string
 	// limit caps the severity of what may be intended.
 	limit lint.Severity
+	// wider is set if what is meant matches more than the rule names, so that no fix may grant it.
+	wider bool
 	// idle marks a rule that nobody would miss, and heading one that stands for a comment.
 	idle, heading bool
 }
@@ -92,7 +94,7 @@ func (d *ruleDoctor) followThrough(rule *permission.Rule, f *flaw) *flaw {
 			f.meant = nil
 			return f
 		case next != nil:
-			f.certain = f.certain && next.certain
+			f.certain, f.wider = f.certain && next.certain, f.wider || next.wider
 			pending = slices.Concat(next.meant, pending[1:])
 		default:
 			f.meant, pending = append(f.meant, pending[0]), pending[1:]
@@ -115,7 +117,7 @@ func reportFlaws(kind flawKind) func(*lint.Pass) {
 func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 	rule := f.rule
 	protects := rule.List != permission.Allow && !rule.Exception && !f.idle
-	d := lint.Diagnostic{Span: rule.Span, Severity: lint.Warning, Consequence: f.consequence() + ": " + f.cause, Broken: f.limit == 0 || rule.Doubtful()}
+	d := lint.Diagnostic{Span: rule.Span, Severity: lint.Warning, Consequence: f.consequence() + ": " + f.cause, Broken: f.isSure()}
 	if protects {
 		d.Severity = lint.Error
 	}
@@ -138,7 +140,9 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 		d.Remedy += "remove it, as it holds a credential"
 	case f.meant != nil:
 		d.Remedy += "write " + codeList(f.meant)
-		d.Fixes = []lint.Fix{changeTo(rule.Node, f.meant, f.certain && protects)}
+		if rule.List != permission.Allow || !f.wider && !f.leavesRestrictionBehind(p) {
+			d.Fixes = []lint.Fix{changeTo(rule.Node, f.meant, f.certain && protects)}
+		}
 	case f.remedy != "":
 		d.Remedy += f.remedy
 	case protects:
@@ -151,6 +155,23 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 		d.Unnecessary, d.Fixes = true, append(d.Fixes, removeRule(rule.Node, false))
 	}
 	return d
+}
+
+// isSure reports whether the rule cannot have been intended as it is.
+func (f flawedRule) isSure() bool { return f.limit == 0 || f.rule.Doubtful() }
+
+// leavesRestrictionBehind reports whether a misanchored allow rule has an ask or deny rule beside it that
+// is misanchored too and gets no fix. That may be the exception from the grant, which must not move alone.
+func (f flawedRule) leavesRestrictionBehind(p *lint.Pass) bool {
+	return f.kind == anchorFlaw && bool(lint.Memo(p, staysMisanchored))
+}
+
+type misanchoredRestriction bool
+
+func staysMisanchored(p *lint.Pass) misanchoredRestriction {
+	return misanchoredRestriction(slices.ContainsFunc(lint.Memo(p, rulesOf).flawed, func(f flawedRule) bool {
+		return f.kind == anchorFlaw && f.rule.List != permission.Allow && !f.isSure()
+	}))
 }
 
 // holdsSecret marks the rules of which no corrected form is suggested.

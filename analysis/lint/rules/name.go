@@ -28,6 +28,7 @@ func namePatternFlaw(p *lint.Pass, rule *permission.Rule) *flaw {
 	case rule.Problem == permission.BadDomain:
 		f := &flaw{kind: nameFlaw, cause: "a domain rule holds one host name, with no port, path or leading dot", remedy: "write `WebFetch(domain:HOST)`"}
 		f.meant, f.certain = domainRules(rule.Specifier)
+		f.wider = namesPage(rule.Specifier)
 		return f
 	case rule.Problem == permission.BadName:
 		return badName(rule)
@@ -68,6 +69,12 @@ func domainRules(specifier string) (rules []string, certain bool) {
 	return rules, certain
 }
 
+// namesPage reports whether an address goes on after its host, with more than wildcards.
+func namesPage(address string) bool {
+	_, page, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
+	return strings.Trim(page, "/*") != ""
+}
+
 func badName(rule *permission.Rule) *flaw {
 	f, name := &flaw{kind: nameFlaw}, written(rule)
 	switch start, _, spaced := strings.Cut(strings.TrimSpace(name), " "); {
@@ -77,7 +84,7 @@ func badName(rule *permission.Rule) *flaw {
 	case rule.Tool == "Agent":
 		f.cause, f.remedy = "the name of an agent takes no wildcard", "name each agent"
 	case spaced:
-		f.cause, f.meant = "a skill's arguments are not matched", rulesFor(rule.Name, start)
+		f.cause, f.meant, f.wider = "a skill's arguments are not matched", rulesFor(rule.Name, start), true
 	default:
 		f.cause, f.remedy = "a skill's name takes a wildcard only as a final ` *`", "name each skill"
 		if prefix, ok := strings.CutSuffix(name, "*"); ok {

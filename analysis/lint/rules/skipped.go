@@ -65,11 +65,12 @@ func skipReason(rule *permission.Rule) *flaw {
 		f.remedy = "use `*` and `**`"
 	case permission.MissingDomainPrefix, permission.URLInWebFetch:
 		f.cause, f.remedy = "WebFetch rules take `domain:` and a host name, and no URL", "write `WebFetch(domain:HOST)`"
+		f.wider = namesPage(inner)
 		if f.meant, f.certain = domainRules(inner); strings.Trim(inner, "*") == "" {
 			f.meant = []string{rule.Name}
 		}
 	case permission.WildcardInWebSearch:
-		f.cause, f.meant = "WebSearch rules take no pattern", []string{"WebSearch"}
+		f.cause, f.meant, f.wider = "WebSearch rules take no pattern", []string{"WebSearch"}, strings.Trim(inner, "*:") != ""
 	case permission.MCPParentheses:
 		f.cause, f.meant, f.certain = "MCP rules take no pattern in parentheses", []string{rule.Name}, inner == "*"
 		if _, tool := rule.MCP(); tool == "" && inner != "*" && !isSpelledOut(strings.TrimSuffix(inner, ":*")) {
