@@ -48,7 +48,7 @@ func (s Session) fire(in hook.Input, before HookedResult, run hook.Runner) Hooke
 	for i, h := range hooks {
 		running.Go(func() {
 			s.consult(h, in, run)
-			if answers[i] = *h.Answer; h.Answer.Verdict == hook.Defer && !s.Hosted {
+			if answers[i] = *h.Answer; h.Answer.Verdict == hook.Defer && s.Policy.Surface == permission.Terminal {
 				answers[i] = hook.Answer{} // hooks/terminal
 			}
 		})
@@ -81,7 +81,7 @@ func (s Session) notePowers(h *Hook, r HookedResult) {
 // apply returns what one combined answer makes of a result.
 func (s Session) apply(event string, answer hook.Answer, r HookedResult) HookedResult {
 	switch {
-	case event == hook.PermissionRequest && answer.Verdict != hook.Silent && s.Hosted: // hooks/request-sdk
+	case event == hook.PermissionRequest && answer.Verdict != hook.Silent && s.Policy.Surface == permission.SDK: // hooks/request-sdk
 		return r.overruled(permission.Asked, permission.HookRacesHost, event)
 	case answer.Verdict == hook.Deny:
 		return r.overruled(permission.Denied, permission.HookDenies, event)

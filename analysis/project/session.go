@@ -13,14 +13,12 @@ type Session struct {
 	// WantedMode is that of --permission-mode, or "". BlockedBy is the setting that rules it out, if any.
 	WantedMode string
 	BlockedBy  *settings.Value
-	// Hosted is set if an SDK host answers the prompts.
-	Hosted bool
 }
 
 // StartSession stands for claude --permission-mode; "" leaves the mode to the files.
 func StartSession(s *settings.Snapshot, mode string) Session {
 	policy, blockedBy := s.PolicyInMode(mode)
-	return Session{s, policy, mode, blockedBy, false}
+	return Session{s, policy, mode, blockedBy}
 }
 
 // Decide says what the session does with a call, and why.

@@ -55,7 +55,7 @@ func TestRecordedAnswers(t *testing.T) {
 	conformance.Run(t, "answers", conformance.Read[answerCase](t, "answers"), func(t *testing.T, c answerCase, m *conformance.Mismatches) {
 		t.Parallel() // most of the time goes on waiting for hooks
 		repo, session := t.TempDir(), project.StartSession(settings.Load(c.Env()), c.Mode)
-		session.Hosted = c.Surface == "sdk"
+		session.Policy = session.Policy.On(permission.ParseSurface(c.Surface))
 		run := c.runner(t, repo)
 		for i, call := range c.Calls {
 			got, want := session.DecideWithHooks(permission.Call(call), run), c.Observed.Decisions[i]
