@@ -21,12 +21,14 @@ type Finder struct {
 
 	skipped map[string]bool
 	found   []string
+	// sites are the paths under which there may be neighbours, the searched folder first.
+	sites []string
 }
 
 // Find returns the paths under dir that are named as settings or configuration
 // files are, or that a configuration gives a layer. It follows no link but a .claude.
 func (f *Finder) Find(dir string) ([]string, error) {
-	f.skipped, f.found = map[string]bool{}, nil
+	f.skipped, f.found, f.sites = map[string]bool{}, nil, []string{dir}
 	err := f.walk(dir, f.Workspace.configAt(dir), true)
 	return f.found, err
 }
@@ -55,6 +57,7 @@ func (f *Finder) walk(dir string, configs config.Set, isTop bool) error {
 	for _, entry := range entries {
 		name := entry.Name()
 		isFolder := entry.IsDir()
+		f.noteNeighbours(dir, name)
 		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !config.ResemblesName(name) {
 			continue
 		}

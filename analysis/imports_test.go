@@ -30,8 +30,8 @@ var floors = [][]string{
 	{"analysis/hook"},
 	{"analysis/permission"},
 	{"analysis/display"},
-	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git"},
-	{"analysis/jsonc", "analysis/frontmatter", "analysis/vfs"},
+	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git", "analysis/frontmatter"},
+	{"analysis/jsonc", "analysis/vfs"},
 	{"analysis/source", "schema"},
 }
 
@@ -41,6 +41,7 @@ var confined = map[string][]string{
 	"os":                     {"cmd/settings-ls", "analysis/git", "analysis/vfs"},
 	"os/exec":                {"analysis/git", spawn},
 	"github.com/spf13/cobra": {"cmd/settings-ls"},
+	"go.yaml.in/yaml/v4":     {"analysis/frontmatter"},
 	"go.lsp.dev/protocol":    {"lsp"},
 }
 

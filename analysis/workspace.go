@@ -64,12 +64,18 @@ func (v *View) Diagnostics() lint.Result {
 // Snapshot loads the settings that apply in the start folder.
 func (w *Workspace) Snapshot() *settings.Snapshot { return w.load(w.Env) }
 
-// Views returns every file that applies in the start folder, lowest layer first, and then its configuration.
+// Views returns every file that applies in the start folder, lowest layer first, then
+// its neighbours and its configuration. Installed plugins are other people's, and are left out.
 func (w *Workspace) Views() []*View {
 	project := w.project(w.Env, w.configAt(w.Env.Dir))
 	var views []*View
 	for _, doc := range project.Snapshot.Documents {
 		views = append(views, &View{Project: project, Document: doc})
+	}
+	for _, doc := range project.Snapshot.Neighbours() {
+		if !doc.InPlugin() {
+			views = append(views, &View{Project: project, Document: doc})
+		}
 	}
 	for _, file := range project.Config.Files() {
 		if view := w.openConfig(file.Path()); view != nil {

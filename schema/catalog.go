@@ -27,7 +27,11 @@ type Catalog struct {
 	keys  sync.Map // name → *Key
 }
 
-type catalogIndex struct{ properties, definitions object }
+type catalogIndex struct {
+	properties, definitions object
+	// defaults is what every top-level key starts from, or "".
+	defaults string
+}
 
 // Settings is the catalog of settings files in ClaudeCodeVersion. Get it from a target.Target.
 var Settings = NewCatalog(catalogText)
@@ -36,7 +40,9 @@ var Settings = NewCatalog(catalogText)
 func NewCatalog(text string) *Catalog {
 	return &Catalog{index: sync.OnceValue(func() *catalogIndex {
 		index := new(catalogIndex)
-		new(object).scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
+		var whole object
+		whole.scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
+		index.defaults = whole.texts["x-defaults"]
 		return index
 	})}
 }
@@ -56,8 +62,11 @@ func (c *Catalog) Lookup(path ...string) *Key {
 	}
 	top, decoded := c.keys.Load(path[0])
 	if !decoded {
-		key, name := decode(text, new(Key)), strings.Clone(path[0]) // not to keep a file's text alive
-		key.link(c, nil, name, name)
+		key, name := new(Key), strings.Clone(path[0]) // not to keep a file's text alive
+		if defaults := c.index().defaults; defaults != "" {
+			decode(defaults, key)
+		}
+		decode(text, key).link(c, nil, name, name)
 		top, _ = c.keys.LoadOrStore(name, key)
 	}
 	key := top.(*Key)
@@ -116,7 +125,10 @@ func (k *Key) appendTree(keys []*Key) []*Key {
 // link completes a decoded key: its reference, its place and what it inherits.
 func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 	if k.Ref != "" {
-		k.Shape = c.referenced(k.Ref).Shape
+		types := k.Types
+		if k.Shape = c.referenced(k.Ref).Shape; types != nil {
+			k.Types = types
+		}
 	}
 	k.Parent, k.Name, k.Path = parent, name, path
 	layers, reported := []Layer{User, Project, Local, Flag, Managed}, []Layer{User, Project, Local, Flag, Managed}
@@ -166,6 +178,9 @@ func (k *Key) linkVariant(c *Catalog, variant *Key) *Key {
 
 // referenced decodes a fresh copy of what a "$ref" names, since each use has its own path.
 func (c *Catalog) referenced(ref string) *Key {
+	if other, rest, _ := strings.Cut(ref, "#"); other != "" {
+		return referable[other].referenced("#" + rest)
+	}
 	text := c.index().definitions.texts[strings.TrimPrefix(ref, "#/$defs/")]
 	if name, ok := strings.CutPrefix(ref, "#/properties/"); ok {
 		text = c.index().properties.texts[name]

@@ -14,6 +14,7 @@ const (
 	HoldsVariables Holding = "variables" // environment variables by name
 	HoldsCommand   Holding = "command"   // a command line, or one of its arguments
 	HoldsHelper    Holding = "helper"    // a command line that no POSIX shell reads on Windows
+	HoldsProgram   Holding = "program"   // a server's program or one of its arguments: no shell, but ${VAR} is expanded
 	HoldsPath      Holding = "path"
 	HoldsDomain    Holding = "domain"
 	HoldsVersion   Holding = "version" // a release of Claude Code
@@ -24,6 +25,7 @@ const (
 	HoldsModel    Holding = "model"
 	HoldsServer   Holding = "server"
 	HoldsSkill    Holding = "skill"
+	HoldsTool     Holding = "tool" // a whole tool, even if it is written like a rule
 	HoldsVariable Holding = "variable"
 )
 

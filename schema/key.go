@@ -42,6 +42,10 @@ type Key struct {
 	NamedBy Holding `json:"x-namedBy"`
 	// Rules is "allow", "ask" or "deny" for a list of permission rules.
 	Rules string `json:"x-rules"`
+	// Split marks a list whose entries may also be written in one string, with commas or spaces between them.
+	Split bool `json:"x-split"`
+	// NotInPlugins marks a field that Claude Code ignores in a plugin's file.
+	NotInPlugins bool `json:"x-notInPlugins"`
 	// FreeNames marks a map whose names users choose, so that Claude Code takes none for a stray hook event.
 	FreeNames bool `json:"x-freeNames"`
 	// Restricts marks a key that is written to stop Claude, so that its loss is an error.
@@ -214,8 +218,11 @@ func (k *Key) Child(name string) *Key {
 	return k.Entries
 }
 
-// Variant returns k as it is when its Tag member has the given value, or k itself.
+// Variant returns k as it is when its Tag member has the given value, or k itself. "" stands for the tag's default.
 func (k *Key) Variant(tag string) *Key {
+	if member := k.Properties[k.Tag]; tag == "" && member != nil {
+		tag, _ = member.Default.(string)
+	}
 	for _, variant := range k.Variants {
 		if variant.TagValue == tag {
 			return variant

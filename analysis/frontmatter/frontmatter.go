@@ -1,34 +1,128 @@
-// Package frontmatter reads the block of fields that opens a skill, a command or an agent.
+// Package frontmatter reads the block of fields that opens a skill, a command or an
+// agent, as loosely as Claude Code does, into the same tree that JSON gives.
 package frontmatter
 
 import (
-	"iter"
+	"errors"
 	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/source"
 )
 
-// Fields yields each top-level key with the rest of its line, trimmed. It reads no other YAML.
-func Fields(text string) iter.Seq2[string, string] {
-	return func(yield func(key, value string) bool) {
-		block, ok := strings.CutPrefix(text, "---")
-		if !ok {
-			return
-		}
-		block, _, _ = strings.Cut(block, "\n---")
-		for line := range strings.Lines(block) {
-			key, value, ok := strings.Cut(line, ":")
-			if ok && !strings.ContainsAny(key, " \t#") && !yield(key, strings.TrimSpace(value)) {
-				return
-			}
-		}
+const (
+	fence = "---"
+	space = " \t\r\n"
+	// maxSize bounds the block, and maxExpansion what its aliases make of it.
+	maxSize, maxExpansion = 256 << 10, 1 << 20
+)
+
+// Block returns the text between the fences. They count only at the very start of the
+// file, and the next three dashes close the block wherever they are (front-matter/agents).
+func Block(file *source.File) (source.Span, bool) {
+	first, rest, _ := strings.Cut(file.Text, "\n")
+	length := strings.Index(rest, fence)
+	if strings.TrimRight(first, space) != fence || length < 0 {
+		return source.Span{}, false
 	}
+	return file.Span(len(first)+1, len(first)+1+length), true
 }
 
-// Name returns the field "name" without its quotes, or "".
-func Name(text string) string {
-	for key, value := range Fields(text) {
-		if key == "name" {
-			return strings.Trim(value, " \t\"'")
+// Parse parses any text. The root is an object, or nil if Claude Code reads no fields.
+func Parse(file *source.File) *jsonc.Tree {
+	failed := func(cause jsonc.Cause, at source.Span) *jsonc.Tree {
+		return &jsonc.Tree{File: file, Faults: []jsonc.Fault{{Cause: cause, Span: at}}}
+	}
+	block, ok := Block(file)
+	if !ok {
+		text := strings.TrimLeft(file.Text, space)
+		rest, fenced := strings.CutPrefix(text, fence)
+		if start := len(file.Text) - len(text); fenced && valueStart(strings.TrimLeft(rest, space)) > 0 {
+			return failed(jsonc.UnfencedYAML, file.Span(start, start+len(fence)))
+		}
+		return &jsonc.Tree{File: file}
+	}
+	if block.End-block.Start > maxSize {
+		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
+	}
+	b := newBuilder(block)
+	text := strings.Map(printable, strings.ReplaceAll(block.Text(), "\r\n", "\n"))
+	document, err := load(text)
+	if err != nil {
+		document, err = load(b.loosen(text))
+	}
+	if err != nil {
+		line := 1
+		if at, ok := errors.AsType[*yaml.LoadError](err); ok {
+			line = at.Mark.Line
+			if at.ContextMark.Line > 0 && at.Stage == yaml.ScannerStage {
+				line = at.ContextMark.Line // where the unfinished token starts
+			}
+		}
+		return failed(jsonc.InvalidYAML, b.line(line))
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		return &jsonc.Tree{File: file}
+	}
+	root := b.node(document.Content[0], 0)
+	if b.budget < 0 {
+		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
+	}
+	return &jsonc.Tree{File: file, Root: root}
+}
+
+// load leaves aliases unexpanded.
+func load(text string) (*yaml.Node, error) {
+	document := new(yaml.Node)
+	return document, yaml.Unmarshal([]byte(text), document)
+}
+
+// printable replaces the characters that the library refuses, or takes for line breaks, and Claude Code does not.
+func printable(r rune) rune {
+	if r != '\n' && r != '\t' && unicode.IsControl(r) || strings.ContainsRune("\u2028\u2029\ufeff\ufffe\uffff", r) {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// loosen is Claude Code's second try: tabs indent, and a top-level value with
+// YAML's punctuation in it is the rest of its line (front-matter/repairs).
+func (b *builder) loosen(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		indented := strings.TrimLeft(line, "\t")
+		lines[i] = strings.Repeat(" ", len(line)-len(indented)) + indented
+		if start := valueStart(line); start > 0 && isLoose(strings.TrimRight(line[start:], space)) {
+			lines[i], b.verbatim[i+1] = line[:start]+`""`, true
 		}
 	}
-	return ""
+	return strings.Join(lines, "\n")
+}
+
+// valueStart returns the offset of the value in "key: value", or 0 for any other line.
+func valueStart(line string) int {
+	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return r == '_' || r == '-' || r < unicode.MaxASCII && unicode.IsLetter(r) })
+	afterColon, ok := strings.CutPrefix(afterKey, ":")
+	value := strings.TrimLeft(afterColon, " \t")
+	if !ok || afterKey == line || value == afterColon {
+		return 0
+	}
+	return len(line) - len(value)
+}
+
+func isLoose(value string) bool {
+	if !strings.ContainsAny(value, "{}[]*&#!|>%@`") && !strings.Contains(value, ": ") {
+		return false
+	}
+	switch first, last := value[0], value[len(value)-1]; {
+	case first == '"' || first == '\'':
+		return first != last
+	case first == '[' && last == ']':
+		_, err := load("list: " + value)
+		return err != nil
+	}
+	return true
 }

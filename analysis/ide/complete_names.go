@@ -5,16 +5,10 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
-	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
-
-// maxNesting is how deep agents and commands are looked for in their folders.
-const maxNesting = 3
 
 // serverTools offers each server as the start of a tool's name, which spells "my.srv" as "my_srv".
 func (v completer) serverTools(suffix string) []Completion {
@@ -29,34 +23,19 @@ func (v completer) serverTools(suffix string) []Completion {
 
 // agents returns the built-in subagents, and those that files define.
 func (v completer) agents() []Completion {
-	names := slices.Clone(schema.LookupEvent("SubagentStart").Values)
-	for _, folder := range v.definitionFolders("agents") {
-		for _, file := range v.markdownFiles(folder, maxNesting) {
-			if name := frontmatter.Name(v.readText(v.Snapshot.OS.Join(folder, file))); name != "" {
-				names = append(names, name)
-			}
-		}
-	}
-	return sortedWords(names)
+	return sortedWords(append(v.loadedNames(settings.AgentKind), schema.LookupEvent("SubagentStart").Values...))
 }
 
 // skills returns the skills and custom commands that files define.
 func (v completer) skills() []Completion {
-	var names []string
-	for _, folder := range v.definitionFolders("skills") {
-		entries, _ := v.Snapshot.FS.ReadDir(folder) // most projects have none
-		for _, entry := range entries {
-			if _, err := vfs.Stat(v.Snapshot.FS, v.Snapshot.OS.Join(folder, entry.Name(), "SKILL.md")); err == nil {
-				names = append(names, entry.Name())
-			}
-		}
+	return sortedWords(v.loadedNames(settings.SkillKind, settings.CommandKind))
+}
+
+func (v completer) loadedNames(kinds ...*settings.Kind) (names []string) {
+	for _, d := range v.Snapshot.Loaded(kinds...) {
+		names = append(names, d.Name)
 	}
-	for _, folder := range v.definitionFolders("commands") {
-		for _, file := range v.markdownFiles(folder, maxNesting) {
-			names = append(names, strings.ReplaceAll(strings.TrimSuffix(file, ".md"), "/", ":"))
-		}
-	}
-	return sortedWords(names)
+	return names
 }
 
 // hookScripts offers the files in the project's .claude/hooks, as paths that start with prefix.
@@ -75,31 +54,4 @@ func (v completer) hookScripts(prefix string) []Completion {
 func sortedWords(names []string) []Completion {
 	slices.Sort(names)
 	return foundWords(ValueCompletion, slices.Compact(names)...)
-}
-
-func (v completer) definitionFolders(name string) []string {
-	return []string{v.Snapshot.OS.Join(v.Snapshot.Dir, settings.FolderName, name), v.Snapshot.OS.Join(v.Snapshot.UserDir(), name)}
-}
-
-// markdownFiles returns paths from folder, with forward slashes.
-func (v completer) markdownFiles(folder string, depth int) []string {
-	entries, _ := v.Snapshot.FS.ReadDir(folder) // most projects have none
-	var files []string
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".md") {
-			files = append(files, entry.Name())
-		} else if entry.IsDir() && depth > 1 {
-			for _, file := range v.markdownFiles(v.Snapshot.OS.Join(folder, entry.Name()), depth-1) {
-				files = append(files, entry.Name()+"/"+file)
-			}
-		}
-	}
-	return files
-}
-
-// readText returns "" for a file that cannot be read: it has no names to offer.
-func (v completer) readText(path string) string {
-	data, _ := v.Snapshot.FS.ReadFile(path)
-	text, _ := source.Decode(data)
-	return text
 }

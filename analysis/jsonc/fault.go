@@ -50,6 +50,9 @@ const (
 	TrailingText
 	TooDeep
 	TooMany
+	InvalidYAML
+	UnfencedYAML
+	TooMuchYAML
 )
 
 var causes = [...]struct{ name, remedy string }{
@@ -81,12 +84,15 @@ var causes = [...]struct{ name, remedy string }{
 	TrailingText:       {"text after the end of the settings", "move it inside the outer braces or remove it"},
 	TooDeep:            {"nesting deeper than 256 levels", "flatten it"},
 	TooMany:            {"more than 200,000 keys and values", "make it smaller"},
+	InvalidYAML:        {"front matter that is not YAML", "put the value in quotes, or indent it under `|`"},
+	UnfencedYAML:       {"front matter that does not start the file or is never closed", "put `---` on the first line and after the last field"},
+	TooMuchYAML:        {"front matter that is too large, with its aliases expanded", "make it smaller"},
 }
 
 func (c Cause) String() string { return causes[c].name }
 
 // IsLimit reports whether the cause is a limit of this parser, and the text may be sound.
-func (c Cause) IsLimit() bool { return c == TooDeep || c == TooMany }
+func (c Cause) IsLimit() bool { return c == TooDeep || c == TooMany || c == TooMuchYAML }
 
 func (c Cause) isAboutQuotes() bool { return SingleQuotes <= c && c <= UnclosedString }
 

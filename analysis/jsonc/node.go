@@ -34,7 +34,8 @@ func (k Kind) String() string {
 // A Node is an immutable JSON value or member name. Its methods that look
 // things up accept a nil node, so that lookups chain.
 type Node struct {
-	Kind Kind
+	Kind  Kind
+	Style Style
 	// Text is a string's decoded content, or another scalar's literal.
 	Text string
 	// Span covers the value, with its quotes or brackets.
@@ -274,6 +275,9 @@ func (n *Node) TextOffset(offset int) int {
 
 // offsets yields, for each character of a string and for its end, the offsets in Text and in the file.
 func (n *Node) offsets() iter.Seq2[int, int] {
+	if n.Style != JSON {
+		return n.yamlOffsets
+	}
 	return func(yield func(int, int) bool) {
 		raw := n.Span.Text()
 		if quote, size := utf8.DecodeRuneInString(raw); closingQuotes(quote) != "" {

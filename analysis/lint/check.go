@@ -2,6 +2,8 @@
 package lint
 
 import (
+	"slices"
+
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
@@ -20,11 +22,26 @@ type Check struct {
 	Bad, Good Example
 	// Reads is the kind of file that the check is for.
 	Reads FileKind
+	// Kinds are the kinds of document that a check of a SettingsFile reads. Nil means settings alone.
+	Kinds []*settings.Kind
 	// Topic is set where the driver or the fixer treats the findings apart.
 	Topic Topic
 	// Prepare, if set, starts work that many checks will wait for.
 	Prepare func(*Pass)
 	Run     func(*Pass)
+}
+
+// reads reports whether the check is for a file. Doc is nil if the file is no document.
+func (c *Check) reads(kind FileKind, doc *settings.Document) bool {
+	switch {
+	case c.Reads != kind || kind != SettingsFile:
+		return c.Reads == kind
+	case c.Kinds == nil:
+		return doc.Kind == settings.SettingsKind
+	case doc.IsMisplaced() && c.Topic != WholeFile && c.Topic != Credentials:
+		return false // what its content would cost elsewhere is not so here
+	}
+	return slices.Contains(c.Kinds, doc.Kind)
 }
 
 // A FileKind is a kind of file to check.

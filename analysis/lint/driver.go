@@ -22,7 +22,7 @@ type Result struct {
 	UsedIgnores map[*config.Ignore]bool
 }
 
-// Check runs the checks on a settings file of the project's snapshot.
+// Check runs the checks on a settings file or a neighbour of the project's snapshot.
 func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 	snapshot := p.Snapshot.Assuming(doc)
 	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p, Suite: s}
@@ -33,7 +33,8 @@ func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 	})
 	for i := range found {
 		d := &found[i]
-		if unbounded && !d.IsSyntax() {
+		// They write JSON, and the gate that they pass compares settings alone.
+		if unbounded && !d.IsSyntax() || doc.Kind != settings.SettingsKind {
 			d.Fixes = nil
 		}
 		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() {
@@ -57,18 +58,18 @@ func (p *Pass) run(kind FileKind) []Diagnostic {
 	passes := slices.Repeat([]Pass{*p}, len(p.Suite))
 	// What most checks wait for comes first, side by side.
 	var shared []func(*Pass)
-	if kind == SettingsFile {
+	if kind == SettingsFile && p.Document.Kind == settings.SettingsKind {
 		shared = append(shared, func(p *Pass) { p.Snapshot.Policy().Prepare() })
 	}
 	for _, check := range p.Suite {
-		if check.Prepare != nil && check.Reads == kind {
+		if check.Prepare != nil && check.reads(kind, p.Document) {
 			shared = append(shared, check.Prepare)
 		}
 	}
 	p.ForEach(len(shared)+len(p.Suite), func(task int) {
 		if i := task - len(shared); i < 0 {
 			shared[task](p)
-		} else if passes[i].Check = p.Suite[i]; p.Suite[i].Reads == kind {
+		} else if passes[i].Check = p.Suite[i]; p.Suite[i].reads(kind, p.Document) {
 			p.Suite[i].Run(&passes[i])
 		}
 	})

@@ -3,6 +3,7 @@ package lint
 import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
 )
 
 // A FileLoss says what a fault that costs the whole file costs. Get it with Memo(p, LossOf).
@@ -10,8 +11,21 @@ type FileLoss string
 
 // LossOf words the loss of the checked file.
 func LossOf(p *Pass) FileLoss {
-	if p.Project.Snapshot.StopsStart(p.Document) {
+	switch d := p.Document; {
+	case p.Project.Snapshot.StopsStart(d):
 		return "Claude Code refuses to start"
+	case d.PastLimit():
+		return "settings-ls cannot check this file"
+	case d.BreaksPlugin():
+		return "Claude Code does not load this plugin"
+	case d.Kind == settings.ServersKind:
+		return "none of this file's servers starts"
+	case d.SurvivesFaults() && d.Err == nil && p.Root == nil:
+		return FileLoss("Claude Code ignores every field of this " + d.Kind.Name)
+	case d.SurvivesFaults() && d.Err == nil:
+		return FileLoss("Claude Code ignores this " + d.Kind.Name + "'s hooks and `allowed-tools`")
+	case d.Kind.Markdown:
+		return FileLoss("Claude Code does not load this " + d.Kind.Name)
 	}
 	if contents := Contents(p.Root, false); contents != "" {
 		return FileLoss("Claude Code ignores this whole file, including its " + contents)

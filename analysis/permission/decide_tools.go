@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"settings-ls/analysis/frontmatter"
 )
 
 // hostOf returns the host of a URL as rules see it; "" if it has none.
@@ -61,35 +59,22 @@ func (j *judge) skill(name string) verdict {
 	if rules := j.namedRules(name); rules != (ruleSet{}) {
 		return rules.strongest(noRule)
 	}
-	text, found := j.skillText(name)
-	grants, known := skillGrants(text)
-	if !grants && (found && known || j.perhaps(UnreadSkill)) {
+	grants, known := j.skillGrants(name)
+	if !grants && (known || j.perhaps(UnreadSkill)) {
 		return because(approved, SkillGrantsNothing)
 	}
 	return because(unmatched, SkillGrantsTools)
 }
 
-// skillText returns the file that defines a personal or project skill.
-func (j *judge) skillText(name string) (string, bool) {
-	if j.FS == nil || !j.OS.IsLocal(name) {
-		return "", false
+// skillGrants reports whether a skill grants tools, and whether it is found and all its other fields are known not to.
+func (j *judge) skillGrants(name string) (grants, known bool) {
+	if j.SkillFields == nil {
+		return false, false
 	}
-	for _, folder := range []string{j.ConfigDir, j.OS.Join(j.Dir, ".claude")} {
-		for _, file := range []string{j.OS.Join("skills", name, "SKILL.md"), j.OS.Join("commands", name+".md")} {
-			if data, err := j.FS.ReadFile(j.OS.Join(folder, file)); folder != "" && err == nil {
-				return string(data), true
-			}
-		}
-	}
-	return "", false
-}
-
-// skillGrants reports whether a skill's front matter grants tools, and whether all its other keys are known not to.
-func skillGrants(text string) (grants, known bool) {
-	known = true
-	for key, value := range frontmatter.Fields(text) {
-		switch {
-		case key == "allowed-tools" && strings.Trim(value, " []") != "":
+	fields, known := j.SkillFields(name)
+	for _, field := range fields.Members() {
+		switch key := field.Name(); {
+		case key == "allowed-tools" && len(field.Children) > 0:
 			grants = true
 		case key != "name" && key != "description" && key != "argument-hint":
 			known = false

@@ -9,6 +9,7 @@ package permission
 import (
 	"sync"
 
+	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
@@ -57,7 +58,7 @@ type Policy struct {
 	OS target.OS
 	// Dir is the folder that the session starts in.
 	Dir, Home string
-	// ConfigDir is the user's configuration folder, which holds personal skills.
+	// ConfigDir is the user's configuration folder.
 	ConfigDir string
 	// FlagFile is the file that --settings names, which is protected; "" if there is none.
 	FlagFile string
@@ -71,7 +72,9 @@ type Policy struct {
 	PlanWithoutAuto bool
 	// SandboxApproves is set when the sandbox is on and may approve shell commands by itself.
 	SandboxApproves bool
-	// FS resolves links and finds skills. Nil stands for an empty file system.
+	// SkillFields returns the front matter of a skill or command, and whether one of that name is known. It may be nil.
+	SkillFields func(name string) (*jsonc.Node, bool)
+	// FS resolves links. Nil stands for an empty file system.
 	FS vfs.FS
 
 	buildIndex sync.Once
@@ -85,6 +88,6 @@ type Policy struct {
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
-		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, Surface: p.Surface, FS: p.FS,
+		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, Surface: p.Surface, FS: p.FS, SkillFields: p.SkillFields,
 	}
 }

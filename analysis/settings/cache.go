@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/vfs"
 )
 
 // A Cache lets one Load reuse the work of those before it: unchanged files and
@@ -36,8 +38,8 @@ func Load(env Env) *Snapshot { return new(Cache).Load(env) }
 func (c *Cache) Load(env Env) *Snapshot {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	candidates := SettingsKind.locate(env)
-	documents := c.read(env, SettingsKind, candidates)
+	candidates := env.candidates()
+	documents := c.read(env, candidates)
 
 	// A trusted file's env can move the user's folder (loc/config-dir-in-user-env).
 	before := env.UserDir()
@@ -51,46 +53,60 @@ func (c *Cache) Load(env Env) *Snapshot {
 		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
 			documents[0] = c.replaced(documents[0], before)
 		}
-		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, SettingsKind, user), documents)
+		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
 	}
+	from := sources{cache: c, disk: env.FS, paths: candidates}
 	env.FS = env.confined(candidates)
-	return newSnapshot(env, candidates, documents, nil)
+	return newSnapshot(env, from, documents, nil)
 }
 
 // replaced returns a document like d, in the state Replaced.
 func (c *Cache) replaced(d *Document, anchor string) *Document {
-	d = newDocument(origin{Candidate{d.Layer, d.Path}, d.Kind, d.target, anchor}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
+	d = newDocument(origin{Candidate{d.Layer, d.Path}, d.Kind, d.target, anchor, place{}}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
 	d.State = Replaced
 	return d
 }
 
 // read returns the documents of the candidates that exist.
-func (c *Cache) read(env Env, kind *Kind, candidates []Candidate) []*Document {
+func (c *Cache) read(env Env, candidates []Candidate) []*Document {
 	var documents []*Document
 	for _, file := range candidates {
-		key := origin{file, kind, env.Target, env.anchor(file)}
-		data, err := env.FS.ReadFile(file.Path)
-		cached, known := c.documents[key]
-		if known && err == nil && bytes.Equal(cached.data, data) {
-			documents = append(documents, cached.Document)
-			continue
-		}
-		content := reading{data: data, err: err}
-		if known {
-			content.previous = cached.Tree
-			c.rules -= len(cached.Rules)
-			delete(c.documents, key)
-		}
-		if errors.Is(err, fs.ErrNotExist) && file.Layer != Flag {
-			continue
-		}
-		d := newDocument(key, content, c.pattern)
-		documents = append(documents, d)
-		if err == nil {
-			c.keep(key, cachedDocument{data, d})
+		if d := c.readFile(env.FS, origin{file, SettingsKind, env.Target, env.anchor(file), place{}}); d != nil {
+			documents = append(documents, d)
 		}
 	}
 	return documents
+}
+
+// readNeighbour is readFile for a snapshot that Load has returned.
+func (c *Cache) readNeighbour(fsys vfs.FS, key origin) *Document {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.readFile(fsys, key)
+}
+
+// readFile returns nil if there is no such file, unless --settings names it.
+func (c *Cache) readFile(fsys vfs.FS, key origin) *Document {
+	data, err := fsys.ReadFile(key.Path)
+	cached, known := c.documents[key]
+	if known && err == nil && bytes.Equal(cached.data, data) {
+		return cached.Document
+	}
+	content := reading{data: data, err: err}
+	if known {
+		content.previous = cached.Tree
+		c.rules -= len(cached.Rules)
+		delete(c.documents, key)
+	}
+	isNeighbour := key.kind != SettingsKind
+	if errors.Is(err, fs.ErrNotExist) && (key.Layer != Flag || isNeighbour) || isNeighbour && errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	d := newDocument(key, content, c.pattern)
+	if err == nil {
+		c.keep(key, cachedDocument{data, d})
+	}
+	return d
 }
 
 func (c *Cache) keep(key origin, document cachedDocument) {

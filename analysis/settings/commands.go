@@ -94,6 +94,11 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	case "":
 	case ProjectDirVariable:
 		path = s.Dir + path
+	case PluginRootVariable:
+		if c.Document.PluginRoot() == "" {
+			return ""
+		}
+		path = c.Document.PluginRoot() + path
 	case "PWD":
 		path = "." + path
 	case "HOME":

@@ -19,6 +19,10 @@ type Document struct {
 	Catalog *schema.Catalog
 	Layer   Layer
 	Path    string
+	// Name is what a skill, command or agent is called by, with its plugin's prefix. For a plugin's other files it is the plugin's.
+	Name string
+	// Plugin is zero outside a plugin.
+	Plugin Plugin
 	// File and Tree are never nil; they are empty if Err is set.
 	File     *source.File
 	Tree     *jsonc.Tree
@@ -37,6 +41,7 @@ type Document struct {
 	Hooks []*Hook
 
 	target   target.Target
+	meant    string
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
@@ -122,6 +127,15 @@ type origin struct {
 	kind   *Kind
 	target target.Target
 	anchor string
+	place
+}
+
+// A place is what a neighbour's path says about it.
+type place struct {
+	name string
+	// meant is set for a misplaced file: the path at which it would be read.
+	meant  string
+	plugin Plugin
 }
 
 func newDocument(from origin, content reading, parseRule func(string, permission.List) *permission.Pattern) *Document {
@@ -129,17 +143,20 @@ func newDocument(from origin, content reading, parseRule func(string, permission
 	d := &Document{
 		Kind: from.kind, Catalog: from.kind.catalog(from.target), target: from.target,
 		Layer: from.Layer, Path: from.Path, File: source.NewFile(from.Path, text), Encoding: encoding, Err: content.err,
+		Name: from.name, Plugin: from.plugin, meant: from.meant,
 	}
-	d.Tree = d.Kind.parse(content.previous, d.File)
+	d.Tree = d.parse(content.previous)
+	d.takeName()
 	validate(d, ruleParser{from.anchor, parseRule})
-	if d.Layer == Managed {
+	layer := d.handledAs()
+	if layer == Managed {
 		d.lostGuards, d.holdsPolicy = lostGuards(d), holdsPolicy(d)
 	}
 
 	unreadable := d.Err != nil || !encoding.Readable() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
 		d.State = Dropped
-		d.StopsStart = d.Layer == Managed || d.Layer == Flag && (d.Err != nil || d.mayEnableSandbox())
+		d.StopsStart = layer == Managed || layer == Flag && (d.Err != nil || d.mayEnableSandbox())
 	}
 	for i, fault := range d.Faults {
 		if fault.Cost == schema.CostFile && d.StopsStart {
@@ -148,6 +165,14 @@ func newDocument(from origin, content reading, parseRule func(string, permission
 		d.StopsStart = d.StopsStart || fault.Cost == schema.CostStart
 	}
 	return d
+}
+
+// handledAs returns the layer whose handling of bad values applies. Neighbours have only the usual one.
+func (d *Document) handledAs() Layer {
+	if d.Kind != SettingsKind {
+		return Project
+	}
+	return d.Layer
 }
 
 // mayEnableSandbox reports whether a dropped --settings file could have been

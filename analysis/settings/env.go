@@ -55,6 +55,8 @@ type Env struct {
 	Isolated bool
 	// As gives files, by path, a layer. They replace that layer's own files.
 	As map[string]Layer
+	// Visit is set by LocateNeighbours.
+	Visit Visit
 }
 
 // A Candidate is a path that Claude Code reads if it exists.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
 )
 
@@ -66,4 +67,14 @@ func (s *Snapshot) lookupScalar(path []string) *Value {
 		}
 	}
 	return winner
+}
+
+// neighbourLock returns the status of a neighbour's field that the settings lock, and otherwise nothing.
+func (s *Snapshot) neighbourLock(d *Document, field *jsonc.Node) Status {
+	if d.Kind != SettingsKind && field.Parent == d.Root() {
+		if reason, by := s.lockOn(d.KeyOf(field), d.Layer); by != nil {
+			return Status{Reason: reason, Node: field, By: by.Node, ByLayer: by.Document.Layer}
+		}
+	}
+	return Status{}
 }

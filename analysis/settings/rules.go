@@ -58,17 +58,22 @@ func (s *Snapshot) Policy() *permission.Policy { return s.policy() }
 func (s *Snapshot) collectRules() []*Rule {
 	var rules []*Rule
 	for _, d := range s.loaded {
-		rules = slices.Grow(rules, len(d.Rules))
-		var list *jsonc.Node
-		inForce := false
-		for _, rule := range d.Rules {
-			if rule.Node.Parent != list {
-				list = rule.Node.Parent
-				inForce = s.StatusOf(list).InForce()
-			}
-			if inForce && !rule.Skipped() {
-				rules = append(rules, rule)
-			}
+		rules = s.appendRules(rules, d)
+	}
+	return rules
+}
+
+func (s *Snapshot) appendRules(rules []*Rule, d *Document) []*Rule {
+	rules = slices.Grow(rules, len(d.Rules))
+	var list *jsonc.Node
+	inForce := false
+	for _, rule := range d.Rules {
+		if rule.Node.Parent != list {
+			list = rule.Node.Parent
+			inForce = s.StatusOf(list).InForce()
+		}
+		if inForce && !rule.Skipped() {
+			rules = append(rules, rule)
 		}
 	}
 	return rules
@@ -79,6 +84,7 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
 		OS:    s.OS, Dir: s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
+		SkillFields:     s.skillFields,
 		AdditionalDirs:  s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto: s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
 		SandboxApproves: sandbox.Get("enabled").IsTrue() && !sandbox.Get("autoAllowBashIfSandboxed").IsFalse(),

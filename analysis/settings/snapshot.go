@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
 
@@ -25,7 +26,8 @@ type Snapshot struct {
 	// RefusesToStart is set if Claude Code exits because of these files; see StopsStart.
 	RefusesToStart bool
 
-	candidates []Candidate
+	sources
+	neighbours func() *neighbourhood
 	loaded     []*Document
 	assumed    *Document // counts as loaded although it is not
 	ignored    statuses
@@ -33,10 +35,20 @@ type Snapshot struct {
 	policy     func() *permission.Policy
 }
 
-func newSnapshot(env Env, candidates []Candidate, documents []*Document, assumed *Document) *Snapshot {
-	s := &Snapshot{Env: env, Documents: documents, candidates: candidates, assumed: assumed, ignored: statuses{}}
+// sources is where a snapshot's files come from.
+type sources struct {
+	paths []Candidate
+	cache *Cache
+	// disk is the file system before Isolated hides anything.
+	disk vfs.FS
+	// keep, if set, selects the neighbours.
+	keep func(*Document) bool
+}
+
+func newSnapshot(env Env, from sources, documents []*Document, assumed *Document) *Snapshot {
+	s := &Snapshot{Env: env, Documents: documents, sources: from, assumed: assumed, ignored: statuses{}}
 	for _, d := range documents {
-		if d.State == Loaded || d == assumed {
+		if d.Kind == SettingsKind && (d.State == Loaded || d == assumed) {
 			s.loaded = append(s.loaded, d)
 		}
 	}
@@ -45,20 +57,26 @@ func newSnapshot(env Env, candidates []Candidate, documents []*Document, assumed
 	s.resolveMode()
 	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart)
 	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
+	s.neighbours = sync.OnceValue(s.findNeighbours)
 	return s
 }
 
 // Assuming returns the snapshot that there would be if d's faults were
-// repaired: s itself if d loads.
+// repaired: s itself if d loads. A neighbour is also taken to be in use.
 func (s *Snapshot) Assuming(d *Document) *Snapshot {
+	if d.Kind != SettingsKind {
+		using := s.Using(d)
+		using.assumed = d
+		return using
+	}
 	if d.State == Loaded && s.assumed == nil {
 		return s
 	}
-	return newSnapshot(s.Env, s.candidates, s.Documents, d)
+	return newSnapshot(s.Env, s.sources, s.Documents, d)
 }
 
 // Candidates returns the path of every layer's files, existing or not, lowest first.
-func (s *Snapshot) Candidates() []Candidate { return s.candidates }
+func (s *Snapshot) Candidates() []Candidate { return s.paths }
 
 // Document returns the document at path, or that path leads to through links, or nil.
 func (s *Snapshot) Document(path string) *Document {

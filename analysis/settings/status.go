@@ -34,6 +34,7 @@ const (
 	Duplicate             // By has the same name, later in the object
 	AliasBesideKey        // By is the key that this one is an alias of
 	WrongLayer            // the key or variable is not read from this layer, ByLayer
+	NotInPlugin           // the field is not read from a plugin's file
 	Withheld              // a grant, lost with the restriction By
 	Overridden            // By wins: it is higher, or more specific
 	Stricter              // By wins, although it is lower
@@ -67,6 +68,8 @@ func (s Status) String() string {
 		return "skipped because the file also has " + s.By.Name()
 	case WrongLayer:
 		return fmt.Sprintf("not read from %s settings", s.ByLayer)
+	case NotInPlugin:
+		return "not read from a plugin"
 	case Withheld:
 		return "withheld because " + s.By.DottedPath() + " cannot be read"
 	case Overridden:
@@ -103,14 +106,14 @@ func (s *Snapshot) StatusOf(node *jsonc.Node) Status {
 	d := s.DocumentOf(node)
 	switch {
 	case d == nil || d == s.assumed:
-	case d.State == Dropped:
+	case d.State == Dropped && !d.keepsDespiteFaults(node):
 		return Status{Reason: FileDropped, Node: d.Root()}
 	case d.State == Replaced:
 		return Status{Reason: FileReplaced, Node: d.Root()}
 	}
 	var status Status
 	for ; d != nil && node != nil; node = node.Parent {
-		status = cmp.Or(d.ignored[node], s.ignored[node], status)
+		status = cmp.Or(d.ignored[node], s.ignored[node], s.neighbourLock(d, node), status)
 	}
 	return status
 }

@@ -5,7 +5,9 @@ import "slices"
 // Only returns the snapshot that there would be with just the documents that keep selects.
 func (s *Snapshot) Only(keep func(*Document) bool) *Snapshot {
 	kept := slices.DeleteFunc(slices.Clone(s.Documents), func(d *Document) bool { return !keep(d) })
-	return newSnapshot(s.Env, s.candidates, kept, nil)
+	from := s.sources
+	from.keep = func(d *Document) bool { return keep(d) && (s.keep == nil || s.keep(d)) }
+	return newSnapshot(s.Env, from, kept, nil)
 }
 
 // Shared returns the snapshot that everyone with the repository gets: the

@@ -15,6 +15,8 @@ import (
 // key whose schema.Handling names a cost.
 type validator struct {
 	*Document
+	// Layer is the one that the document is handled as.
+	Layer Layer
 	rules ruleParser
 	// guarded is set under a guard event, where no hook may be skipped.
 	guarded bool
@@ -32,7 +34,7 @@ const (
 func validate(d *Document, rules ruleParser) {
 	root := d.Root()
 	d.ignored = statuses{}
-	v := &validator{Document: d, rules: rules}
+	v := &validator{Document: d, Layer: d.handledAs(), rules: rules}
 	all := &Value{Kind: jsonc.Object, Document: d, Node: root}
 	if root != nil && root.Kind != jsonc.Object {
 		d.Faults = []Fault{{Problem: NotAnObject, Node: root, Lost: root, Cost: schema.CostFile}}
@@ -41,6 +43,10 @@ func validate(d *Document, rules ruleParser) {
 		key := d.Catalog.Lookup(member.Name())
 		if key != nil && key.AliasOf != "" && root.Get(key.AliasOf).Value() != nil {
 			v.ignored.add(Status{Reason: AliasBesideKey, Node: member, By: root.Get(key.AliasOf), ByLayer: d.Layer})
+			continue
+		}
+		if key != nil && key.NotInPlugins && d.InPlugin() {
+			v.ignored.add(Status{Reason: NotInPlugin, Node: member})
 			continue
 		}
 		var value *Value
@@ -53,7 +59,9 @@ func validate(d *Document, rules ruleParser) {
 			all.Children = append(all.Children, value)
 		}
 	}
-	v.findStrayHooks(all)
+	if d.Kind.guarded {
+		v.findStrayHooks(all)
+	}
 	slices.SortStableFunc(d.Faults, func(a, b Fault) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })
 	d.settings, d.reported = v.forLayer(all, nil)
 	d.Hooks = hooksIn(d)
@@ -244,13 +252,14 @@ func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	if key.Tag != "" {
 		// Without a valid tag there is no telling which other members belong.
 		tag := node.Get(key.Tag)
-		if tag == nil {
+		if tag != nil {
+			if _, harm := v.value(tag, key.Properties[key.Tag]); harm != intact {
+				return nil, harm
+			}
+		} else if key.Variant("") == key {
 			return nil, v.fail(MissingField, node, key, key.Tag)
 		}
-		if _, harm := v.value(tag, key.Properties[key.Tag]); harm != intact {
-			return nil, harm
-		}
-		key = key.Variant(tag.Text)
+		key = key.Variant(tag.Str())
 	}
 	object, worst := v.newValue(node), v.checkPresence(node, key)
 	for _, member := range v.members(node) {

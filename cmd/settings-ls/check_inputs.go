@@ -27,7 +27,8 @@ type inputList struct {
 	inputs []input
 	index  map[string]int
 	// projects are the folders around which a stray configuration is looked for.
-	projects []string
+	projects   []string
+	neighbours *analysis.NeighbourOpener
 }
 
 func (l *inputList) add(view *analysis.View, named bool) {
@@ -57,7 +58,7 @@ func isInRepository(view *analysis.View) bool {
 
 // inputs resolves check's arguments.
 func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, error) {
-	list := &inputList{fs: a.fs, index: map[string]int{}}
+	list := &inputList{fs: a.fs, index: map[string]int{}, neighbours: &analysis.NeighbourOpener{Workspace: workspace}}
 	if len(paths) == 0 {
 		if a.as != "" {
 			return nil, errors.New("--as needs the files that it applies to")
@@ -68,7 +69,7 @@ func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, er
 		for _, view := range workspace.UnreadConfigs(a.dir) {
 			list.add(view, false)
 		}
-		return list.inputs, nil
+		return list.checked()
 	}
 	workspace.Env.As = map[string]settings.Layer{}
 	for _, path := range paths {
@@ -88,7 +89,17 @@ func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, er
 	for _, view := range workspace.UnreadConfigs(list.projects...) {
 		list.add(view, false)
 	}
-	return list.inputs, nil
+	return list.checked()
+}
+
+// checked returns the inputs, unless the search for some project's neighbours gave up.
+func (l *inputList) checked() ([]input, error) {
+	for _, t := range l.inputs {
+		if d := t.view.Document; d != nil && d.Kind != settings.SettingsKind && t.view.Snapshot.SearchPastLimit() != nil {
+			return nil, t.view.Snapshot.SearchPastLimit()
+		}
+	}
+	return l.inputs, nil
 }
 
 func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path string) error {
@@ -103,15 +114,27 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 	case err != nil:
 		return err
 	case info.IsDir():
-		found, err := a.find(workspace, path)
+		finder := &analysis.Finder{Workspace: workspace, Skip: a.git.Add}
+		found, err := a.find(finder, path)
 		for _, path := range found {
 			list.add(open(path), false)
+		}
+		for _, view := range finder.Neighbours(list.neighbours) {
+			list.add(view, false)
 		}
 		return err
 	}
 	view := open(path)
 	if view == nil {
 		view = workspace.OpenLinkedConfig(path)
+	}
+	if view == nil {
+		switch views, located := list.neighbours.Under(path); {
+		case len(views) > 0:
+			view = views[0]
+		case located && filepath.Ext(path) == ".md":
+			return nil // a supporting file, which pre-commit cannot tell from the others
+		}
 	}
 	namedLikeConfig := config.ResemblesName(filepath.Base(path))
 	if view == nil && !namedLikeConfig {
@@ -134,8 +157,7 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 }
 
 // find lists the settings files under dir, and shows progress on a terminal once that takes a second.
-func (a *app) find(workspace *analysis.Workspace, dir string) ([]string, error) {
-	finder := analysis.Finder{Workspace: workspace, Skip: a.git.Add}
+func (a *app) find(finder *analysis.Finder, dir string) ([]string, error) {
 	if a.progress {
 		next, folders, shown := time.Now().Add(time.Second), 0, false
 		finder.Progress = func() {

@@ -15,6 +15,7 @@ import (
 var envNotExpanded = &lint.Check{
 	ID:       "env-not-expanded",
 	Severity: lint.Warning,
+	Kinds:    settings.VariableKinds,
 	Summary:  "A value in `env` expects `$VAR`, `$(…)` or `~` to be expanded.",
 	Why: "Values are taken literally, and replace what your shell exported. `\"PATH\": \"/x:$PATH\"` therefore loses the whole old path, and " +
 		"`\"TOKEN\": \"$TOKEN\"` overwrites the real token. Write the value out, or export it from a `SessionStart` hook through `$CLAUDE_ENV_FILE`.",
@@ -44,6 +45,10 @@ func holdsShellCode(name string) bool {
 func checkEnvExpansion(p *lint.Pass) {
 	for _, n := range p.Document.Variables() {
 		lint.ReportEscapedPath(p, n)
+		if p.Document.Kind != settings.SettingsKind {
+			checkServerExpansion(p, n)
+			continue
+		}
 		start, end := lint.FirstExpansion(n.Str())
 		if end == 0 || holdsShellCode(n.Name()) {
 			continue
@@ -59,6 +64,18 @@ func checkEnvExpansion(p *lint.Pass) {
 			d.Severity = lint.Info // some programs expand it themselves
 		}
 		p.Report(d)
+	}
+}
+
+// checkServerExpansion is for a server's variable, in which Claude Code expands the braced form.
+func checkServerExpansion(p *lint.Pass, n *jsonc.Node) {
+	for start, end := range lint.References(n.Str()) {
+		if n.Text[start+1] != '{' && !holdsShellCode(n.Name()) {
+			p.Report(lint.Diagnostic{
+				Span: n.SubSpan(start, end), Consequence: "only a variable in braces is expanded, so the server gets this text as it is",
+				Remedy: "write " + display.Code("${"+n.Text[start+1:end]+"}"),
+			})
+		}
 	}
 }
 

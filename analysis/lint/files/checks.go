@@ -6,8 +6,10 @@ import "settings-ls/analysis/lint"
 // Checks lists the family, in the order of a [lint.Suite].
 var Checks = lint.Suite{
 	invalidJSON,
+	invalidFrontMatter,
 	unreadableFile,
 	exposedSecret,
 	localFileShared,
 	misplacedFile,
+	neverLoads,
 }

@@ -5,12 +5,14 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
 
 var exposedSecret = &lint.Check{
 	ID:       "secret",
 	Severity: lint.Error,
+	Kinds:    settings.AllKinds,
 	Topic:    lint.Credentials,
 	Summary:  "A rule, variable, command or header holds a credential in plain text.",
 	Why: "Everyone who can read a shared file, or its history, has the credential: that is an error. In a user or local file it is a warning, " +

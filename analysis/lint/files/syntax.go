@@ -11,6 +11,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -18,6 +19,7 @@ import (
 var invalidJSON = &lint.Check{
 	ID:       "invalid-json",
 	Severity: lint.Error,
+	Kinds:    []*settings.Kind{settings.SettingsKind, settings.ServersKind, settings.PluginHooksKind, settings.ManifestKind},
 	Topic:    lint.Syntax,
 	Summary:  "The file is not strict JSON, so Claude Code ignores all of it.",
 	Why: "One comma or comment switches off every deny rule and hook in the file; in a managed file, Claude Code refuses to start. " +
@@ -25,6 +27,19 @@ var invalidJSON = &lint.Check{
 		"A fault that can be read in more than one way gets no fix, and the message names the line to look at.",
 	Bad:  lint.Example{Project: `{ "permissions": { "deny": ["Read(.env)",] } }`},
 	Good: lint.Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:  checkSyntax,
+}
+
+var invalidFrontMatter = &lint.Check{
+	ID:       "invalid-front-matter",
+	Severity: lint.Error,
+	Kinds:    []*settings.Kind{settings.SkillKind, settings.CommandKind, settings.AgentKind},
+	Topic:    lint.Syntax,
+	Summary:  "Claude Code cannot read the front matter, so it ignores every field.",
+	Why: "An agent then never loads, and a skill or command loads without its description, grants and hooks. Claude Code forgives a colon or " +
+		"bracket in a top-level value of one line, but not text that runs on over further lines, nor a stray quote.",
+	Bad:  lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/agents/review.md", Text: "---\nname: review\ndescription: Reviews changes.\nUse it before a commit.\nmodel: opus\n---"}}},
+	Good: lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/agents/review.md", Text: "---\nname: review\ndescription: Use when: a change needs review\nmodel: opus\n---"}}},
 	Run:  checkSyntax,
 }
 
@@ -111,6 +126,7 @@ func fixAllFaults(faults []jsonc.Fault, unsure bool) []lint.Fix {
 var unreadableFile = &lint.Check{
 	ID:       "unreadable-file",
 	Severity: lint.Error,
+	Kinds:    settings.AllKinds,
 	Summary:  "Claude Code cannot read the file: it is in another encoding, over 2 MiB, or not a regular file.",
 	Why: "None of its settings apply; in a managed file, Claude Code refuses to start. Claude Code reads UTF-8, and UTF-16 LE " +
 		"with a byte order mark, which is what Windows PowerShell writes.",

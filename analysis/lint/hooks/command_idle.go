@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 )
 
 var idleCommand = &lint.Check{
 	ID:       "idle-command",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook's command expects to run inside the session, or to be given arguments.",
 	Why: "Each hook runs in a shell of its own, without arguments: `$1` is empty, and what it exports or activates ends with it. " +
 		"The event arrives on standard input. To set variables for Claude's commands, append them to `$CLAUDE_ENV_FILE` in a `SessionStart` hook. " +

@@ -18,6 +18,7 @@ import (
 var missingScript = &lint.Check{
 	ID:       "missing-script",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook, status line or helper runs a script that does not exist.",
 	Why: "A hook that cannot start blocks nothing, so a missing `PreToolUse` script leaves every call unchecked: that is an error. Python is the " +
 		"opposite trap: it reports a missing file with status 2, which blocks every call. The finding is only an info where the file may well " +
@@ -30,6 +31,7 @@ var missingScript = &lint.Check{
 var scriptCannotRun = &lint.Check{
 	ID:       "script-cannot-run",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command's script is not executable, is a folder, or lacks a working `#!` line.",
 	Why: "The shell gives up with status 126 or 127, which blocks nothing; for a `PreToolUse` script that is an error. Run `chmod +x` and commit " +
 		"the mode, or name the interpreter in the command. A carriage return after `#!/bin/sh` becomes part of the interpreter's name.",
@@ -41,6 +43,7 @@ var scriptCannotRun = &lint.Check{
 var relativeScript = &lint.Check{
 	ID:       "relative-script",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command names its script by a relative path.",
 	Why: "Commands run in the session's current folder, which follows Claude's `cd`. From a subfolder the script is not found, and a guard hook " +
 		"stops guarding without a word. Start the path with `\"$CLAUDE_PROJECT_DIR\"`, or with `~` for a script of your own.",

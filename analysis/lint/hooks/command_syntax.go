@@ -15,6 +15,7 @@ import (
 var commandSyntax = &lint.Check{
 	ID:       "command-syntax",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command is empty, or is not valid shell.",
 	Why: "The shell reports a syntax error with status 2, which Claude Code reads as a block: one unclosed quote in a `PreToolUse` hook refuses " +
 		"every matching call. With `args` there is no shell, and `command` must be the program alone. For PowerShell, set `\"shell\": \"powershell\"`.",
@@ -26,6 +27,7 @@ var commandSyntax = &lint.Check{
 var commandBackslashes = &lint.Check{
 	ID:       "command-backslashes",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A Windows path in a command loses its backslashes.",
 	Why: "On Windows, commands run in Git Bash, which removes unquoted backslashes: `C:\\Users\\dev\\a.js` becomes `C:Usersdeva.js`. " +
 		"Forward slashes work everywhere, and need no doubling in JSON either.",
@@ -37,6 +39,7 @@ var commandBackslashes = &lint.Check{
 var commandNotExpanded = &lint.Check{
 	ID:       "command-not-expanded",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command holds a variable, `~` or placeholder that nothing replaces.",
 	Why: "Single quotes keep `$VAR` literal, any quotes keep `~` literal, and `%VAR%` belongs to cmd.exe. With `args`, only " +
 		"`${CLAUDE_PROJECT_DIR}` is replaced, in exactly that spelling. Claude Code fills in no templates such as `{{file}}` or " +
@@ -49,6 +52,7 @@ var commandNotExpanded = &lint.Check{
 var commandNeedsBash = &lint.Check{
 	ID:       "command-needs-bash",
 	Severity: lint.Info,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command uses Bash syntax, but runs under `/bin/sh`.",
 	Why: "On Debian, Ubuntu and most containers `/bin/sh` is dash, even with `\"shell\": \"bash\"`. There `[[ … ]]` is always false and `&>` puts " +
 		"the command in the background, so a hook written on macOS quietly stops working. For a guard hook this is a warning.",

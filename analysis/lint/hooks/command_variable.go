@@ -15,6 +15,7 @@ import (
 var pluginVariable = &lint.Check{
 	ID:       "plugin-variable",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command in a settings file uses a variable that only plugins get.",
 	Why: "`CLAUDE_PLUGIN_ROOT` and `CLAUDE_PLUGIN_DATA` exist for the hooks that a plugin ships. In a settings file Claude Code does not run a " +
 		"hook that has either in braces, and without braces they are empty. Use `\"$CLAUDE_PROJECT_DIR\"` or a path from `~`.",
@@ -26,6 +27,7 @@ var pluginVariable = &lint.Check{
 var assumedVariable = &lint.Check{
 	ID:       "assumed-variable",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A command expects Claude Code to set a variable that it does not set.",
 	Why: "Many published hooks use `$CLAUDE_FILE_PATH`, `$TOOL_INPUT` and the like. They are empty, so a formatter gets no file and a guard sees " +
 		"nothing to refuse. The event arrives as JSON on standard input: read it with `jq`. `CLAUDE_ENV_FILE` is set on four events only, and " +
@@ -38,6 +40,7 @@ var assumedVariable = &lint.Check{
 var unsetVariable = &lint.Check{
 	ID:       "unset-variable",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A script's path starts with a variable that nothing is known to set.",
 	Why: "Unless the shell that starts Claude Code exports it, `$SKILLS_DIR/x.sh` becomes `/x.sh` and the command fails. Set the variable in " +
 		"`env`, give it a default (`${SKILLS_DIR:-…}`), or start from `\"$CLAUDE_PROJECT_DIR\"`. Variables elsewhere in a command are left alone, " +
@@ -50,6 +53,7 @@ var unsetVariable = &lint.Check{
 var unquotedPath = &lint.Check{
 	ID:       "unquoted-path",
 	Severity: lint.Hint,
+	Kinds:    settings.HookKinds,
 	Summary:  "A path variable in a command has no quotes.",
 	Why: "The shell splits the value at spaces, so the command fails for anyone whose project is in a folder such as `My Projects`. " +
 		"It is a warning if this project's path has a space.",
@@ -59,6 +63,9 @@ var unquotedPath = &lint.Check{
 }
 
 func checkPluginVariables(p *lint.Pass) {
+	if p.Document.PluginRoot() != "" {
+		return
+	}
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
 		const remedy = "use `" + quotedProjectDir + "` or a path from `~`"
 		words := append([]*jsonc.Node{c.Node}, c.Args.Elements()...)

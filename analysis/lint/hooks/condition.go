@@ -8,12 +8,14 @@ import (
 	"settings-ls/analysis/hook"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
 
 var ifOnGroup = &lint.Check{
 	ID:       "if-on-group",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook's `if` is beside the matcher instead of in the handler.",
 	Why:      "Claude Code drops it there, so the hook runs for every call that the matcher selects.",
 	Bad: lint.Example{Project: `{
@@ -32,6 +34,7 @@ var ifOnGroup = &lint.Check{
 var deadIf = &lint.Check{
 	ID:       "dead-if",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A handler's `if` never holds, so the handler never runs.",
 	Why: "`if` is one permission rule that names one tool exactly, and it works only on events about a tool call. It takes no `|` or `||`, no " +
 		"wildcard in the tool's name, no braces in a path, and no filter for Agent, Skill or WebFetch. A Bash pattern sees one command of a " +
@@ -44,6 +47,7 @@ var deadIf = &lint.Check{
 var narrowIf = &lint.Check{
 	ID:       "narrow-if",
 	Severity: lint.Info,
+	Kinds:    settings.HookKinds,
 	Summary:  "A handler's `if` covers less than it seems to.",
 	Why: "Unlike in a permission rule, `Edit(*.ts)` here does not cover Write, so new files slip past: add a handler for `Write(*.ts)`. " +
 		"And `Bash(git commit)` holds only for that command with no arguments.",

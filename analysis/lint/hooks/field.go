@@ -17,6 +17,7 @@ import (
 var millisecondsForSeconds = &lint.Check{
 	ID:       "milliseconds-for-seconds",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook's `timeout` or the status line's `refreshInterval` looks like milliseconds.",
 	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes.",
 	Bad:      hookExample("Stop", "", "make fmt", `"timeout": 5000`),
@@ -27,6 +28,7 @@ var millisecondsForSeconds = &lint.Check{
 var hookTypeUnsupported = &lint.Check{
 	ID:       "hook-type-unsupported",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A handler's type does not run on its event.",
 	Why: "`prompt` and `agent` handlers run only on events within a turn, such as `PreToolUse` and `Stop`, and `SessionStart` and `Setup` do not " +
 		"take `http` either. A prompt handler asks a model for a verdict; to give Claude text, print it from a command.",
@@ -38,6 +40,7 @@ var hookTypeUnsupported = &lint.Check{
 var hookFieldIgnored = &lint.Check{
 	ID:       "hook-field-ignored",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A valid field of a handler has no effect where it stands.",
 	Why: "`once` works only in a skill's hooks. `onFailure` does nothing in the background or on the events that end a turn or a task. " +
 		"`shell` is unused when there are `args`.",
@@ -49,6 +52,7 @@ var hookFieldIgnored = &lint.Check{
 var httpHookRestricted = &lint.Check{
 	ID:       "http-hook-restricted",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "An HTTP hook's URL or header variable is not allowed.",
 	Why: "A `$VAR` in a header is sent as empty text unless the handler's `allowedEnvVars` lists it, and `httpHookAllowedEnvVars` too where that " +
 		"is set. A URL outside `allowedHttpHookUrls` is never called, and no variable is expanded in a URL.",

@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis/hook"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
 )
@@ -15,6 +16,7 @@ import (
 var deadMatcher = &lint.Check{
 	ID:       "dead-matcher",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook's matcher, or one of its alternatives, never matches.",
 	Why: "A matcher is a list of exact, case-sensitive names joined by `|`, or else a JavaScript regular expression. On tool events it sees the " +
 		"tool's name and nothing else: filter on arguments with the handler's `if`. All of an MCP server's tools are `mcp__server__.*`. Claude Code " +
@@ -27,6 +29,7 @@ var deadMatcher = &lint.Check{
 var ignoredMatcher = &lint.Check{
 	ID:       "ignored-matcher",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook has a matcher on an event that takes none.",
 	Why:      "`Stop`, `UserPromptSubmit` and several other events run every group, whatever its matcher says. Filter inside the command instead.",
 	Bad:      hookExample("Stop", "Edit|Write", "make fmt"),

@@ -15,6 +15,7 @@ import (
 var hookDoesNotBlock = &lint.Check{
 	ID:       "hook-does-not-block",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook tries to block in a way that Claude Code does not obey.",
 	Why: "Only exit status 2 blocks. Status 1 shows an error and the action goes ahead. Status 2 is lost too in a hook that is `async`, in a " +
 		"subshell followed by `|| true`, and on `PermissionRequest`, which takes JSON. A JSON refusal on `PreToolUse` needs `permissionDecision` " +
@@ -27,6 +28,7 @@ var hookDoesNotBlock = &lint.Check{
 var hookReasonLost = &lint.Check{
 	ID:       "hook-reason-lost",
 	Severity: lint.Info,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook blocks, but prints its reason where Claude does not look.",
 	Why:      "With exit status 2, Claude is given the hook's standard error. A reason on standard output is dropped, so Claude tends to try again.",
 	Bad:      hookExample("PreToolUse", "Bash", `echo "use pnpm"; exit 2`, `"if": "Bash(npm *)"`),
@@ -37,6 +39,7 @@ var hookReasonLost = &lint.Check{
 var hookInputField = &lint.Check{
 	ID:       "hook-input-field",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook asks `jq` for a field that the event does not have.",
 	Why:      "`jq` prints `null` for it, so the hook works on nothing. A tool's arguments are under `.tool_input`, and its result is `.tool_response`.",
 	Bad:      hookExample("PostToolUse", "Edit|Write", `jq -r .file_path | xargs prettier --write`),

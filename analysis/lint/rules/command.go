@@ -7,12 +7,14 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
 var deadCommand = &lint.Check{
 	ID:       "dead-command-rule",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A `Bash` rule cannot match the commands that it describes.",
 	Why: "Only `*` is special in a command pattern, and `:*` only at the very end, where it makes other stars literal. Claude Code splits a line at " +
 		"`&&`, `;` and `|` and removes redirections before it matches the parts. " + flawSeverities + " Leftovers of saved approvals, such as `Bash(done)`, get an info.",

@@ -17,6 +17,7 @@ import (
 var bareBash = &lint.Check{
 	ID:       "bare-bash",
 	Severity: lint.Warning,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A `Bash` or `Bash(*)` rule matches every command.",
 	Why: "In `allow`, any command runs unasked, and a script or `sh -c` takes it past your deny rules. In `deny`, the tool disappears altogether, " +
 		"whatever `allow` says. In `ask`, which gets an info, even read-only commands prompt. The same goes for `PowerShell`.",
@@ -55,6 +56,7 @@ func checkBareShell(p *lint.Pass) {
 var arbitraryCode = &lint.Check{
 	ID:       "arbitrary-code",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "An allow rule approves a program that runs whatever it is given.",
 	Why: "`Bash(python *)`, `Bash(npx *)` or `Bash(sudo *)` is as broad as a bare `Bash`, and deny rules do not see inside an interpreter. " +
 		"If that is not what you want, name the script or command. Nothing is reported while the sandbox is on.",
@@ -118,6 +120,7 @@ func hasSandbox(p *lint.Pass) bool { return p.Snapshot.Lookup("sandbox", "enable
 var broadWildcard = &lint.Check{
 	ID:       "broad-wildcard",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A wildcard in an allow rule stands for more than it seems to.",
 	Why: "In a command, `*` spans any number of words, so before the subcommand it also stands for another subcommand, or for options that run code. " +
 		"After `NAME=` it stands for a whole command, which is a warning if nothing follows. In a domain, `*example.com` takes in other owners' hosts.",

@@ -160,6 +160,7 @@ var secretFiles = [...]struct{ mark, path string }{
 var secretUpload = &lint.Check{
 	ID:       "secret-upload",
 	Severity: lint.Hint,
+	Kinds:    settings.RuleKinds,
 	Summary:  "Reading secrets is denied, but an allowed `curl` or `wget` can send them anywhere.",
 	Why: "A `Read` rule stops Claude's tools and the shell commands that Claude Code knows, not a program that opens the file itself. " +
 		"Allow `WebFetch` for the hosts that you need instead. Nothing is reported while the sandbox is on.",

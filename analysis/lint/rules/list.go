@@ -91,6 +91,8 @@ func documentOf(p *lint.Pass, rule *permission.Rule) *settings.Document {
 // files, at most one stands in for the other.
 func standsIn(p *lint.Pass, other *settings.Document) bool {
 	switch own := p.Document; {
+	case own.Kind != settings.SettingsKind:
+		return false // a skill carries its grants to wherever it is copied
 	case other.Layer == own.Layer:
 		// The later local file is the repository's, which serves its subfolders too.
 		return slices.Index(p.Snapshot.Documents, other) >= slices.Index(p.Snapshot.Documents, own)

@@ -15,6 +15,7 @@ import (
 var deadName = &lint.Check{
 	ID:       "dead-name-rule",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A rule for a domain, MCP tool, agent or skill cannot match the name that it describes.",
 	Why: "A domain rule holds a host name alone, with no port or path. An MCP tool is `mcp__server__tool`, with `_` for dots and spaces. " +
 		"An agent's name is exact, and a skill's may only end in ` *`. " + flawSeverities,

@@ -13,6 +13,7 @@ import (
 var shadowedRule = &lint.Check{
 	ID:       "shadowed-rule",
 	Severity: lint.Warning,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A deny or ask rule, in any layer, matches everything that this weaker rule does.",
 	Why: "Claude Code tries deny, then ask, then allow, whichever rule is more specific and whichever file it is in. So an allow rule cannot make an " +
 		"exception: narrow the stronger rule, or follow a path rule with a `!` rule. An ask rule under a deny rule, and a rule that loses only part of " +
@@ -25,6 +26,7 @@ var shadowedRule = &lint.Check{
 var redundantRule = &lint.Check{
 	ID:       "redundant-rule",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "Another rule of the same list repeats or covers this one.",
 	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, in every mode, in the sandbox and on every machine. " +
 		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. Deny and ask rules are compared within their file only.",

@@ -14,6 +14,7 @@ import (
 var deadPath = &lint.Check{
 	ID:       "dead-path-rule",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A `Read` or `Edit` rule cannot match the files that it describes.",
 	Why: "Paths are gitignore patterns with forward slashes. Variables, `{a,b}` and quotes stand for themselves, and `..` matches nothing. " +
 		"Start with `~/` for the home folder and `//` for an absolute path, as in `//c/Users` on Windows. " + flawSeverities,
@@ -25,6 +26,7 @@ var deadPath = &lint.Check{
 var misanchoredPath = &lint.Check{
 	ID:       "misanchored-path",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A path rule starts with one slash, which is not the root of the file system.",
 	Why: "`/` is the start folder in project, local and managed files, and `~/.claude` in the user file. An absolute path starts with `//`. " +
 		"Nothing is reported if the folder exists where the rule points. " + flawSeverities + " So is a name that a project could have too, such as `/var`.",
@@ -36,6 +38,7 @@ var misanchoredPath = &lint.Check{
 var idleException = &lint.Check{
 	ID:       "idle-exception",
 	Severity: lint.Warning,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A `!` rule has no rule to make an exception to.",
 	Why: "`Read(!x)` does not mean \"everything but x\". It exempts files from earlier rules for the same tool, in the same list and file, that start with " +
 		"neither `/` nor `~/`. As in gitignore, it cannot exempt a file whose folder is matched: use `secrets/*`, not `secrets/**`.",

@@ -6,12 +6,14 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
 var skippedRule = &lint.Check{
 	ID:       "skipped-rule",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A permission rule is malformed, so Claude Code skips it.",
 	Why: "The rest of the file still applies, so the loss is easy to miss. A rule is `Tool` or `Tool(specifier)`, with the tool's exact name " +
 		"and nothing after the parenthesis. In `allow`, a wildcard in the name works only after `mcp__server__`. " + flawSeverities,

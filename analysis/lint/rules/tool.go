@@ -8,12 +8,14 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
 var unknownTool = &lint.Check{
 	ID:       "unknown-tool",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A permission rule names no tool that Claude Code has.",
 	Why: "Names are exact and case-sensitive, and the labels in a transcript, such as `Update` or `Fetch`, are not names. " + flawSeverities +
 		" A retired tool, or a name that resembles none and so may belong to a newer version, gets an info too.",
@@ -25,6 +27,7 @@ var unknownTool = &lint.Check{
 var ignoredSpecifier = &lint.Check{
 	ID:       "ignored-specifier",
 	Severity: lint.Error,
+	Kinds:    settings.RuleKinds,
 	Summary:  "Claude Code never consults what this rule has in parentheses, such as a path on `Write`.",
 	Why: "Only `Read` and `Edit` rules take paths, and they govern every tool that reads or writes files. Parameters can be matched in `ask` and " +
 		"`deny` only, and never a tool's main input. Agents and skills cannot be named in `ask`. " + flawSeverities,

@@ -12,6 +12,7 @@ import (
 var protectedPath = &lint.Check{
 	ID:       "protected-path",
 	Severity: lint.Warning,
+	Kinds:    settings.RuleKinds,
 	Summary:  "An allow rule names a protected path, where edits prompt whatever the rules say.",
 	Why: "Files that can run code or change Claude Code's own settings, such as `.git`, `.claude`, `.vscode`, `.mcp.json` and shell profiles, " +
 		"need approval in every mode but `bypassPermissions`. Keep what Claude should edit freely somewhere else.",
@@ -51,6 +52,7 @@ func reportProtected(p *lint.Pass, rule *settings.Rule, redundant bool) {
 var unapprovableCommand = &lint.Check{
 	ID:       "unapprovable-command",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "An allow rule uses a wildcard for a command that only an exact rule can approve.",
 	Why: "Claude Code still asks about `source`, `eval`, `exec`, `watch`, `find -exec`, `find -delete` and a program named by a variable, " +
 		"unless a rule spells out the whole command.",

@@ -15,6 +15,7 @@ import (
 var invalidHook = &lint.Check{
 	ID:       "invalid-hook",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A hook is malformed, under an unknown event, or where Claude Code reads no hooks.",
 	Why: "An event holds a list of groups, and each group a `hooks` list of handlers with a `type`. A malformed one is skipped. Under a guard " +
 		"event (`PreToolUse`, `PermissionRequest`, `PreSkillShellCommand`) Claude Code ignores the whole file instead, and so it does when " +

@@ -15,6 +15,7 @@ import (
 var invalidValue = &lint.Check{
 	ID:       "invalid-value",
 	Severity: lint.Error,
+	Kinds:    settings.AllKinds,
 	Summary:  "A value of the wrong type or range makes Claude Code ignore the whole file.",
 	Why: "Most keys are validated strictly, even those that do nothing in this file. One bad value switches off every deny rule and hook " +
 		"beside it. In a managed file it costs only its own key, except that a bad list of sign-ins or providers stops Claude Code from starting.",

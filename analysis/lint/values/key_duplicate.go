@@ -16,6 +16,7 @@ import (
 var duplicateKey = &lint.Check{
 	ID:       "duplicate-key",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "An object has the same key twice, so the earlier value is lost.",
 	Why: "The later value replaces the earlier one whole, without a word; lists and objects are not joined. The finding is an error if a " +
 		"restriction is lost, and an info if the two are the same.",

@@ -1,0 +1,89 @@
+package analysis
+
+import (
+	"path/filepath"
+
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+)
+
+// A NeighbourOpener opens skills, commands, agents, MCP files and plugins' files.
+// It reads each project once, so it serves one moment: make another after any change.
+type NeighbourOpener struct {
+	Workspace *Workspace
+	projects  map[site]project.Project
+}
+
+// A site is what LocateNeighbours can change of an Env.
+type site struct {
+	dir, managedDir string
+	visit           settings.Visit
+}
+
+// Under returns the views of the neighbours at or under an absolute path that belong to the nearest
+// .claude folder or plugin around it. It reports whether there is such a place, or the path is an MCP file.
+func (o *NeighbourOpener) Under(path string) (views []*View, located bool) {
+	w := o.Workspace
+	env, located := settings.LocateNeighbours(w.Env, path)
+	if !located {
+		return nil, false
+	}
+	key := site{env.Dir, env.ManagedDir, env.Visit}
+	p, known := o.projects[key]
+	if !known {
+		if o.projects == nil {
+			o.projects = map[site]project.Project{}
+		}
+		p = w.project(env, w.configAt(env.Dir))
+		o.projects[key] = p
+	}
+	for _, doc := range p.Snapshot.Neighbours() {
+		if vfs.Within(doc.Path, path) {
+			views = append(views, &View{Project: p, Document: doc})
+		}
+	}
+	return views, true
+}
+
+// OpenNeighbour is Open for a neighbour. It returns nil for any other file, such as a skill's supporting file.
+func (w *Workspace) OpenNeighbour(path string) *View {
+	if views, _ := (&NeighbourOpener{Workspace: w}).Under(path); len(views) == 1 && views[0].Path() == path {
+		return views[0]
+	}
+	return nil
+}
+
+// noteNeighbours records the path under which a folder's entry puts neighbours, if it does.
+func (f *Finder) noteNeighbours(dir, name string) {
+	switch name {
+	case settings.ManifestFolder:
+		f.sites = append(f.sites, dir)
+	case settings.FolderName, settings.ServersFileName, settings.ManagedServersFileName:
+		if path := filepath.Join(dir, name); !f.Workspace.Env.Hides(path) || f.Workspace.Env.Hides(dir) {
+			f.sites = append(f.sites, path)
+		}
+	}
+}
+
+// Neighbours returns the views of those under the folder of the last Find. One may come more than once.
+func (f *Finder) Neighbours(opener *NeighbourOpener) (found []*View) {
+	top := f.sites[0]
+	isSkipped := func(path string) bool {
+		for ; len(path) > len(top); path = filepath.Dir(path) {
+			if f.skipped[path] {
+				return true
+			}
+		}
+		return false
+	}
+	for _, site := range f.sites {
+		views, _ := opener.Under(site)
+		for _, view := range views {
+			if !isSkipped(view.Path()) {
+				found = append(found, view)
+			}
+		}
+	}
+	return found
+}

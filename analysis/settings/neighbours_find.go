@@ -1,0 +1,229 @@
+package settings
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/git"
+	"settings-ls/analysis/target"
+	"settings-ls/analysis/vfs"
+)
+
+// The names of the files beside the settings.
+const (
+	SkillFileName          = "SKILL.md"
+	ServersFileName        = ".mcp.json"
+	ManagedServersFileName = "managed-mcp.json"
+	ManifestFolder         = ".claude-plugin"
+)
+
+// maxFolders bounds one search, since a link may lead to a whole disk.
+const maxFolders = 5000
+
+// A search collects the neighbours of a snapshot.
+type search struct {
+	*Snapshot
+	neighbourhood
+	// seen holds what has been read, by its real path: links neither repeat a file nor loop.
+	seen   map[sighting]bool
+	listed int
+}
+
+type sighting struct {
+	kind         *Kind
+	plugin, path string
+}
+
+// A spot is a path, with all that a file there inherits.
+type spot struct {
+	fs         vfs.FS
+	path, real string
+	layer      Layer
+	plugin     Plugin
+}
+
+func (s *Snapshot) newSearch() *search { return &search{Snapshot: s, seen: map[sighting]bool{}} }
+
+func (s *Snapshot) findNeighbours() *neighbourhood {
+	f := s.newSearch()
+	var managed, user, project []spot
+	if dir := s.PolicyDir(); dir != "" {
+		f.add(ServersKind, f.spot(s.disk, Managed, dir, ManagedServersFileName), "", "")
+		managed = f.existing(s.disk, Managed, dir, FolderName)
+	}
+	if !s.Isolated && (s.Home != "" || s.ConfigDir != "") {
+		user = f.existing(s.FS, User, s.UserDir())
+	} else if s.Visit.Dir != "" && !s.Visit.IsPlugin {
+		user = f.existing(s.disk, User, s.Visit.Dir)
+	}
+	for dir, top := s.Dir, s.checkout(); dir != s.Home; dir = s.OS.Dir(dir) {
+		project = append(project, f.existing(s.FS, Project, dir, FolderName)...)
+		if dir == top || dir == s.OS.Dir(dir) {
+			break
+		}
+	}
+	// A personal skill or command beats the project's, and any skill beats a command. With agents the project wins.
+	folders := slices.Concat(managed, user, project)
+	for _, folder := range folders {
+		f.skills(f.below(folder, "skills"), "")
+	}
+	for _, folder := range folders {
+		f.markdown(CommandKind, f.below(folder, "commands"), "")
+	}
+	for _, folder := range slices.Concat(managed, project, user) {
+		f.markdown(AgentKind, f.below(folder, "agents"), "")
+	}
+	f.projectServers()
+	for _, folder := range project {
+		f.add(ServersKind, f.below(folder, ServersFileName), "", s.OS.Join(s.OS.Dir(folder.path), ServersFileName))
+	}
+	for _, folder := range slices.Concat(user, project) {
+		f.add(PluginHooksKind, f.below(folder, "hooks.json"), "", s.OS.Join(folder.path, FileName))
+	}
+	f.plugins()
+	f.absences = s.absencesAmong(f.documents)
+	return &f.neighbourhood
+}
+
+// checkout returns the top of the checkout that the session starts in, or "".
+func (s *Snapshot) checkout() string {
+	root := git.Root(s.FS, s.Dir)
+	if _, err := s.FS.Lstat(s.OS.Join(root, ".git")); err != nil {
+		return ""
+	}
+	return root
+}
+
+// projectServers reads upwards, past the top of the checkout too (servers/above-checkout).
+func (f *search) projectServers() {
+	for dir := f.Dir; dir != f.OS.Dir(dir); dir = f.OS.Dir(dir) {
+		for _, file := range f.existing(f.FS, Project, dir, ServersFileName) {
+			f.add(ServersKind, file, "", "")
+		}
+		if f.Isolated && dir == git.Root(f.FS, f.Dir) {
+			break
+		}
+	}
+}
+
+func (f *search) spot(fsys vfs.FS, layer Layer, elements ...string) spot {
+	path := f.OS.Join(elements...)
+	return spot{fs: fsys, path: path, real: vfs.RealPath(fsys, path), layer: layer}
+}
+
+// existing returns the spot if anything is there.
+func (f *search) existing(fsys vfs.FS, layer Layer, elements ...string) []spot {
+	if _, err := fsys.Lstat(f.OS.Join(elements...)); err != nil {
+		return nil
+	}
+	return []spot{f.spot(fsys, layer, elements...)}
+}
+
+func (f *search) below(at spot, name string) spot {
+	at.path, at.real = f.OS.Join(at.path, name), f.OS.Join(at.real, name)
+	if info, err := at.fs.Lstat(at.path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		at.real = vfs.RealPath(at.fs, at.path)
+	}
+	return at
+}
+
+func (f *search) isNew(kind *Kind, at spot) bool {
+	key := sighting{kind, at.plugin.Root, at.real}
+	seen := f.seen[key]
+	f.seen[key] = true
+	return !seen
+}
+
+// list returns nothing for a folder that has been listed, and for what is no folder.
+func (f *search) list(kind *Kind, at spot) []fs.DirEntry {
+	if !f.isNew(kind, at) || f.unfinished != "" {
+		return nil
+	}
+	entries, err := at.fs.ReadDir(at.path)
+	if err == nil {
+		if f.listed++; f.listed > maxFolders {
+			f.unfinished = at.path
+		}
+	}
+	return entries
+}
+
+// add reads a file if it exists. Meant is where a misplaced one belongs.
+func (f *search) add(kind *Kind, at spot, name, meant string) *Document {
+	if !f.isNew(kind, at) {
+		return nil
+	}
+	d := f.cache.readNeighbour(at.fs, origin{Candidate{at.layer, at.path}, kind, f.Target, f.Dir, place{name, meant, at.plugin}})
+	if d == nil || d.isNote() || f.keep != nil && !f.keep(d) {
+		return nil
+	}
+	f.documents = append(f.documents, d)
+	return d
+}
+
+// isNote reports whether a file that would never load is named like README.md and has no fields.
+func (d *Document) isNote() bool {
+	stem := strings.TrimSuffix(d.target.OS.Base(d.Path), ".md")
+	return d.Kind.Markdown && (d.IsMisplaced() || !d.SurvivesFaults()) && d.Root() == nil && len(d.Tree.Faults) == 0 && stem == strings.ToUpper(stem)
+}
+
+// skills reads a folder of skills, and the files in it that were meant as skills.
+func (f *search) skills(folder spot, prefix string) {
+	meant := func(name string) string { return f.OS.Join(folder.path, name, SkillFileName) }
+	for _, entry := range f.list(SkillKind, folder) {
+		name := entry.Name()
+		at := f.below(folder, name)
+		if stem, ok := strings.CutSuffix(name, ".md"); ok && !vfs.IsDir(at.fs, at.path) {
+			if name == SkillFileName {
+				stem = "NAME"
+			}
+			f.add(SkillKind, at, prefix+stem, meant(stem))
+			continue
+		}
+		if strings.EqualFold(name, "synced") && at.plugin.Root == "" || f.skill(at, prefix+name) { // Claude Code keeps that folder for itself
+			continue
+		}
+		for _, inner := range f.list(SkillKind, at) {
+			switch file := f.below(at, inner.Name()); {
+			case !strings.EqualFold(inner.Name(), SkillFileName):
+				if inner.IsDir() {
+					f.add(SkillKind, f.below(file, SkillFileName), prefix+inner.Name(), meant(inner.Name()))
+				}
+			case f.OS == target.Linux:
+				f.add(SkillKind, file, prefix+name, meant(name))
+			default:
+				f.add(SkillKind, file, prefix+name, "")
+			}
+		}
+	}
+}
+
+// skill reads the skill that a folder is, and reports whether it is one.
+func (f *search) skill(folder spot, name string) bool {
+	file := f.below(folder, SkillFileName)
+	if f.add(SkillKind, file, name, "") != nil {
+		return true
+	}
+	_, err := file.fs.Lstat(file.path)
+	return err == nil
+}
+
+// markdown reads a file of commands or agents, or a folder of them at any depth. Subfolders become part of the name.
+func (f *search) markdown(kind *Kind, at spot, prefix string) {
+	if stem, ok := strings.CutSuffix(f.OS.Base(at.path), ".md"); ok && !vfs.IsDir(at.fs, at.path) {
+		f.add(kind, at, prefix+stem, "")
+		return
+	}
+	for _, entry := range f.list(kind, at) {
+		switch name := entry.Name(); {
+		case strings.HasSuffix(name, ".md") && !entry.IsDir():
+			f.add(kind, f.below(at, name), prefix+strings.TrimSuffix(name, ".md"), "")
+		case entry.Type().IsRegular():
+		default:
+			if folder := f.below(at, name); kind != CommandKind || !f.skill(folder, prefix+name) {
+				f.markdown(kind, folder, prefix+name+":")
+			}
+		}
+	}
+}

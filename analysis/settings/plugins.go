@@ -1,0 +1,97 @@
+package settings
+
+import (
+	"cmp"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/vfs"
+)
+
+// PluginRootVariable holds Document.PluginRoot when a hook runs.
+const PluginRootVariable = "CLAUDE_PLUGIN_ROOT"
+
+// A Plugin is where a plugin's files are. They have the layer Managed if policy
+// enables it, Flag if it is only visited, and otherwise User.
+type Plugin struct {
+	// ID is name@marketplace, or "" for a plugin that is only visited.
+	ID   string
+	Root string
+}
+
+// plugins reads those that are both enabled and installed, and the one that is visited.
+func (f *search) plugins() {
+	var installed *jsonc.Node
+	enabled, visit := f.Lookup("enabledPlugins").Members(), f.Visit.IsPlugin
+	if len(enabled) > 0 && !f.Isolated {
+		installed = f.readJSON(f.OS.Join(f.UserDir(), "plugins", "installed_plugins.json")).Get("plugins")
+	}
+	for _, entry := range enabled {
+		root, layer := f.installation(installed.Get(entry.Name)), User
+		if entry.Document.Layer == Managed {
+			layer = Managed
+		}
+		if root != "" && !entry.IsFalse() {
+			f.plugin(f.spot(f.FS, layer, root), entry.Name)
+			visit = visit && root != f.Visit.Dir
+		}
+	}
+	if visit {
+		f.plugin(f.spot(f.disk, Flag, f.Visit.Dir), "")
+	}
+}
+
+// installation returns the folder of the first installation that serves this project, or "".
+func (f *search) installation(installations *jsonc.Node) string {
+	for _, at := range installations.Elements() {
+		project, path := at.Get("projectPath").Str(), at.Get("installPath").Str()
+		if f.OS.IsAbs(path) && (project == "" || f.OS.Within(f.Dir, project)) {
+			return f.OS.Clean(path)
+		}
+	}
+	return ""
+}
+
+func (f *search) plugin(root spot, id string) {
+	root.plugin = Plugin{id, root.path}
+	name, _, _ := strings.Cut(cmp.Or(id, f.OS.Base(root.path)), "@")
+	var fields *jsonc.Node
+	if manifest := f.add(ManifestKind, f.below(f.below(root, ManifestFolder), "plugin.json"), name, ""); manifest != nil {
+		fields = manifest.Root()
+	}
+	name = cmp.Or(fields.Get("name").Str(), name)
+	// places returns the usual place and those that a field of the manifest names, which cannot leave the plugin.
+	places := func(field, usual string, replaces bool) (spots []spot) {
+		value := fields.Get(field)
+		if value == nil || !replaces {
+			spots = append(spots, f.below(root, usual))
+		}
+		for _, path := range append([]*jsonc.Node{value}, value.Elements()...) {
+			if at := f.below(root, path.Str()); path.Is(jsonc.String) && f.OS.Within(at.path, root.path) {
+				spots = append(spots, at)
+			}
+		}
+		return spots
+	}
+	skills := places("skills", "skills", false)
+	if len(skills) == 1 && !vfs.IsDir(root.fs, skills[0].path) {
+		f.skill(root, name+":"+name)
+	}
+	for _, at := range skills {
+		if !f.skill(at, name+":"+f.OS.Base(at.path)) && at.path != root.path {
+			f.skills(at, name+":")
+		}
+	}
+	for _, at := range places("commands", "commands", true) {
+		f.markdown(CommandKind, at, name+":")
+	}
+	for _, at := range places("agents", "agents", true) {
+		f.markdown(AgentKind, at, name+":")
+	}
+	for _, at := range places("hooks", "hooks/hooks.json", false) {
+		f.add(PluginHooksKind, at, name, "")
+	}
+	for _, at := range places(serversKey, ServersFileName, false) {
+		f.add(ServersKind, at, name, "")
+	}
+}

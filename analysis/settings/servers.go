@@ -1,0 +1,55 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+)
+
+const serversKey = "mcpServers"
+
+// A Server is a valid definition of an MCP server.
+type Server struct {
+	// Name is as Claude Code lists it: a plugin's is plugin:PLUGIN:NAME.
+	Name string
+	// Definition holds type, command, url and the rest, with ${VAR} unexpanded. Its Document is the source.
+	Definition *Value
+}
+
+// DefinedServers returns the servers of the files that load, one for each name,
+// before approval and the policy's lists. The user's own are in a credential store, which is never read.
+func (s *Snapshot) DefinedServers() []Server {
+	files := s.Loaded(ServersKind, ManifestKind)
+	if slices.ContainsFunc(s.Neighbours(), (*Document).isManagedServers) {
+		files = s.Loaded(ServersKind)
+	}
+	var servers []Server
+	taken := map[string]bool{}
+	for _, d := range files {
+		for _, definition := range d.Lookup(serversKey).Members() {
+			name := definition.Name
+			if d.InPlugin() {
+				name = "plugin:" + cmp.Or(d.Lookup("name").Str(), d.Name) + ":" + name
+			}
+			if !taken[name] {
+				servers, taken[name] = append(servers, Server{name, definition}), true
+			}
+		}
+	}
+	return servers
+}
+
+func (d *Document) isManagedServers() bool {
+	return d.Kind == ServersKind && d.Layer == Managed && !d.InPlugin()
+}
+
+// Servers returns the names in the project's .mcp.json files, valid or not. It reads no other neighbour.
+func (s *Snapshot) Servers() (names []string) {
+	f := s.newSearch()
+	f.projectServers()
+	for _, d := range f.documents {
+		for _, server := range d.Root().Get(serversKey).Members() {
+			names = append(names, server.Name())
+		}
+	}
+	return names
+}
