@@ -101,7 +101,7 @@ func (s *Snapshot) absencesAmong(documents []*Document) map[*Document]Absence {
 			absence = Absence{Reason: PluginIsBroken, By: broken[d.Plugin]}
 		case d.Kind == ServersKind && managedServers != nil && d != managedServers:
 			absence = Absence{Reason: ManagedOnly, By: managedServers}
-		case d.Layer != Managed && !d.InPlugin() && (lock.IsTrue() || slices.Contains(lock.Strings(), title.surface)):
+		case (d.Layer != Managed || d.Kind == CommandKind) && !d.InPlugin() && (lock.IsTrue() || slices.Contains(lock.Strings(), title.surface)):
 			absence = Absence{Reason: PluginsOnly, By: lock.Document}
 		case holders[title] != nil:
 			absence = Absence{Reason: Shadowed, By: holders[title]}

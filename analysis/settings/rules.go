@@ -2,6 +2,7 @@ package settings
 
 import (
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
@@ -36,7 +37,7 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 			v.value(element, key.Items) // records the fault
 			continue
 		}
-		pattern := v.rules.parse(element.Text, list)
+		pattern := v.rules.parse(v.expanded(element.Text), list)
 		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor, Managed: v.Layer == Managed}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
@@ -47,6 +48,23 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 		kept.Children = append(kept.Children, &values[i])
 	}
 	return kept
+}
+
+// expanded replaces the folder variables, which only a neighbour's rules for Bash may use.
+func (v *validator) expanded(rule string) string {
+	if v.Kind == nil || !v.Kind.Markdown || !strings.HasPrefix(rule, "Bash(") {
+		return rule
+	}
+	folders := map[string]string{ProjectDirVariable: v.rules.anchor, PluginRootVariable: v.Plugin.Root}
+	if v.Kind == SkillKind {
+		folders["CLAUDE_SKILL_DIR"] = v.target.OS.Dir(v.Path)
+	}
+	for name, folder := range folders {
+		if folder != "" {
+			rule = strings.ReplaceAll(rule, "${"+name+"}", folder)
+		}
+	}
+	return rule
 }
 
 // Rules returns the permission rules in force, lowest layer first and each file's in order.

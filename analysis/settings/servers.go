@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -23,15 +24,17 @@ func (s *Snapshot) DefinedServers() []Server {
 		files = s.Loaded(ServersKind)
 	}
 	var servers []Server
-	taken := map[string]bool{}
+	names, starts := map[string]bool{}, map[string]bool{}
 	for _, d := range files {
 		for _, definition := range d.Lookup(serversKey).Members() {
 			name := definition.Name
 			if d.InPlugin() {
 				name = "plugin:" + cmp.Or(d.Lookup("name").Str(), d.Name) + ":" + name
 			}
-			if !taken[name] {
-				servers, taken[name] = append(servers, Server{name, definition}), true
+			// A plugin's server also yields to one that starts the same way (plugins/layouts).
+			start := fmt.Sprintf("%q", append(definition.Get("args").Strings(), definition.Get("command").Str(), definition.Get("url").Str()))
+			if !names[name] && (!d.InPlugin() || !starts[start]) {
+				servers, names[name], starts[start] = append(servers, Server{name, definition}), true, true
 			}
 		}
 	}

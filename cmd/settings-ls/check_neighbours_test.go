@@ -9,8 +9,8 @@ const misspeltGrant = "---\nallowed-tools: bash(make *)\n---\n"
 
 func TestNeighboursAreCheckedHoweverTheyAreNamed(t *testing.T) {
 	for path, c := range map[string]struct{ text, check string }{
-		".claude/skills/s/SKILL.md": {misspeltGrant, "unknown-tool"},
-		".claude/commands/a/b.md":   {misspeltGrant, "unknown-tool"},
+		".claude/skills/s/SKILL.md": {misspeltGrant, "skipped-rule"},
+		".claude/commands/a/b.md":   {misspeltGrant, "skipped-rule"},
 		".claude/skills/x.md":       {misspeltGrant, "never-loads"},
 		".claude/agents/a.md":       {"---\nname: a\n---\n", "never-loads"},
 		".claude/.mcp.json":         {`{"mcpServers": {}}`, "never-loads"},
@@ -31,8 +31,8 @@ func TestOtherPeoplesNeighboursAreCheckedOnlyWhenNamed(t *testing.T) {
 		"../home/.claude/settings.json": `{"enabledPlugins": {"p@m": true}}`,
 	})
 	m.write(map[string]string{"../home/.claude/plugins/installed_plugins.json": `{"plugins": {"p@m": [{"installPath": ` + strconv.Quote(m.path(plugin)) + `}]}}`})
-	wantEqual(t, m.findings(exitFindings), personal+":unknown-tool")
+	wantEqual(t, m.findings(exitFindings), personal+":skipped-rule")
 	wantEqual(t, m.findings(exitOK, "--isolated"))
-	wantEqual(t, m.findings(exitFindings, "--isolated", personal), personal+":unknown-tool")
-	wantEqual(t, m.findings(exitFindings, plugin), plugin+"/commands/c.md:unknown-tool")
+	wantEqual(t, m.findings(exitFindings, "--isolated", personal), personal+":skipped-rule")
+	wantEqual(t, m.findings(exitFindings, plugin), plugin+"/commands/c.md:skipped-rule")
 }

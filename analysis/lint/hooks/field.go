@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 var millisecondsForSeconds = &lint.Check{
@@ -99,7 +100,7 @@ func checkHookTypes(p *lint.Pass) {
 
 func checkHookFields(p *lint.Pass) {
 	for _, h := range p.Document.Hooks {
-		if n := h.Handler.Get("once"); isOn(n) {
+		if n := h.Handler.Get("once"); isOn(n) && p.Document.Catalog != schema.Skill {
 			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`once` works only in skills, so this hook runs every time", Remedy: "have the command remember that it ran"})
 		}
 		if n := h.Handler.Get("onFailure"); n.Str() == "block" && (inBackground(h.Handler) || ignoresOnFailure(h.Event.Name())) {

@@ -183,7 +183,7 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	if rule.Root != permission.AnchorRoot || rule.Exception {
 		return nil
 	}
-	text, user := rule.Specifier, d.Document.Layer == settings.User
+	text, user := rule.Specifier, d.Document.Layer == settings.User && d.Document.Kind == settings.SettingsKind
 	first, _, _ := strings.Cut(text[1:], "/")
 	inHome, underHome := lint.CutFolder(text, d.Snapshot.Home)
 	_, underStart := lint.CutFolder(text, d.Snapshot.Dir)
