@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint/checks"
+	"settings-ls/analysis/settings"
 )
 
 // The checks of a large file run on several threads; the race detector sees them here.
@@ -24,7 +25,7 @@ func TestLargeFilesGetTheSameFindings(t *testing.T) {
 	for _, check := range checks.All {
 		w, views := machineWith(check.Bad.AllFiles(), nil)
 		for _, small := range views {
-			if small.Document == nil || !small.Tree().Root.Is(jsonc.Object) || len(small.Tree().Faults) > 0 {
+			if small.Document == nil || small.Document.Kind != settings.SettingsKind || !small.Tree().Root.Is(jsonc.Object) || len(small.Tree().Faults) > 0 {
 				continue
 			}
 			edits := jsonc.Append(small.Tree().Root, []string{"permissions", "deny"}, filler...)
