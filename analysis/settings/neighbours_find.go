@@ -155,7 +155,7 @@ func (f *search) add(kind *Kind, at spot, name, meant string) *Document {
 		return nil
 	}
 	d := f.cache.readNeighbour(at.fs, origin{Candidate{at.layer, at.path}, kind, f.Target, f.Dir, place{name, meant, at.plugin}})
-	if d == nil || d.isNote() || f.keep != nil && !f.keep(d) {
+	if d == nil || d.isNote() || at.path == f.FlagFile || f.keep != nil && !f.keep(d) {
 		return nil
 	}
 	f.documents = append(f.documents, d)

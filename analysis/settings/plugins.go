@@ -37,7 +37,11 @@ func (f *search) plugins() {
 		}
 	}
 	if visit {
-		f.plugin(f.spot(f.disk, Flag, f.Visit.Dir), "")
+		fsys := f.FS
+		if !vfs.IsDir(fsys, f.Visit.Dir) {
+			fsys = f.disk // Isolated hides it, but it was asked for
+		}
+		f.plugin(f.spot(fsys, Flag, f.Visit.Dir), "")
 	}
 }
 

@@ -16,6 +16,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: "Report what is wrong with settings files.\n\n" +
 			"Without a path, every file that applies in this folder is checked, user and managed ones too.\n" +
 			"A folder means every settings file under it that git does not ignore.\n" +
+			"Skills, commands, agents, MCP files and plugins are checked wherever settings files are.\n" +
 			"A file is checked with the other layers as context.",
 		Example: "  settings-ls check\n  settings-ls check --fix .\n  settings-ls check --as user dotfiles/claude.json",
 	}
