@@ -27,7 +27,9 @@ func TestNeighbours(t *testing.T) {
 			got["agent"] = append(got["agent"], d.Name)
 		}
 		for _, server := range s.DefinedServers() {
-			got["server"] = append(got["server"], server.Name)
+			if s.ServerBlock(server) == nil {
+				got["server"] = append(got["server"], server.Name)
+			}
 		}
 		for sort, want := range map[string][]string{"skill": c.Observed.Skills, "agent": c.Observed.Agents, "server": c.Observed.Servers} {
 			for _, name := range slices.Concat(want, got[sort]) {

@@ -37,3 +37,6 @@ func (g glob) contains(other glob) bool {
 	}
 	return false
 }
+
+// MatchesStars reports whether text fits a pattern in which "*" stands for any run of characters.
+func MatchesStars(pattern, text string) bool { return glob(pattern).contains(literal(text)) }

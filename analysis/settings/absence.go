@@ -23,15 +23,16 @@ type AbsenceReason uint8
 
 // The reasons. Those up to BadName follow from the file alone.
 const (
-	Present        AbsenceReason = iota
-	Misplaced                    // nothing is read from this path
-	Faulty                       // the document is Dropped: see its Err, Tree.Faults and Faults
-	LacksField                   // a required field is missing, empty or no string
-	BadName                      // an agent's name has a colon, or starts with a hyphen
-	Shadowed                     // By has the same name
-	PluginsOnly                  // By sets strictPluginOnlyCustomization
-	ManagedOnly                  // By is managed-mcp.json, which excludes all other servers
-	PluginIsBroken               // By keeps the whole plugin from loading
+	Present         AbsenceReason = iota
+	Misplaced                     // nothing is read from this path
+	Faulty                        // the document is Dropped: see its Err, Tree.Faults and Faults
+	LacksField                    // a required field is missing, empty or no string
+	BadName                       // an agent's name has a colon, or starts with a hyphen
+	Shadowed                      // By has the same name
+	PluginsOnly                   // By sets strictPluginOnlyCustomization
+	ManagedOnly                   // By is managed-mcp.json, which excludes all other servers
+	PluginIsBroken                // By keeps the whole plugin from loading
+	PluginIsBlocked               // By rules out the plugin's marketplace: see PluginBlock
 )
 
 // AbsenceOf says whether one of the Neighbours loads. A skill or command that is
@@ -84,7 +85,11 @@ func (s *Snapshot) absencesAmong(documents []*Document) map[*Document]Absence {
 	type title struct{ surface, name string }
 	absences, holders, broken := map[*Document]Absence{}, map[title]*Document{}, map[Plugin]*Document{}
 	var managedServers *Document
+	blocks := map[string]*Value{"": nil}
 	for _, d := range documents {
+		if _, known := blocks[d.Plugin.ID]; !known {
+			blocks[d.Plugin.ID] = s.PluginBlock(d.Plugin.ID)
+		}
 		if d.BreaksPlugin() {
 			broken[d.Plugin] = d
 		}
@@ -97,6 +102,8 @@ func (s *Snapshot) absencesAmong(documents []*Document) map[*Document]Absence {
 		absence, title := d.ownAbsence(), title{d.Kind.surface, d.Name}
 		switch {
 		case absence.Reason != Present:
+		case blocks[d.Plugin.ID] != nil:
+			absence = Absence{Reason: PluginIsBlocked, By: blocks[d.Plugin.ID].Document}
 		case broken[d.Plugin] != nil:
 			absence = Absence{Reason: PluginIsBroken, By: broken[d.Plugin]}
 		case d.Kind == ServersKind && managedServers != nil && d != managedServers:

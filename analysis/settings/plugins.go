@@ -23,8 +23,8 @@ type Plugin struct {
 func (f *search) plugins() {
 	var installed *jsonc.Node
 	enabled, visit := f.Lookup("enabledPlugins").Members(), f.Visit.IsPlugin
-	if len(enabled) > 0 && !f.Isolated {
-		installed = f.readJSON(f.OS.Join(f.UserDir(), "plugins", "installed_plugins.json")).Get("plugins")
+	if len(enabled) > 0 {
+		installed = f.pluginRecord("installed_plugins.json").Get("plugins")
 	}
 	for _, entry := range enabled {
 		root, layer := f.installation(installed.Get(entry.Name)), User
@@ -43,6 +43,14 @@ func (f *search) plugins() {
 		}
 		f.plugin(f.spot(fsys, Flag, f.Visit.Dir), "")
 	}
+}
+
+// pluginRecord reads one of the files in which Claude Code notes what it has installed, or returns nil.
+func (s *Snapshot) pluginRecord(name string) *jsonc.Node {
+	if s.Isolated {
+		return nil
+	}
+	return s.readJSON(s.OS.Join(s.UserDir(), "plugins", name))
 }
 
 // installation returns the folder of the first installation that serves this project, or "".

@@ -17,7 +17,7 @@ type Server struct {
 }
 
 // DefinedServers returns the servers of the files that load, one for each name,
-// before approval and the policy's lists. The user's own are in a credential store, which is never read.
+// before approval and ServerBlock. The user's own are in a credential store, which is never read.
 func (s *Snapshot) DefinedServers() []Server {
 	files := s.Loaded(ServersKind, ManifestKind)
 	if slices.ContainsFunc(s.Neighbours(), (*Document).isManagedServers) {
