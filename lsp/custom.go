@@ -93,11 +93,11 @@ func (s *server) effective(params *placeParams) (any, error) {
 }
 
 func (s *server) can(params *canParams) (any, error) {
-	toolCall, err := permission.ParseCall(params.Call)
+	toolCall, err := permission.ParseCallOrCommand(params.Call)
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
 	}
-	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), ""), []permission.Call{toolCall}, nil, false)
+	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), permission.Terminal, ""), []permission.Call{toolCall}, nil, false)
 	return canResult{report.Results[0].Decision, report.Text(false)}, nil
 }
 

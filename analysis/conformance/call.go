@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/settings"
 )
 
 // A Call is a Bash command, or an object with a tool and its input.
@@ -29,4 +31,21 @@ func (c Call) String() string {
 	}
 	input, _ := json.Marshal(c.Input) // it came from JSON
 	return c.Tool + " " + string(input)
+}
+
+// Start returns the session that was recorded. Only a case in a terminal leaves the mode to the surface.
+func (c Case) Start() project.Session {
+	snapshot, mode := settings.Load(c.Env()), c.Mode
+	if c.Surface != "terminal" {
+		mode, _ = snapshot.StartMode(mode, permission.SDK)
+	}
+	return project.StartSession(snapshot, permission.ParseSurface(c.Surface), mode)
+}
+
+// Outcome returns a decision as the recordings write it.
+func Outcome(r permission.Result) permission.Decision {
+	if r.Classified() {
+		return "classifier"
+	}
+	return r.Decision
 }

@@ -10,16 +10,14 @@ import (
 
 type decisionCase struct {
 	Case
-	Mode, Surface string
-	Calls         []Call
-	Observed      struct{ Decisions []permission.Decision }
+	Calls    []Call
+	Observed struct{ Decisions []permission.Decision }
 }
 
 func (c decisionCase) decide() (decisions []permission.Decision) {
-	policy, _ := settings.Load(c.Env()).PolicyInMode(c.Mode)
-	policy = policy.On(permission.ParseSurface(c.Surface))
+	session := c.Start()
 	for _, call := range c.Calls {
-		decisions = append(decisions, policy.Decide(permission.Call(call)).Decision)
+		decisions = append(decisions, Outcome(session.Decide(permission.Call(call))))
 	}
 	return decisions
 }
@@ -44,6 +42,19 @@ func TestUnknownCalls(t *testing.T) {
 		}
 	}
 	comparePinned(t, "unknown-calls.txt", unknown)
+}
+
+type terminalCase struct {
+	Case
+	Observed struct{ Mode string }
+}
+
+func TestTerminalMode(t *testing.T) {
+	Run(t, "terminal", Read[terminalCase](t, "terminal"), func(_ *testing.T, c terminalCase, m *Mismatches) {
+		if got := c.Start().Policy.Mode; got != c.Observed.Mode {
+			m.Addf("starts in %s mode, want %s", got, c.Observed.Mode)
+		}
+	})
 }
 
 type grammarCase struct {

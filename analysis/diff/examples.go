@@ -27,7 +27,7 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 	for _, mode := range modes {
 		t := trial{before.With(before.Rules, mode), after.With(after.Rules, mode), mode != before.Mode || mode != after.Mode}
 		for _, p := range []*permission.Policy{t.before, t.after} {
-			p.FS, p.SandboxApproves, p.Home = nil, false, p.OS.FromSlash(anyHome)
+			p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.FromSlash(anyHome)
 		}
 		trials = append(trials, t)
 	}
@@ -90,8 +90,12 @@ func (r *ruleComparison) twinOf(rule *permission.Rule, other *permission.Policy)
 func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls []permission.Call, cause string, others ...*permission.Rule) bool {
 	for _, t := range r.trials {
 		for _, call := range calls {
-			before, after := t.before.Decide(call).Decision, t.after.Decide(call).Decision
-			if before == after || after.Strictness() < before.Strictness() != (change.Direction == Looser) || before == permission.Undecided || after == permission.Undecided {
+			was, is := t.before.Decide(call), t.after.Decide(call)
+			before, after := was.Decision, is.Decision
+			isOpen := func(result permission.Result) bool {
+				return result.Decision == permission.Undecided && !result.Classified()
+			}
+			if before == after || after.Strictness() < before.Strictness() != (change.Direction == Looser) || isOpen(was) || isOpen(is) {
 				continue
 			}
 			// Two rules that trade places, as from deny to allow, are one change.
@@ -101,6 +105,7 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 			}
 			r.shown[text] = true
 			change.Kind, change.Call, change.Before, change.After = "call", r.maskFrom(rule.Text, text), string(before), string(after)
+			moves := strings.ReplaceAll(change.Before+" → "+change.After, string(permission.Undecided), "classifier")
 			outcome := outcomeOf(before, after, change.Removed)
 			if t.otherMode {
 				outcome += " in " + t.after.Mode + " mode"
@@ -109,7 +114,7 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 			for _, other := range others {
 				quoted = append(quoted, r.mask(other.Text))
 			}
-			r.add(change, "%s is "+outcome+" ("+change.Before+" → "+change.After+"): "+cause, quoted...)
+			r.add(change, "%s is "+outcome+" ("+moves+"): "+cause, quoted...)
 			return true
 		}
 	}
@@ -128,6 +133,8 @@ func outcomeOf(before, after permission.Decision, removed bool) string {
 	switch {
 	case before == permission.Denied:
 		return "no longer denied"
+	case after == permission.Undecided:
+		return "left to the classifier"
 	case after == permission.Allowed && removed:
 		return "no longer asked"
 	case after == permission.Allowed:

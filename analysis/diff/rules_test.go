@@ -18,6 +18,7 @@ func TestRuleVerdicts(t *testing.T) {
 		ShownLooser: {
 			{"allow Bash(make *)", "allow Bash(*) ¦ deny Bash(curl *)", "Bash(foo --bar)"},
 			{"ask Read(secrets/**)", "deny Read(secrets/*.txt)", "Read(sub/secrets/notes.txt)"},
+			{"allow Bash(node *)", "allow Bash(node *) ¦ allow Bash(node a.js)", "Bash(node a.js)"},
 			{"ask Bash(make *)", "", "Bash(make foo)"},
 			{"deny Read(~/.ssh/**)", "", "Read(~/.ssh/notes.txt)"},
 			{"deny Read(~/a) ¦ deny Read(//home/**)", "deny Read(//home/**)", "Read(~/a)"},
@@ -32,7 +33,6 @@ func TestRuleVerdicts(t *testing.T) {
 			{"deny Edit(dist/**)", "deny Edit(dis*)"},
 			{"", "allow Edit(C:/**)"},
 			{`deny Read(~\.ssh\**)`, ""},
-			{"allow Bash(node *)", "allow Bash(node *) ¦ allow Bash(node a.js)"},
 			{"ask WebFetch", "ask WebFetch ¦ allow WebFetch(domain:a.test)"},
 		},
 		NoLooser: {

@@ -136,7 +136,8 @@ func TestSettingsInBothDirections(t *testing.T) {
 		{project, `model="default"`, `model="opus"`, "changed", "changed"},
 		{local, ``, `permissions.defaultMode="auto"`, "looser?", ""},
 
-		{project, ``, `sandbox.enabled=true`, "looser tighter", "looser-protection"},
+		{project, ``, `sandbox.enabled=true`, "looser? tighter", "looser-protection"},
+		{project, `sandbox.enabled=true`, `sandbox={"enabled": true, "autoAllowBashIfSandboxed": true}`, "looser", "changed"},
 		{project, ``, `sandbox={"enabled": true, "autoAllowBashIfSandboxed": false}`, "tighter tighter", "looser-protection looser-protection"},
 	} {
 		a, b := layerTexts{test.layer: member(test.a)}.load(t), layerTexts{test.layer: member(test.b)}.load(t)

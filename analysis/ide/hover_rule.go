@@ -39,12 +39,21 @@ func (v hoverer) describeRule(rule *permission.Rule) []string {
 		[]string{title, v.listRules("**Never applies,** as a stronger rule matches all of it:", overriding)},
 		describeMatches(policy, rule),
 		[]string{
+			v.inAutoMode(rule),
 			v.listRules("Overridden in part by:", limiting),
 			v.listRules("Exceptions:", append(exceptions, policy.Exceptions(rule)...)),
 			v.listRules("Overrides:", overridden),
 			v.listRules("Also covered by:", covering),
 		},
 	)
+}
+
+func (v hoverer) inAutoMode(rule *permission.Rule) string {
+	s := v.Snapshot.Assuming(v.Document)
+	if s.TerminalMode() != permission.ModeAuto || s.Policy().SetsAside(rule) != permission.Yes {
+		return ""
+	}
+	return "**Set aside in auto mode,** which a terminal starts in: its classifier decides instead."
 }
 
 func describeMatches(policy *permission.Policy, rule *permission.Rule) []string {

@@ -6,40 +6,82 @@ import (
 	"strings"
 )
 
-// mayBeSuspended reports whether auto mode might set this allow rule aside for
-// granting arbitrary code: whether it leaves open what an interpreter or runner is given.
-func (p *Pattern) mayBeSuspended() bool {
-	switch {
-	case p.Kind != Command:
-		return p.Tool == "Bash" || p.Tool == "PowerShell" || p.Tool == "Agent" || p.Tool == "Monitor"
-	case p.Form == Exact:
-		return false
-	}
-	words := strings.Fields(string(p.fixed()))
-	if p.Tool == "PowerShell" || len(words) == 0 {
-		return true
-	}
-	runs := len(words) > 1 && mayName(words[1], programs().RunSubcommands)
-	manages := mayName(words[0], programs().PackageManagers) && len(words) > 1 && (runs || words[1][0] == '-')
-	if !manages && !mayName(words[0], programs().Interpreters) {
-		return false
-	}
-	given := words[1:]
-	if runs {
-		given = words[2:]
-	}
-	if len(given) == 0 || strings.Contains(words[0], "*") || strings.ContainsAny(given[0][:1], `-*"'`) {
-		return true
-	}
-	// "npm run test*" names its scripts; "python x*" and "sudo python *" name nothing.
-	return !runs && strings.ContainsAny(given[0], "*=") || mayName(given[0], programs().Interpreters) || mayName(given[0], programs().PackageManagers)
+// classifies reports whether auto mode's classifier may answer in place of the user.
+func (p *Policy) classifies() bool {
+	return p.Mode == ModeAuto || p.Mode == ModePlan && !p.PlanWithoutAuto
 }
 
-// mayName reports whether a word of a pattern can stand for one of the programs, in any folder and version.
-func mayName(word string, names []string) bool {
-	name := glob(strings.TrimRight(path.Base(word), "."+digits))
-	if start, _, wild := strings.Cut(string(name), "*"); wild {
-		name = glob(strings.TrimRight(start, "."+digits) + "*")
+// SetsAside says whether auto mode passes over an allow rule: Yes, No or Unknown.
+func (p *Policy) SetsAside(rule *Rule) Answer {
+	switch {
+	case rule.List != Allow:
+		return No
+	case p.ClassifiesAllShell && (rule.Tool == "Bash" || rule.Tool == "PowerShell"):
+		return Yes
 	}
-	return slices.ContainsFunc(names, func(known string) bool { return name.contains(glob(known)) })
+	return rule.leavesCodeOpen()
+}
+
+// leavesCodeOpen says whether the pattern grants any code: whether it leaves open
+// what an interpreter or launcher is given (auto-rules/).
+func (p *Pattern) leavesCodeOpen() Answer {
+	switch {
+	case p.Kind != Command:
+		return yesIf(p.Tool == "Bash" || p.Tool == "PowerShell" || p.Tool == "Agent" || p.Tool == "Monitor")
+	case p.Form == Exact:
+		return No
+	case p.Tool == "PowerShell":
+		return Unknown
+	}
+	words := strings.Fields(string(p.fixed()))
+	for len(words) > 0 && (strings.Contains(words[0], "=") || slices.Contains(programs().PassOn, programName(words[0]))) {
+		n, _ := launch(append(slices.Clone(words), "command"))
+		words = words[min(max(n, 1), len(words)):]
+	}
+	if len(words) == 0 {
+		return Yes
+	}
+	start, _, wild := strings.Cut(words[0], "*")
+	switch name := programName(words[0]); {
+	case wild && strings.Contains(strings.Trim(start, "./"), "/"), wild && strings.HasSuffix(start, "/") && strings.Trim(start, "./") != "":
+		return No // the scripts of one folder
+	case wild && (len(strings.Trim(start, "./")) < 2 || mayName(start, programs().Interpreters) || mayName(start, programs().PassOn)):
+		return Yes
+	case slices.Contains(programs().Interpreters, name):
+		return leavesProgramOpen(name, words[1:])
+	case slices.Contains(programs().PackageManagers, name):
+		runs := func(word string) bool {
+			start, wild := strings.CutSuffix(word, "*")
+			return slices.Contains(programs().RunSubcommands, word) || wild && start != "" && mayName(start, programs().RunSubcommands)
+		}
+		if at := slices.IndexFunc(words, runs); at > 0 {
+			return leavesProgramOpen(name, words[at:])
+		}
+	}
+	return No
+}
+
+// leavesProgramOpen says whether the words after an interpreter fail to name what it runs.
+func leavesProgramOpen(interpreter string, words []string) Answer {
+	picksByName := interpreter == "npx" || interpreter == "bunx"
+	if len(words) > 0 && mayName(strings.TrimSuffix(words[0], "*"), programs().RunSubcommands) && (strings.HasSuffix(words[0], "*") || slices.Contains(programs().RunSubcommands, words[0])) {
+		words, picksByName = words[1:], true
+	}
+	switch {
+	case len(words) > 1 && words[0] == "-m" && strings.Contains(strings.Trim(words[1], ".*"), "."):
+		return No // a module of the project's own
+	case len(words) == 0, strings.ContainsAny(words[0][:1], `-*"'`), slices.Contains(programs().Interpreters, programName(words[0])):
+		return Yes
+	case strings.Contains(words[0], "*") && !strings.Contains(words[0], "/") && !picksByName:
+		return map[bool]Answer{true: Yes, false: Unknown}[interpreter == "python"]
+	}
+	return No
+}
+
+// programName reduces /usr/bin/python3.12 to python.
+func programName(word string) string { return strings.TrimRight(path.Base(word), "."+digits) }
+
+// mayName reports whether one of the names starts this way, versions apart.
+func mayName(start string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, programName(start)) })
 }

@@ -158,6 +158,8 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 		part := s.command(command, line.parts[i])
 		if redirected.grade > part.grade || redirected.grade == objected && part.grade == guarded { // it is checked first
 			part = redirected
+		} else if part.reason.Code == ReadOnlyCommand && slices.ContainsFunc(command.Redirects, writesFile) {
+			part = worse(because(approved, FileCommandAccepted, s.Mode), redirected)
 		}
 		if part.grade != approved {
 			pending++
@@ -185,6 +187,8 @@ func (s *shellJudge) list(line *reading, exact *Rule, objection verdict) verdict
 	}
 	return v
 }
+
+func writesFile(r shell.Redirect) bool { return r.Writes && r.Target.Value != "/dev/null" }
 
 func (s *shellJudge) allApproved(v verdict) verdict {
 	if len(s.parts) > 1 {

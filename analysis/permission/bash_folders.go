@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/analysis/vfs"
 )
 
 // A route is what Claude Code knows of the folders that a line runs in (syntax/cd).
@@ -48,7 +49,8 @@ func (s *shellJudge) plan(line *reading) {
 	}
 	// Only && guarantees that the rest runs in the new folder. The others count even in quotes.
 	s.lost = line.Stages != nil || strings.Contains(line.Text, "||") || strings.ContainsAny(strings.ReplaceAll(line.Text, "&&", ""), ";&\n")
-	s.harmless = s.lost && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
+	exists := s.FS != nil && vfs.MayBeDir(s.FS, s.absolute(s.Dir, line.Commands[first].Words[1].Value)) // auto-more/cd-missing
+	s.harmless = s.lost && exists && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
 		return !s.readsOnly(command) || slices.ContainsFunc(command.Words, func(word shell.Word) bool {
 			return word.Glob || flagSet("xargs [ [[").has(word.Raw) || climbs(word.Value)
 		})

@@ -84,6 +84,28 @@ func ParseCall(text string) (Call, error) {
 	return call, call.validate(tool)
 }
 
+// ParseCallOrCommand is ParseCall, but takes a plain command such as git push for a Bash call.
+func ParseCallOrCommand(text string) (Call, error) {
+	if IsPlainCommand(text) {
+		return NewCall("Bash", strings.TrimSpace(text)), nil
+	}
+	return ParseCall(text)
+}
+
+// IsPlainCommand reports whether text is not even an attempt at a call, as bash(make) or Raed(.env) is.
+func IsPlainCommand(text string) bool {
+	text = strings.TrimSpace(text)
+	name := text[:len(text)-len(strings.TrimLeftFunc(text, isNameChar))]
+	rest := text[len(name):]
+	switch {
+	case text == "", strings.HasPrefix(text, mcpPrefix), strings.HasPrefix(strings.Join(strings.Fields(text), ""), `{"`), text == "{}":
+		return false
+	case rest == "":
+		return name[0] < 'A' || name[0] > 'Z'
+	}
+	return schema.LookupTool(name) == nil && (name == "" || rest[0] != '(' || strings.HasPrefix(rest, "()") && rest != "()")
+}
+
 func (c Call) validate(tool *schema.Tool) error {
 	needsSubject := tool != nil && (tool.Input != "" && tool.Name != "Glob" && tool.Name != "Grep" || tool.Name == "Skill")
 	if needsSubject && c.Subject() == "" {

@@ -156,7 +156,7 @@ func (p *Policy) compareWholeTool(broad, narrow *Rule) Answer {
 		if broad.List == Allow && narrow.Form != Wildcard && len(narrow.fixedReading().Commands) > 1 {
 			return Unknown // it beats ask rules on its parts; the bare name does not
 		}
-		if broad.List == Ask && (p.SandboxApproves || p.Undercut(narrow) != nil) {
+		if broad.List == Ask && (p.Sandbox.MayApprove || p.Undercut(narrow) != nil) {
 			return Unknown
 		}
 	}

@@ -54,21 +54,6 @@ func TestCovers(t *testing.T) {
 	}
 }
 
-// As measured: whether a call under the rule goes to the classifier.
-func TestAutoModeSetsAsideRulesThatLeaveTheCodeOpen(t *testing.T) {
-	for want, rules := range map[bool]string{
-		true: "python *,python3.12 *,/usr/bin/python3 *,pyth*,* --version,python x*,python -m pytest *,node --test *,bun *,bun x *,deno task *,npx -y eslint *,sudo *,sudo python *," +
-			"env A=1 *,npm run *,npm run -s *,npm exec *,pnpm dlx *,yarn run *",
-		false: "make *,uv *,uvx *,uv run *,npm *,pnpm:*,yarn*,npm test *,npm run test*,npm run lint:*,npm exec eslint *,npx eslint *,python x.py *,bun test *,sudo apt *,xargs rm *,python -m http.server",
-	} {
-		for rule := range strings.SplitSeq(rules, ",") {
-			if got := Parse("Bash("+rule+")", Allow).mayBeSuspended(); got != want {
-				t.Errorf("Bash(%s): got %v", rule, got)
-			}
-		}
-	}
-}
-
 func TestUndercut(t *testing.T) {
 	for text, want := range map[string]bool{
 		"deny Bash(git push *) ¦ ask Bash(git push origin main)":         true,

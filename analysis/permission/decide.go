@@ -5,38 +5,63 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
 
 // Decide says what Claude Code does with a call, and why.
-func (p *Policy) Decide(call Call) Result {
-	strict := &judge{Policy: p, call: call}
+func (p *Policy) Decide(call Call) Result { return p.decideBeside(call, nil) }
+
+// decideBeside decides as if there were some more allow rules, without indexing them.
+func (p *Policy) decideBeside(call Call, extra []*Rule) Result {
+	strict := &judge{Policy: p, call: call, extra: extra}
 	result := strict.decide()
 	if strict.doubt.Code == 0 {
 		return result
 	}
 	// Something that the files do not show had a say. The answer stands if it holds either way.
-	lenient := &judge{Policy: p, call: call, lenient: true}
+	lenient := &judge{Policy: p, call: call, extra: extra, lenient: true}
 	other := lenient.decide()
 	for i := range min(len(result.Parts), len(other.Parts)) {
 		if part := &result.Parts[i]; part.Decision != other.Parts[i].Decision {
 			part.Decision, part.Reason, part.Rule = Undecided, strict.doubt, nil
 		}
 	}
-	if other.Decision != result.Decision {
+	if other.Decision != result.Decision || other.Classified() != result.Classified() {
 		result.Decision, result.Reason, result.Rule = Undecided, strict.doubt, nil
 	}
 	return result
+}
+
+// PartsAlone decides each command of a compound shell call as if it stood alone.
+// That shows the parts of a line which Claude Code judges only as a whole.
+func (p *Policy) PartsAlone(call Call) []Part {
+	if call.Tool != "Bash" {
+		return nil
+	}
+	var parts []Part
+	commands := slices.DeleteFunc(slices.Clone(read(call.Subject()).Commands), func(c *shell.Command) bool { return len(c.Words) == c.Assignments })
+	for _, command := range commands {
+		if len(commands) > 1 {
+			result := p.Decide(NewCall("Bash", command.Text(0)))
+			result.Reason.Answerer = 0
+			parts = append(parts, Part{command.Text(0), result.Decision, result.Reason, result.Rule})
+		}
+	}
+	return parts
 }
 
 // A judge decides one call.
 type judge struct {
 	*Policy
 	call    Call
+	extra   []*Rule
 	lenient bool
 	doubt   Reason
 	matched []int32 // positions of the rules that matched
 	parts   []Part
+	// setAside is the first matching rule that auto mode passes over.
+	setAside *Rule
 }
 
 // perhaps stands for a fact that cannot be known and that would favour the call.
@@ -70,35 +95,52 @@ func (j *judge) find(text string, matches func(*Rule) bool) ruleSet {
 			continue
 		}
 		j.matched = append(j.matched, position)
-		if rule.List == Allow && j.classifies() && rule.mayBeSuspended() && !j.perhaps(MaybeSetAside, rule.Text) {
+		if j.passesOver(rule) {
 			continue
 		}
 		if found[rule.List] == nil || position < first[rule.List] {
 			found[rule.List], first[rule.List] = rule, position
 		}
 	}
+	for _, rule := range j.extra {
+		if found[Allow] == nil && !rule.Dead() && matches(rule) && !j.passesOver(rule) {
+			found[Allow] = rule
+		}
+	}
 	return found
 }
 
-// classifies reports whether auto mode's classifier may answer in place of the user.
-func (p *Policy) classifies() bool {
-	return p.Mode == ModeAuto || p.Mode == ModePlan && !p.PlanWithoutAuto
+// passesOver reports whether the mode sets a matching rule aside.
+func (j *judge) passesOver(rule *Rule) bool {
+	if !j.classifies() {
+		return false
+	}
+	answer := j.SetsAside(rule)
+	if answer == Yes && j.setAside == nil {
+		j.setAside = rule
+	}
+	return answer == Yes || answer == Unknown && !j.perhaps(MaybeSetAside, rule.Text)
 }
 
 func (j *judge) decide() Result {
-	v := j.overrule(j.consultTool(), j.wholeToolRules(j.call.Tool))
-	result := Result{Decision: v.grade.decision(), Reason: v.reason, Rule: v.rule}
+	v := j.overrule(j.confine(j.consultTool(), j.wholeToolRules(j.call.Tool)))
+	if v.reason.Code == NoRule && j.setAside != nil {
+		v.reason = Reason{Code: RuleSetAside, Detail: j.setAside.Text}
+	}
+	result := Result{Rule: v.rule}
+	result.Decision, result.Reason = j.answer(v.grade.decision(), v.reason)
 	if len(j.parts) > 1 {
 		result.Parts = j.parts
-	}
-	if result.Decision == Asked {
-		j.answerPrompt(v, &result)
+		for i, part := range j.parts {
+			// The words on who answers a prompt stand once, with the whole.
+			result.Parts[i].Decision, _ = j.answer(part.Decision, part.Reason)
+		}
 	}
 	slices.Sort(j.matched)
 	for _, position := range slices.Compact(j.matched) {
 		rule := j.Rules[position]
 		decidedPart := slices.ContainsFunc(result.Parts, func(part Part) bool { return part.Rule == rule })
-		if rule != result.Rule && !decidedPart && rule.List.Decision() != result.Decision {
+		if rule != result.Rule && rule != j.setAside && !decidedPart && rule.List.Decision() != result.Decision {
 			result.Lost = append(result.Lost, rule)
 		}
 	}
@@ -135,21 +177,19 @@ func (j *judge) overrule(v verdict, whole ruleSet) verdict {
 	return v
 }
 
-// answerPrompt accounts for what can answer in place of the user.
-func (j *judge) answerPrompt(v verdict, result *Result) {
-	byContent := v.grade == askedFor && v.rule.Kind != WholeTool
-	sandboxed := j.SandboxApproves && j.call.Tool == "Bash" && j.Mode != ModePlan && j.call.Input["dangerouslyDisableSandbox"] != true
+// answer accounts for what settles a prompt in place of the user.
+func (j *judge) answer(decision Decision, reason Reason) (Decision, Reason) {
 	switch {
-	case sandboxed && !byContent && v.grade != critical:
-		result.Decision, result.Reason.Answerer, result.Rule = Undecided, BySandbox, nil
+	case decision != Asked:
 	case j.Mode == ModeDontAsk:
-		result.Decision, result.Reason.Answerer = Denied, ByDontAskMode
-	case !j.classifies() || v.grade == askedFor || v.reason.Code == EditInPlanMode:
-	case j.Mode == ModePlan:
-		result.Decision, result.Reason.Answerer = Undecided, ByClassifierInPlanMode
+		decision, reason.Answerer = Denied, ByDontAskMode
+	case !j.classifies() || reason.Code == AskRule || reason.Code == EditInPlanMode:
+	case reason.Code == CriticalRemoval || reason.Code == EndlessDocument:
+		decision, reason.Answerer = Denied, BySafetyCheck // auto-more/none
 	default:
-		result.Decision, result.Reason.Answerer = Undecided, ByClassifier
+		decision, reason.Answerer = Undecided, ByClassifier
 	}
+	return decision, reason
 }
 
 var noRule = because(unmatched, NoRule)

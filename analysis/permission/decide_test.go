@@ -33,12 +33,12 @@ func TestUnknownOnlyWhereItMatters(t *testing.T) {
 	}{
 		{ModeAuto, "", "Bash(make)", Undecided, "classifier"},
 		{ModeAuto, "allow Bash(make *)", "Bash(make)", Allowed, ""},
-		{ModeAuto, "allow Bash(python *)", "Bash(python a.py)", Undecided, "may set aside"},
+		{ModeAuto, "allow Bash(python *)", "Bash(python a.py)", Undecided, "sets aside"},
 		{ModeAuto, "ask Bash(make *)", "Bash(make)", Asked, ""},
 		{ModeAuto, "", "Write(a)", Allowed, ""},
 		{ModePlan, "", "Bash(make)", Undecided, "classifier"},
 		{ModePlan, "allow Write", "Write(a)", Asked, "plan mode"},
-		{"sandbox", "", "Bash(make)", Undecided, "sandbox"},
+		{"sandbox", "", "Bash(make)", Allowed, "sandbox"},
 		{"sandbox", "ask Bash(make *)", "Bash(make)", Asked, ""},
 		{"", "", "WebFetch(https://go.dev)", Undecided, "documentation sites"},
 		{"", "ask WebFetch", "WebFetch(https://go.dev)", Asked, ""},
@@ -56,7 +56,9 @@ func TestUnknownOnlyWhereItMatters(t *testing.T) {
 		if test.rule != "" {
 			p = newPolicy(test.rule)
 		}
-		if p.SandboxApproves = test.mode == "sandbox"; !p.SandboxApproves {
+		if test.mode == "sandbox" {
+			p.Sandbox = Sandbox{Enabled: true, Approves: true}
+		} else {
 			p.Mode = test.mode
 		}
 		if got := p.Decide(mustCall(t, test.call)); got.Decision != test.want || !strings.Contains(got.Reason.String(), test.reason) {

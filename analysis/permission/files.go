@@ -126,7 +126,7 @@ func (j *judge) readFile(path string) verdict {
 	if edit := j.pathRules("Edit", path).strongest(noRule); edit.grade == approved && j.protection(path) == "" {
 		return verdict{approved, Reason{Code: EditImpliesRead}, edit.rule}
 	}
-	if j.Mode == ModeAuto {
+	if j.classifies() {
 		return because(approved, ReadInAutoMode)
 	}
 	return j.unlessInternal(path, because(objected, ReadOutside))

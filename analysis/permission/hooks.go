@@ -63,7 +63,7 @@ func (r Result) PrecedesHooks(call Call) bool {
 func (p *Policy) YieldsToHook(call Call, says Decision) (yields, decided bool) {
 	yieldsIf := func(lenient bool) bool {
 		j := &judge{Policy: p, call: call, lenient: lenient}
-		own, whole := j.consultTool(), j.wholeToolRules(call.Tool)
+		own, whole := j.confine(j.consultTool(), j.wholeToolRules(call.Tool))
 		switch {
 		case own.grade >= guarded || whole[Ask] != nil || whole[Deny] != nil:
 			return false

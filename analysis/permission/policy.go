@@ -70,8 +70,9 @@ type Policy struct {
 	Surface Surface
 	// PlanWithoutAuto is set when the settings keep auto mode's classifier out of plan mode.
 	PlanWithoutAuto bool
-	// SandboxApproves is set when the sandbox is on and may approve shell commands by itself.
-	SandboxApproves bool
+	// ClassifiesAllShell is set when auto mode sets aside every allow rule for a shell.
+	ClassifiesAllShell bool
+	Sandbox            Sandbox
 	// SkillFields returns the front matter of a skill or command, and whether one of that name is known. It may be nil.
 	SkillFields func(name string) (*jsonc.Node, bool)
 	// FS resolves links. Nil stands for an empty file system.
@@ -88,6 +89,14 @@ type Policy struct {
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
-		PlanWithoutAuto: p.PlanWithoutAuto, SandboxApproves: p.SandboxApproves, Surface: p.Surface, FS: p.FS, SkillFields: p.SkillFields,
+		PlanWithoutAuto: p.PlanWithoutAuto, ClassifiesAllShell: p.ClassifiesAllShell, Sandbox: p.Sandbox, Surface: p.Surface, FS: p.FS,
+		SkillFields: p.SkillFields,
 	}
+}
+
+// InMode returns a policy like p, but in this mode. The two share their index.
+func (p *Policy) InMode(mode string) *Policy {
+	other := p.With(p.Rules, mode)
+	other.buildIndex.Do(func() { other.index = p.indexed() })
+	return other
 }

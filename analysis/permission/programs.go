@@ -17,9 +17,13 @@ type programTable struct {
 	ExactOnly []string
 	// ScriptRunners take the name of a script, which a wildcard may not lead out of its folder.
 	ScriptRunners []string
-	// Interpreters run arbitrary code, so auto mode may suspend wildcard rules for them.
-	// So do PackageManagers, after one of RunSubcommands.
-	Interpreters, PackageManagers, RunSubcommands []string
+	// Interpreters run arbitrary code, so auto mode sets aside rules that leave it open.
+	// So do PackageManagers, after one of RunSubcommands. PassOn programs run the rest of the line.
+	Interpreters, PackageManagers, RunSubcommands, PassOn []string
+	// Builders run code that an argument names or holds, and the project's own after one of BuildSubcommands.
+	Builders, BuildSubcommands []string
+	// Risky commands do so much by their arguments that only an exact rule is suggested.
+	Risky, WithSubcommands []string
 	// Launchers run their arguments as a command, which ask and deny rules see.
 	Launchers map[string]launcher
 	// Files are the programs whose arguments are checked as paths.

@@ -14,10 +14,9 @@ type Answerer uint8
 
 // The answerers. Zero leaves the prompt to the user.
 const (
-	BySandbox Answerer = iota + 1
-	ByDontAskMode
+	ByDontAskMode Answerer = iota + 1
 	ByClassifier
-	ByClassifierInPlanMode
+	BySafetyCheck
 )
 
 // A ReasonCode names one ground. Zero stands for none.
@@ -33,6 +32,7 @@ const (
 	DenyRule
 	NoRule
 	BypassMode
+	RuleSetAside
 
 	// Tools other than the shell and the file tools.
 	HarmlessTool
@@ -67,6 +67,9 @@ const (
 	CdTwoFolders
 	GitAfterCd
 	GitInMadeRepository
+	Sandboxed
+	AssignsInSandbox
+	LeavesSandbox
 
 	// The paths in shell commands.
 	RedirectAfterCd
@@ -104,6 +107,7 @@ const (
 	UnmeasuredOption
 	UnsurePWD
 	UnsureSyntax
+	UnsureInSandbox
 
 	reasonCodes // how many there are
 )

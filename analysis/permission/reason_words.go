@@ -6,25 +6,24 @@ import "strings"
 func (r Reason) String() string {
 	clause := strings.Replace(reasonWords[r.Code], "%s", r.Detail, 1)
 	switch r.Answerer {
-	case BySandbox:
-		return "it runs unprompted if the sandbox is available and the command is not excluded from it; otherwise " + clause
 	case ByDontAskMode:
 		return clause + ", and dontAsk mode turns the prompt into a denial"
 	case ByClassifier:
 		return clause + ", so auto mode's classifier decides"
-	case ByClassifierInPlanMode:
-		return clause + "; plan mode leaves that to auto mode's classifier where it is available"
+	case BySafetyCheck:
+		return clause + ", and auto mode denies it instead"
 	}
 	return clause
 }
 
 // In reasonWords, %s stands for the detail.
 var reasonWords = [reasonCodes]string{
-	AllowRule:  "an allow rule matches",
-	AskRule:    "an ask rule matches",
-	DenyRule:   "a deny rule matches",
-	NoRule:     "no rule allows it",
-	BypassMode: "bypassPermissions mode allows what no rule stops",
+	AllowRule:    "an allow rule matches",
+	AskRule:      "an ask rule matches",
+	DenyRule:     "a deny rule matches",
+	NoRule:       "no rule allows it",
+	RuleSetAside: "auto mode sets aside %s",
+	BypassMode:   "bypassPermissions mode allows what no rule stops",
 
 	HarmlessTool:       "%s needs no approval",
 	PreapprovedHost:    "the host is preapproved",
@@ -47,6 +46,9 @@ var reasonWords = [reasonCodes]string{
 	ReadOnlyCommand:         "it is a read-only command",
 	ReadOnlyInElaborateLine: "on an SDK host, a read-only command needs a rule beside a line break, loop, comment, variable or the like",
 	FileCommandAccepted:     "%s mode allows this file command in a working directory",
+	Sandboxed:               "it runs in the sandbox, which needs no approval",
+	AssignsInSandbox:        "with the sandbox on, a line that sets a shell variable, as a for loop does, needs a bare Bash rule",
+	LeavesSandbox:           "only a rule for each of its commands lets it leave the sandbox",
 	Backgrounded:            "a command that & puts in the background asks even when it is allowed",
 	Subshell:                "only a bare Bash rule can approve a subshell or command group",
 	OpaqueLine:              "only a bare Bash rule, or one for this exact command, can approve %s",
@@ -89,5 +91,6 @@ var reasonWords = [reasonCodes]string{
 	UnmodelledPowerShell: "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled",
 	UnmeasuredOption:     "whether Claude Code counts %s as read-only has not been measured",
 	UnsurePWD:            "Claude Code does not always follow $PWD in a path",
+	UnsureInSandbox:      "the sandbox approves only some lines with %s",
 	UnsureSyntax:         "%s",
 }

@@ -37,6 +37,9 @@ type Result struct {
 	Parts []Part
 }
 
+// Classified reports whether the call is left to auto mode's classifier. Its decision is then Undecided.
+func (r Result) Classified() bool { return r.Reason.Answerer == ByClassifier }
+
 // A Part is one command of a compound command, judged by itself.
 type Part struct {
 	Command  string

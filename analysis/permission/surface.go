@@ -16,10 +16,3 @@ func ParseSurface(name string) Surface {
 	}
 	return Terminal
 }
-
-// On returns a policy like p, but on this surface.
-func (p *Policy) On(surface Surface) *Policy {
-	other := p.With(p.Rules, p.Mode)
-	other.Surface = surface
-	return other
-}

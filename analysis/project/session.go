@@ -8,28 +8,29 @@ import (
 // A Session is Claude Code as started under a snapshot. It decides calls.
 type Session struct {
 	Snapshot *settings.Snapshot
-	// Policy holds the rules in force and the mode that the session is really in.
+	// Policy holds the rules in force, the surface, and the mode that the session is really in.
 	Policy *permission.Policy
 	// WantedMode is that of --permission-mode, or "". BlockedBy is the setting that rules it out, if any.
 	WantedMode string
 	BlockedBy  *settings.Value
 }
 
-// StartSession stands for claude --permission-mode; "" leaves the mode to the files.
-func StartSession(s *settings.Snapshot, mode string) Session {
-	policy, blockedBy := s.PolicyInMode(mode)
-	return Session{s, policy, mode, blockedBy}
+// StartSession stands for claude --permission-mode; "" leaves the mode to the files and the surface.
+func StartSession(s *settings.Snapshot, surface permission.Surface, wanted string) Session {
+	mode, blockedBy := s.StartMode(wanted, surface)
+	policy := s.Policy().InMode(mode)
+	policy.Surface = surface
+	return Session{s, policy, wanted, blockedBy}
+}
+
+// StartingSessions returns a session for each mode that the files let one start in: their own first, then a terminal's.
+func StartingSessions(s *settings.Snapshot) []Session {
+	sessions := []Session{{Snapshot: s, Policy: s.Policy()}}
+	if s.TerminalMode() != s.Mode {
+		sessions = append(sessions, StartSession(s, permission.Terminal, ""))
+	}
+	return sessions
 }
 
 // Decide says what the session does with a call, and why.
 func (s Session) Decide(call permission.Call) permission.Result { return s.Policy.Decide(call) }
-
-// NeedsTrust reports whether a result holds only once the user trusts the folder.
-func (s Session) NeedsTrust(result permission.Result) bool {
-	return result.Decision == permission.Allowed && result.Rule != nil && s.Snapshot.Document(result.Rule.Span.File.Path).Layer == settings.Project
-}
-
-// ModeIsUnset reports whether neither the command line nor a file names a mode.
-func (s Session) ModeIsUnset() bool {
-	return s.WantedMode == "" && s.Snapshot.Lookup("permissions", "defaultMode") == nil
-}

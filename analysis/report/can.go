@@ -29,9 +29,15 @@ type CanResult struct {
 	// Lost are the rules that matched but did not decide, and NearMisses those that almost matched.
 	Lost       []CitedRule `json:"lost"`
 	NearMisses []CitedRule `json:"nearMisses"`
-	// Hooks are those that bear on the decision. DecidedBy is "hook" if one of them made it.
-	Hooks     []CanHook `json:"hooks"`
-	DecidedBy string    `json:"decidedBy,omitempty"`
+	// Hooks are those that bear on the decision.
+	Hooks []CanHook `json:"hooks"`
+	// DecidedBy is "hook" if one made the decision, and "classifier" if auto mode leaves it to that.
+	DecidedBy string `json:"decidedBy,omitempty"`
+	// InDefaultMode is the verdict in default mode, if the session is in auto mode and that differs.
+	InDefaultMode *CanVerdict `json:"inDefaultMode,omitempty"`
+	// For a prompt, Suggestion is an allow rule that ends it, or says why none does. SuggestedRules end it together.
+	Suggestion     string   `json:"suggestion,omitempty"`
+	SuggestedRules []string `json:"suggestedRules,omitempty"`
 
 	explainedByParts bool
 }
@@ -60,13 +66,11 @@ type CitedRule struct {
 // NewCan decides the calls in a session. Hooks are run with run, unless it is nil.
 func NewCan(session project.Session, calls []permission.Call, run hook.Runner, showSecrets bool) *Can {
 	can := &Can{Results: make([]CanResult, len(calls)), Mode: session.Policy.Mode, env: session.Snapshot.Env}
-	needsTrust := false
+	manual := session.Policy.InMode(permission.ModeDefault)
 	for i, call := range calls {
-		result := session.DecideWithHooks(call, run)
-		can.Results[i] = newCanResult(session, call, result, showSecrets)
-		needsTrust = needsTrust || session.NeedsTrust(result.Result)
+		can.Results[i] = newCanResult(session, manual, call, session.DecideWithHooks(call, run), showSecrets)
 	}
-	can.Notes = can.notesOn(session, needsTrust)
+	can.Notes = can.notesOn(session, calls)
 	return can
 }
 
@@ -77,7 +81,8 @@ func maskedCall(call permission.Call) string {
 	return mask(call.String())
 }
 
-func newCanResult(session project.Session, call permission.Call, result project.HookedResult, showSecrets bool) CanResult {
+// newCanResult describes a result. manual is the session's policy in default mode.
+func newCanResult(session project.Session, manual *permission.Policy, call permission.Call, result project.HookedResult, showSecrets bool) CanResult {
 	text, mask := call.String(), func(text string) string { return text }
 	if !showSecrets {
 		text, mask = maskedCall(call), maskerOfResult(session.Snapshot, call, result)
@@ -96,8 +101,13 @@ func newCanResult(session project.Session, call permission.Call, result project.
 		}
 		return v
 	}
-	answer := CanResult{verdict(text, result.Decision, result.Reason, result.Rule), []CanVerdict{}, []CitedRule{}, []CitedRule{}, nil, "", explainedByParts(result.Result)}
-	answer.Hooks = newCanHooks(session.Snapshot, call, result.Hooks, showSecrets)
+	answer := CanResult{
+		CanVerdict: verdict(text, result.Decision, result.Reason, result.Rule), Parts: []CanVerdict{}, Lost: []CitedRule{}, NearMisses: []CitedRule{},
+		Hooks: newCanHooks(session.Snapshot, call, result.Hooks, showSecrets), explainedByParts: explainedByParts(result.Result),
+	}
+	if result.Parts == nil && !result.ByHook {
+		result.Parts = session.Policy.PartsAlone(result.Call)
+	}
 	for _, part := range result.Parts {
 		answer.Parts = append(answer.Parts, verdict(mask(part.Command), part.Decision, part.Reason, part.Rule))
 	}
@@ -107,6 +117,17 @@ func newCanResult(session project.Session, call permission.Call, result project.
 	if result.ByHook {
 		answer.DecidedBy = "hook"
 		return answer
+	}
+	if result.Classified() {
+		answer.DecidedBy = "classifier"
+	}
+	if session.Policy.Mode == permission.ModeAuto {
+		if other := manual.Decide(result.Call); other.Decision != result.Decision {
+			answer.InDefaultMode = new(verdict(text, other.Decision, other.Reason, other.Rule))
+		}
+	}
+	if result.Decision == permission.Asked && result.Reason.Code != permission.HookRacesHost {
+		answer.suggest(session, result.Call, mask)
 	}
 	for _, miss := range session.Policy.NearMisses(result.Call, result.Result) {
 		answer.NearMisses = append(answer.NearMisses, cite(miss.Rule, missInWords(session.Policy, miss)))

@@ -24,13 +24,17 @@ func (c *Can) Text(colour Colour) string {
 		out.WriteString(strings.Repeat(" ", indent) + display.Printable(strings.Join(parts, " ")) + "\n")
 	}
 	const column = len("unknown ")
+	grounds := func(v CanVerdict) string {
+		if v.Rule == nil {
+			return v.Reason
+		}
+		return v.Reason + ": " + *v.Rule + " at " + c.place(*v.File, *v.Line)
+	}
 	verdict := func(indent int, v CanVerdict, explain bool) {
 		out.WriteString(strings.Repeat(" ", indent) + colour.paint(decisionStyles[v.Decision], string(v.Decision)))
 		line(column-len(v.Decision), v.Call)
-		if explain && v.Rule != nil {
-			line(indent+column, v.Reason+":", *v.Rule, "at", c.place(*v.File, *v.Line))
-		} else if explain {
-			line(indent+column, v.Reason)
+		if explain {
+			line(indent+column, grounds(v))
 		}
 	}
 	for i, result := range c.Results {
@@ -40,6 +44,9 @@ func (c *Can) Text(colour Colour) string {
 		verdict(0, result.CanVerdict, !result.explainedByParts)
 		for _, part := range result.Parts {
 			verdict(column, part, true)
+		}
+		if other := result.InDefaultMode; other != nil {
+			line(column, "in default mode:", string(other.Decision)+";", grounds(*other))
 		}
 		for _, h := range result.Hooks {
 			for _, text := range c.hookLines(h) {
@@ -54,6 +61,11 @@ func (c *Can) Text(colour Colour) string {
 		}
 		for _, rule := range result.NearMisses {
 			line(column, "near miss:", rule.List, rule.Rule, "at", c.place(rule.File, rule.Line), rule.Reason)
+		}
+		if result.SuggestedRules != nil {
+			line(column, "to end the prompt, allow", display.Join(result.SuggestedRules, "and"))
+		} else if result.Suggestion != "" {
+			line(column, strings.TrimSuffix(result.Suggestion, ": "+result.Reason))
 		}
 	}
 	if len(c.Notes) > 0 && len(c.Results) > 0 {

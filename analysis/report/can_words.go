@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/display"
@@ -11,7 +12,7 @@ import (
 )
 
 // notesOn says what else bears on the session's answers.
-func (c *Can) notesOn(session project.Session, needsTrust bool) []string {
+func (c *Can) notesOn(session project.Session, calls []permission.Call) []string {
 	s, notes := session.Snapshot, []string{}
 	note := func(when bool, format string, args ...any) {
 		if when {
@@ -25,10 +26,46 @@ func (c *Can) notesOn(session project.Session, needsTrust bool) []string {
 	if by := session.BlockedBy; by != nil {
 		note(true, "%s rules out %s mode, so the calls were judged in %s mode.", c.place(by.Document.Path, by.Node.Span.Line()), session.WantedMode, c.Mode)
 	}
-	note(session.ModeIsUnset(), "Judged in default mode. With no mode set, an interactive session starts in auto mode where that is available.")
-	note(needsTrust, "The project file's allow rules count only once you trust the folder.")
+	unread := UnreadFileNote(s.Env)
+	note(unread != "", "%s", unread)
+	note(sandboxCouldApprove(session, calls), "The sandbox would run some of this unasked with `sandbox.autoAllowBashIfSandboxed` set to true; leaving that out is not enough.")
 	note(c.hasUnrunHooks(), "The decisions leave the hooks out; `settings-ls can --run-hooks` runs them.")
 	return notes
+}
+
+// sandboxCouldApprove reports whether a call is held up only because autoAllowBashIfSandboxed is left out.
+func sandboxCouldApprove(session project.Session, calls []permission.Call) bool {
+	if sandbox := session.Policy.Sandbox; sandbox.Approves || !sandbox.MayApprove {
+		return false
+	}
+	approving := session.Policy.InMode(session.Policy.Mode)
+	approving.Sandbox.Approves = true
+	return slices.ContainsFunc(calls, func(call permission.Call) bool {
+		return approving.Decide(call).Decision == permission.Allowed && session.Decide(call).Decision != permission.Allowed
+	})
+}
+
+// suggest says how to end the prompt for a call.
+func (r *CanResult) suggest(session project.Session, call permission.Call, mask func(string) string) {
+	found := session.Policy.Suggest(call)
+	for _, rule := range found.Rules {
+		r.SuggestedRules = append(r.SuggestedRules, mask(rule))
+	}
+	rules := display.Join(r.SuggestedRules, "and")
+	switch {
+	case found.Rules == nil && found.Obstacle.Code == permission.AskRule:
+		r.Suggestion = "no allow rule can end the prompt, as ask rules come first"
+	case found.Rules == nil:
+		r.Suggestion = "no narrow allow rule ends the prompt: " + mask(found.Obstacle.String())
+	case !slices.Equal(r.SuggestedRules, found.Rules):
+		r.Suggestion, r.SuggestedRules = "a narrow allow rule would have to hold the credential", nil
+	case session.Snapshot.Lookup("allowManagedPermissionRulesOnly").IsTrue():
+		r.Suggestion, r.SuggestedRules = "only the managed policy's rules count; there, "+rules+" would end the prompt", nil
+	case found.Single == "" || mask(found.Single) != found.Single:
+		r.Suggestion = "no one rule ends the prompt; it takes " + rules
+	default:
+		r.Suggestion = found.Single
+	}
 }
 
 // missInWords continues a sentence that starts with the rule.

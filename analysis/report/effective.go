@@ -23,6 +23,8 @@ type Effective struct {
 	Merged   any     `json:"merged"`
 	Mode     string  `json:"mode"`
 	ModeFrom *Origin `json:"modeFrom,omitempty"`
+	// TerminalMode is what a terminal starts in.
+	TerminalMode string `json:"terminalMode"`
 	// Effort is empty if the files leave the level to Claude Code.
 	Effort     string           `json:"effort,omitempty"`
 	EffortFrom *Origin          `json:"effortFrom,omitempty"`
@@ -93,7 +95,7 @@ type IgnoredValue struct {
 func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, error) {
 	e := &Effective{
 		Files: []EffectiveFile{}, Values: []EffectiveValue{}, Ignored: []IgnoredValue{},
-		RefusesToStart: s.RefusesToStart, Mode: s.Mode, ModeFrom: originOf(s.ModeFrom),
+		RefusesToStart: s.RefusesToStart, Mode: s.Mode, TerminalMode: s.TerminalMode(), ModeFrom: originOf(s.ModeFrom),
 		options: options, env: s.Env, shown: map[*jsonc.Node]bool{}, remarks: remarksOn(s),
 	}
 	if s.Effort.Level != "" {
@@ -283,8 +285,8 @@ func reasonForState(s *settings.Snapshot, d *settings.Document) string {
 }
 
 func (e *Effective) addNotes(s *settings.Snapshot) {
-	if s.ModeFrom == nil && s.Lookup("permissions", "defaultMode") == nil && e.concerns("permissions.defaultMode") {
-		e.Notes = append(e.Notes, "With no mode set, an interactive session starts in auto mode where that is available.")
+	if note := UnreadFileNote(s.Env); note != "" {
+		e.Notes = append(e.Notes, note)
 	}
 	if slices.ContainsFunc(e.Values, func(v EffectiveValue) bool {
 		key := s.Catalog.Lookup(strings.Split(v.Key, ".")...)

@@ -65,6 +65,9 @@ func (e *Effective) fileRows() [][]string {
 
 func (e *Effective) startRows() [][]string {
 	rows := [][]string{{"mode", e.Mode, e.place(e.ModeFrom)}}
+	if e.TerminalMode != e.Mode {
+		rows = [][]string{{"mode", e.TerminalMode, "(built in; " + e.Mode + " with claude -p and in SDK hosts)"}}
+	}
 	if e.Effort != "" {
 		rows = append(rows, []string{"effort", e.Effort, e.place(e.EffortFrom)})
 	}

@@ -123,7 +123,9 @@ func (e Env) ownCandidates() []Candidate {
 		add(Project, e.Dir, FolderName, FileName)
 		add(Local, e.Dir, FolderName, LocalFileName)
 	}
-	if root := mainCheckout(e.FS, e.Dir); root != "" && root != e.Home && e.OS != target.Windows {
+	// Claude Code looks from where a linked start folder leads.
+	start := vfs.RealPath(e.FS, e.Dir)
+	if root := mainCheckout(e.FS, start); root != "" && root != start && root != vfs.RealPath(e.FS, e.Home) && e.OS != target.Windows {
 		add(Local, root, FolderName, LocalFileName)
 	}
 	if e.FlagFile != "" {

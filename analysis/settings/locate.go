@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/vfs"
 )
 
@@ -94,4 +95,17 @@ func followWorktree(fsys vfs.FS, root string) string {
 		return filepath.Dir(common)
 	}
 	return root
+}
+
+// UnreadProjectFile returns the project file of a folder above the start folder, in the same
+// checkout. Claude Code does not read it, which surprises. It returns "" if there is none.
+func (e Env) UnreadProjectFile() string {
+	for dir, root := e.Dir, git.Root(e.FS, e.Dir); dir != root; {
+		dir = e.OS.Dir(dir)
+		path := e.OS.Join(dir, FolderName, FileName)
+		if _, err := vfs.Stat(e.FS, path); err == nil && dir != e.Home {
+			return path
+		}
+	}
+	return ""
 }

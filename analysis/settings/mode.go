@@ -40,6 +40,28 @@ func (s *Snapshot) resolveMode() {
 	s.Mode, s.ModeFrom = mode.Text, mode
 }
 
+// TerminalMode returns the mode that a terminal starts in: auto, where the files choose none
+// and it is available. An ignored bypassPermissions still keeps it away (terminal/project-bypass).
+func (s *Snapshot) TerminalMode() string {
+	mode := s.Lookup("permissions", "defaultMode")
+	if s.ModeFrom != nil || isUntrustedMode(mode) && mode.Text == permission.ModeBypass || s.modeBlock(permission.ModeAuto) != nil {
+		return s.Mode
+	}
+	return permission.ModeAuto
+}
+
+// StartMode returns the mode of a session started with --permission-mode, where "" is no flag.
+// The flag beats every file's defaultMode, but not a value that rules the mode out, which is returned too.
+func (s *Snapshot) StartMode(flag string, surface permission.Surface) (mode string, blockedBy *Value) {
+	if blockedBy = s.modeBlock(cmp.Or(flag, permission.ModeDefault)); flag != "" && blockedBy == nil {
+		return flag, nil
+	}
+	if surface == permission.Terminal {
+		return s.TerminalMode(), blockedBy
+	}
+	return s.Mode, blockedBy
+}
+
 // SwitchedOn reports whether Claude Code reads a variable's value as on.
 func SwitchedOn(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))

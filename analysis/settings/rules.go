@@ -98,17 +98,29 @@ func (s *Snapshot) appendRules(rules []*Rule, d *Document) []*Rule {
 }
 
 func (s *Snapshot) newPolicy() *permission.Policy {
-	sandbox := s.Lookup("sandbox")
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
 		OS:    s.OS, Dir: s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
-		SkillFields:     s.skillFields,
-		AdditionalDirs:  s.Lookup("permissions", "additionalDirectories").Strings(),
-		PlanWithoutAuto: s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
-		SandboxApproves: sandbox.Get("enabled").IsTrue() && !sandbox.Get("autoAllowBashIfSandboxed").IsFalse(),
+		SkillFields:        s.skillFields,
+		AdditionalDirs:     s.Lookup("permissions", "additionalDirectories").Strings(),
+		PlanWithoutAuto:    s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
+		ClassifiesAllShell: s.Lookup("autoMode", "classifyAllShell").IsTrue(),
+		Sandbox:            sandboxOf(s.Lookup("sandbox")),
 	}
 	for i, rule := range s.Rules() {
 		policy.Rules[i] = &rule.Rule
 	}
 	return policy
+}
+
+func sandboxOf(settings *Value) permission.Sandbox {
+	if !settings.Get("enabled").IsTrue() {
+		return permission.Sandbox{}
+	}
+	approves := settings.Get("autoAllowBashIfSandboxed")
+	sandbox := permission.Sandbox{Enabled: true, Approves: approves.IsTrue(), MayApprove: !approves.IsFalse(), Strict: settings.Get("allowUnsandboxedCommands").IsFalse()}
+	for _, command := range settings.Get("excludedCommands").Strings() {
+		sandbox.Excluded = append(sandbox.Excluded, permission.Parse("Bash("+command+")", permission.Allow))
+	}
+	return sandbox
 }

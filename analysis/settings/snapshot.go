@@ -55,6 +55,7 @@ func newSnapshot(env Env, from sources, documents []*Document, assumed *Document
 	s.Merged = merger{lost: s.ignore}.files(s.unlockedSettings())
 	s.resolveEffort()
 	s.resolveMode()
+	s.ignored.followWinners()
 	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart)
 	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
 	s.neighbours = sync.OnceValue(s.findNeighbours)

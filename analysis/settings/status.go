@@ -100,6 +100,20 @@ func (s statuses) add(status Status) {
 	}
 }
 
+// followWinners makes each value that is overridden name the one that wins in the end, not the next that loses too.
+func (s statuses) followWinners() {
+	for node, status := range s {
+		for range len(s) {
+			next := s[status.By]
+			if status.Reason != Overridden || next.Reason != Overridden && next.Reason != Stricter || next.By == node {
+				break
+			}
+			status.By, status.ByLayer = next.By, next.ByLayer
+		}
+		s[node] = status
+	}
+}
+
 // StatusOf says whether a value or member name in one of the documents is in
 // force. Of several reasons it gives the one about the outermost value.
 func (s *Snapshot) StatusOf(node *jsonc.Node) Status {

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +17,7 @@ import (
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // maxCallInput limits what "can -" reads.
@@ -25,14 +28,15 @@ func (a *app) canCommand() *cobra.Command {
 		Use:   "can CALL...",
 		Short: "Say whether a tool call is allowed, asked or denied, and which rule decides",
 		Long: "Says what Claude Code does with each call: allow, ask, deny, or unknown where the files\n" +
-			"cannot decide. A call is Bash(git push), Read(.env), WebFetch(https://a.test),\n" +
+			"cannot decide. A call is a shell command, Bash(git push), Read(.env), WebFetch(https://a.test),\n" +
 			`mcp__server__tool, or JSON with "tool_name" and "tool_input". "-" reads one call a line.` + "\n" +
+			"It answers for the mode that the session starts in: in a terminal, auto unless a file sets one.\n" +
 			"It names the hooks that would fire, and runs them only with --run-hooks. The call itself is\n" +
 			"never run, and the exit status does not depend on the decisions.",
-		Example: "  settings-ls can 'Bash(git push origin main)' 'Read(.env)'\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
+		Example: "  settings-ls can 'git push origin main' 'Read(.env)'\n  settings-ls can -- git push -f\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("can needs a call, such as 'Bash(git push)', or - to read calls from standard input")
+				return errors.New("can needs a call, such as 'git push' or 'Read(.env)', or - to read calls from standard input")
 			}
 			return nil
 		},
@@ -44,9 +48,19 @@ func (a *app) canCommand() *cobra.Command {
 		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
 	runHooks := cmd.Flags().Bool("run-hooks", false, "run the hooks that would fire, with your rights, and apply their answers")
 	cmd.Flags().Var(newChoice(&surface, "terminal", "terminal", "sdk"), "surface", "where the session runs; an SDK host is stricter with shell commands")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if slices.ContainsFunc(cmd.Flags().Args(), isBareWord) {
+			return fmt.Errorf("%w; %s", err, commandHint)
+		}
+		return err
+	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if a.as != "" {
 			return errors.New("--as needs files to name; give can one with --settings or --managed-dir")
+		}
+		args, err := joinCommand(args, cmd.ArgsLenAtDash())
+		if err != nil {
+			return err
 		}
 		calls, err := a.readCalls(args)
 		if err != nil {
@@ -57,8 +71,7 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		session := project.StartSession(snapshot, mode)
-		session.Policy = session.Policy.On(permission.ParseSurface(surface))
+		session := project.StartSession(snapshot, permission.ParseSurface(surface), mode)
 		run, finish := a.hookRunner(*runHooks)
 		answer := report.NewCan(session, calls, run, a.showSecrets)
 		if err := finish(); err != nil {
@@ -73,11 +86,35 @@ func (a *app) canCommand() *cobra.Command {
 	return cmd
 }
 
+const commandHint = "give a command as one argument, as in can 'git push -f', or after --, as in can -- git push -f"
+
+func isBareWord(arg string) bool {
+	return arg != "-" && permission.IsPlainCommand(arg) && !strings.ContainsFunc(arg, unicode.IsSpace)
+}
+
+// joinCommand makes one command of the words after --, unless those are calls. dash is -1 without --.
+func joinCommand(args []string, dash int) ([]string, error) {
+	if dash >= 0 && len(args) > dash+1 && isBareWord(strings.ToLower(args[dash])) && schema.LookupTool(args[dash]) == nil {
+		words := slices.Clone(args[dash:])
+		for i, word := range words {
+			if word == "" || strings.ContainsAny(word, " \t\n\"'\\$`|&;<>()*?[]{}#~") { // needless quotes would keep allow rules from matching
+				words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			}
+		}
+		args = append(args[:dash:dash], strings.Join(words, " "))
+	}
+	if len(args) > 1 && isBareWord(args[0]) && permission.IsPlainCommand(args[1]) {
+		// The flags of the command may have been taken for ours.
+		return nil, errors.New("these words are not tool calls; " + commandHint)
+	}
+	return args, nil
+}
+
 // readCalls parses the arguments, and standard input in place of "-".
 func (a *app) readCalls(args []string) ([]permission.Call, error) {
 	var calls []permission.Call
 	add := func(where, text string) error {
-		call, err := permission.ParseCall(text)
+		call, err := permission.ParseCallOrCommand(text)
 		if err != nil {
 			return fmt.Errorf("%s%s: %w", where, display.Shorten(secret.Mask(strings.TrimSpace(text)), 60), err)
 		}

@@ -40,7 +40,7 @@ func TestCanAsJSON(t *testing.T) {
 func TestCanHonoursALockOnTheMode(t *testing.T) {
 	m := newMachine(t, map[string]string{managedFile: `{"permissions": {"disableBypassPermissionsMode": "disable"}}`})
 	out, _ := m.run(exitOK, "can", "--mode", "bypassPermissions", "Bash(make)")
-	wantContains(t, out, "ask ", "rules out bypassPermissions mode")
+	wantContains(t, out, "classifier decides", "rules out bypassPermissions mode, so the calls were judged in auto mode")
 }
 
 func TestCanPrintsNoSecretOrEscape(t *testing.T) {
@@ -62,7 +62,7 @@ func TestCanReadsStandardInput(t *testing.T) {
 	if err != nil || len(calls) != 3 || calls[2].String() != "Read(a)" {
 		t.Errorf("got %v, %v", calls, err)
 	}
-	if _, err = (&app{stdin: strings.NewReader("Bash(ls)\ngit push\n")}).readCalls([]string{"-"}); err == nil || !strings.HasPrefix(err.Error(), "line 2: git push: no such tool") {
+	if _, err = (&app{stdin: strings.NewReader("git push\nRaed(a)\n")}).readCalls([]string{"-"}); err == nil || !strings.HasPrefix(err.Error(), "line 2: Raed(a): no such tool") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -37,6 +37,9 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if note := report.UnreadFileNote(workspace.Env); len(paths) == 0 && note != "" {
+			a.notef("%s", note)
+		}
 		var fixErr error
 		if fixing != (fixOptions{}) {
 			var changed bool

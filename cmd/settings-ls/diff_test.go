@@ -34,7 +34,7 @@ func TestDiffScenarios(t *testing.T) {
 		{"dead rules removed", permissions(`"allow": ["Bash(make *)", "Bash(make a)", "Write(a)", "bash(x)", "Bash(rm a)"], "deny": ["Bash(rm *)"]`),
 			permissions(`"allow": ["Bash(make *)"], "deny": ["Bash(rm *)"]`), nil},
 		{"allow added under a new deny", `{}`, permissions(`"allow": ["Bash(git push origin)"], "deny": ["Bash(git push *)"]`), []string{"tighter: added deny rule"}},
-		{"ignored mode", `{}`, permissions(`"defaultMode": "bypassPermissions"`), nil},
+		{"ignored mode", `{}`, permissions(`"defaultMode": "bypassPermissions"`), []string{"looser: older ones obey"}},
 		{"newly allowed", permissions(`"allow": ["Bash(npm test)"]`), permissions(`"allow": ["Bash(npm *)"]`), []string{"looser: newly allowed"}},
 		{"no longer denied, loosening first", permissions(`"deny": ["Read(.env)"]`), permissions(`"deny": ["Bash(rm *)"]`),
 			[]string{"looser: no longer denied", "tighter: newly denied"}},
@@ -51,7 +51,7 @@ func TestDiffScenarios(t *testing.T) {
 			[]string{"looser: gains /", "tighter: loses ../a"}},
 		{"sandbox off", `{"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.ssh"]}}}`, `{}`,
 			[]string{"looser: sandbox.enabled", "looser: denyRead loses"}},
-		{"sandbox on", `{}`, `{"sandbox": {"enabled": true}}`, []string{"looser: unasked in the sandbox", "tighter: sandbox.enabled"}},
+		{"sandbox on", `{}`, `{"sandbox": {"enabled": true}}`, []string{"looser: may now run unasked in the sandbox", "tighter: sandbox.enabled"}},
 		{"new hook", `{}`, hookOn("Stop", "make a"), []string{"looser: new hook on Stop: make a"}},
 		{"changed hook", hookOn("Stop", "make a"), hookOn("Stop", "make b"), []string{"looser: make a becomes make b"}},
 		{"guard removed", hookOn("PreToolUse", "make a"), `{}`, []string{"looser: no longer runs"}},
@@ -90,7 +90,7 @@ func TestDiffScenarios(t *testing.T) {
 			for _, change := range changes {
 				for text, decision := range map[string]string{test.before: change.Before, test.after: change.After} {
 					if put(text); change.Call != "" {
-						out, _ := m.run(exitOK, "can", "--isolated", "--format", "json", change.Call)
+						out, _ := m.run(exitOK, "can", "--isolated", "--mode", "default", "--format", "json", change.Call)
 						wantContains(t, out, `"decision": "`+decision+`"`)
 					}
 				}
@@ -137,7 +137,7 @@ func TestDiffErrors(t *testing.T) {
 }
 
 func TestExpectationsRunWithEitherFile(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: repaired, configFile: `{"expect": {"deny": ["Read(.env)"], "ask": ["Bash(make)"]}}`})
+	m := newMachine(t, map[string]string{projectFile: repaired, configFile: `{"expect": {"deny": ["Read(.env)"], "ask": ["Bash(make)"]}}`, managedFile: permissions(`"defaultMode": "default"`)})
 	wantEqual(t, m.findings(0))
 	m.write(map[string]string{projectFile: broken, userFile: repaired})
 	wantEqual(t, m.findings(1, configFile), configFile+":failed-expectation", projectFile+":invalid-json")

@@ -83,6 +83,9 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	if !vfs.IsDir(a.fs, dir) {
 		return nil, fmt.Errorf("-C %s: no such folder", a.dir)
 	}
+	if dir != a.home { // Claude Code knows its start folder by its real path
+		dir = vfs.RealPath(a.fs, dir)
+	}
 	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
 		FS: a.fs, Target: target.On(target.OS(runtime.GOOS)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,

@@ -20,7 +20,7 @@ var failedExpectation = &lint.Check{
 	Severity: lint.Error,
 	Reads:    lint.ConfigFile,
 	Summary:  "A call listed under `expect` in `settings-ls.jsonc` gets another decision, or one that the files do not settle.",
-	Why: "Expectations are judged on the shared layers alone: the project file, and a policy given with `--managed-dir`. " +
+	Why: "Expectations are judged on the shared layers alone: the project file, and a policy given with `--managed-dir`, in each mode that they let a session start in. " +
 		"So everyone gets the answer that CI gets. Change the rule, or the expectation if the change was meant.",
 	Bad:  lint.Example{Config: expectNoPush, Project: `{ "permissions": { "ask": ["Bash(git push *)"] } }`},
 	Good: lint.Example{Config: expectNoPush, Project: `{ "permissions": { "deny": ["Bash(git push *)"] } }`},
@@ -35,8 +35,28 @@ type expectation struct {
 	err  error
 }
 
-func (e expectation) resultIn(s *settings.Snapshot) permission.Result {
-	return project.StartSession(s, "").Decide(e.call)
+// resultIn judges the call in each mode that a session can start in, and returns the first result that is not the expected one.
+func (e expectation) resultIn(s *settings.Snapshot) judged {
+	var result judged
+	for _, session := range project.StartingSessions(s) {
+		if result = (judged{session.Decide(e.call), session}); result.Decision != e.want {
+			break
+		}
+	}
+	return result
+}
+
+type judged struct {
+	permission.Result
+	session project.Session
+}
+
+// outcome says what happens to the call, and in which mode if no file chose that.
+func (j judged) outcome() string {
+	if j.session.Policy.Mode == j.session.Snapshot.Mode {
+		return outcomes[j.Decision]
+	}
+	return outcomes[j.Decision] + " in " + j.session.Policy.Mode + " mode, which a terminal starts in"
 }
 
 // expectationsOf returns those of the snapshot's own project; a nested project does not inherit them.
@@ -49,7 +69,7 @@ func expectationsOf(p *lint.Pass) []expectation {
 	for _, want := range []permission.Decision{permission.Denied, permission.Asked, permission.Allowed} {
 		for _, n := range config.Tree.Root.Get("expect", string(want)).Elements() {
 			if n.Kind == jsonc.String {
-				call, err := permission.ParseCall(n.Text)
+				call, err := permission.ParseCallOrCommand(n.Text)
 				all = append(all, expectation{n, want, call, err})
 			}
 		}
@@ -78,13 +98,16 @@ func checkExpectations(p *lint.Pass) {
 		if result.Decision == e.want {
 			continue
 		}
-		d.Consequence = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + ": "
+		d.Consequence = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + result.outcome() + ": "
 		if doc := droppedDecider(shared, e); doc != nil {
 			d.Consequence += "Claude Code does not load the " + doc.Layer.String() + " file"
 			d.Remedy = "repair that file"
 			d.Related = []lint.Related{{Span: firstFault(doc), Message: "this switches the file off"}}
 		} else {
 			d.Consequence += display.Printable(secret.Mask(result.Reason.String()))
+			if result.session.Policy.Mode != shared.Mode {
+				d.Remedy = "give the call a rule that holds there, or set `permissions.defaultMode`"
+			}
 		}
 		if result.Rule != nil {
 			d.Related = append(d.Related, lint.Related{Span: result.Rule.Span, Message: "decided by the " + result.Rule.List.String() + " rule " + display.Code(result.Rule.Text)})
@@ -115,14 +138,16 @@ func firstFault(doc *settings.Document) source.Span {
 	return doc.File.Span(0, 0)
 }
 
+const promptingMode = `{ "permissions": { "defaultMode": "default" } }`
+
 var loosenedExpectation = &lint.Check{
 	ID:       "loosened-expectation",
 	Severity: lint.Info,
 	Topic:    lint.WholeFile,
 	Summary:  "Your user or local file lets through a call that the project expects to be asked about or denied.",
 	Why:      "The shared settings meet the expectation, but your sessions do not. An ask or deny rule in the project file would hold for everyone.",
-	Bad:      lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Local: `{ "permissions": { "allow": ["Bash(git push *)"] } }`},
-	Good:     lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Local: `{ "permissions": { "allow": ["Bash(git fetch *)"] } }`},
+	Bad:      lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Project: promptingMode, Local: `{ "permissions": { "allow": ["Bash(git push *)"] } }`},
+	Good:     lint.Example{Config: `{ "expect": { "ask": ["Bash(git push)"] } }`, Project: promptingMode, Local: `{ "permissions": { "allow": ["Bash(git fetch *)"] } }`},
 	Run:      checkLoosenedExpectations,
 }
 

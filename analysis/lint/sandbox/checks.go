@@ -8,6 +8,7 @@ var Checks = lint.Suite{
 	sandboxPath,
 	sandboxCommand,
 	sandboxDomain,
+	sandboxEscape,
 	sandboxOff,
 	sandboxGap,
 }

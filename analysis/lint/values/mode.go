@@ -7,7 +7,6 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
@@ -43,6 +42,9 @@ func checkMode(p *lint.Pass) {
 	for _, status := range ignoredBecause(p, settings.ModeUntrusted, settings.ModeBlocked) {
 		n, from := status.Node, p.Snapshot.ModeFrom
 		instead := "sessions start in " + display.Code(p.Snapshot.Mode) + " mode"
+		if terminal := p.Snapshot.TerminalMode(); terminal != p.Snapshot.Mode {
+			instead = "the built-in mode applies: " + display.Code(terminal) + " in a terminal, and " + display.Code(p.Snapshot.Mode) + " elsewhere"
+		}
 		if from != nil {
 			instead += ", from " + from.Document.Layer.String() + " settings"
 		}
@@ -61,8 +63,6 @@ func checkMode(p *lint.Pass) {
 			if p.Document.Layer == settings.Local { // in the shared file, it still misleads everyone else
 				d.Severity = lint.Info
 			}
-		} else if from == nil && n.Text == permission.ModeAuto && p.Snapshot.Lookup("permissions", "defaultMode").Overrode == nil {
-			instead = "Claude Code's built-in mode applies (" + display.Code(permission.ModeDefault) + ", unless it offers auto by itself)"
 		}
 		d.Consequence, d.Remedy = display.Code(n.Text)+" is ignored in "+p.Document.Layer.String()+" settings, so "+instead, remedy
 		d.Fixes = lint.UnsafeFix("Remove defaultMode", lint.Removal(n))

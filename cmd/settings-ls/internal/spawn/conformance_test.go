@@ -12,16 +12,13 @@ import (
 	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/hook"
 	"settings-ls/analysis/permission"
-	"settings-ls/analysis/project"
-	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 )
 
 type answerCase struct {
 	conformance.Case
-	Mode, Surface string
-	Calls         []conformance.Call
-	Observed      struct {
+	Calls    []conformance.Call
+	Observed struct {
 		Decisions []permission.Decision
 		ReadBack  map[string]string
 	}
@@ -54,14 +51,12 @@ func TestRecordedAnswers(t *testing.T) {
 	needShell(t)
 	conformance.Run(t, "answers", conformance.Read[answerCase](t, "answers"), func(t *testing.T, c answerCase, m *conformance.Mismatches) {
 		t.Parallel() // most of the time goes on waiting for hooks
-		repo, session := t.TempDir(), project.StartSession(settings.Load(c.Env()), c.Mode)
-		session.Policy = session.Policy.On(permission.ParseSurface(c.Surface))
+		repo, session := t.TempDir(), c.Start()
 		run := c.runner(t, repo)
 		for i, call := range c.Calls {
 			got, want := session.DecideWithHooks(permission.Call(call), run), c.Observed.Decisions[i]
-			// A race has no one answer, and what the rules leave open is for the other suites.
-			open := got.Decision == permission.Undecided && (strings.HasSuffix(c.Name, "pairs") || got.Reason.Answerer != 0)
-			if got.Decision != want && !open && want != "error" {
+			races := got.Decision == permission.Undecided && strings.HasSuffix(c.Name, "pairs")
+			if conformance.Outcome(got.Result) != want && !races && want != "error" {
 				m.Addf("%s %v: got %s, want %s: %s", call, call.Input["description"], got.Decision, want, got.Reason)
 			}
 		}

@@ -1,0 +1,37 @@
+package permission
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Code says how much code the commands of a pattern can run.
+type Code uint8
+
+// The amounts of code.
+const (
+	NoCode      Code = iota
+	ProjectCode      // a script or task of the project
+	AnyCode          // whatever the arguments say
+)
+
+// RunsCode says how much code a rule for a shell lets Claude choose.
+func (p *Pattern) RunsCode() Code {
+	if p.Dead() || p.Kind != Command && p.Kind != WholeTool {
+		return NoCode
+	}
+	if p.leavesCodeOpen() == Yes {
+		return AnyCode
+	}
+	command := string(p.fixed())
+	program, _, _ := strings.Cut(command, " ")
+	name := programName(strings.TrimSuffix(program, "*"))
+	switch builds := slices.Contains(programs().Builders, name); {
+	case builds && program == command && p.Form != Exact:
+		return AnyCode
+	case builds && strings.Contains(command, " ") && slices.Contains(programs().BuildSubcommands, strings.TrimRight(strings.Fields(command + " a")[1], "*")),
+		builds && (name == "make" || name == "just" || name == "pytest"), slices.Contains(programs().Interpreters, name) && !strings.Contains(command, " --version"), strings.HasPrefix(program, "./"):
+		return ProjectCode
+	}
+	return NoCode
+}

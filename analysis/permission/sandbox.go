@@ -1,0 +1,143 @@
+package permission
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/shell"
+)
+
+// A Sandbox is how the settings set up the sandbox for shell commands. The zero value is off.
+type Sandbox struct {
+	Enabled bool
+	// Approves is autoAllowBashIfSandboxed. MayApprove is set unless that is false:
+	// left out, it was measured as false, but is documented as true.
+	Approves, MayApprove bool
+	// Strict is set if a call cannot ask to leave the sandbox.
+	Strict bool
+	// Excluded are the commands that run outside it.
+	Excluded []*Pattern
+}
+
+// LeaveSandbox is the input with which a Bash call asks to run outside the sandbox.
+const LeaveSandbox = "dangerouslyDisableSandbox"
+
+// Excludes reports whether a command runs outside the sandbox: every part must match, and pipes and files keep it inside.
+func (s Sandbox) Excludes(command string) bool {
+	if len(s.Excluded) == 0 {
+		return false
+	}
+	line := read(command)
+	// A here-document that only supplies an argument counts as plain text (sandbox-more/excluded-words).
+	feedsDocument := strings.Count(command, "<<") > strings.Count(command, "$(cat <<")
+	if line.Stages != nil || line.Grouped || line.Broken || feedsDocument || len(line.Commands) == 0 {
+		return false
+	}
+	for i, part := range line.Commands {
+		matches := func(entry *Pattern) bool {
+			return entry.Kind == WholeTool || entry.Kind == Command && slices.ContainsFunc(line.parts[i].allow, entry.containsCommand)
+		}
+		mayExpand := slices.ContainsFunc(part.Words, hasBareBrace) && listInBraces.In(command)
+		if len(part.Redirects) > 0 || len(part.Inner) > 0 || mayExpand || !slices.ContainsFunc(s.Excluded, matches) {
+			return false
+		}
+	}
+	return true
+}
+
+var listInBraces = shell.Lazy(`\{[^}]*(,|\.\.)`)
+
+func hasBareBrace(word shell.Word) bool {
+	return word.Raw == word.Value && strings.Contains(word.Raw, "{")
+}
+
+// confine applies the sandbox to the verdict on a Bash call, and to the rules for the whole tool.
+func (j *judge) confine(v verdict, whole ruleSet) (verdict, ruleSet) {
+	command := j.call.Subject()
+	switch {
+	case !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.Sandbox.Excludes(command):
+	case j.call.Input[LeaveSandbox] == true && !j.Sandbox.Strict:
+		// Only rules for the very commands let them out (sandbox-modes/default).
+		byRules := v.grade == approved && v.rule != nil && !slices.ContainsFunc(j.parts, func(part Part) bool { return part.Rule == nil && part.Reason.Code != CdToStart })
+		if !byRules {
+			v = because(guarded, LeavesSandbox)
+		}
+	case shell.ReservationAbout(command).Assigns:
+		if v.grade < objected && (v.rule == nil || !v.rule.equals(literal(command))) {
+			v = because(objected, AssignsInSandbox)
+		}
+	case j.Sandbox.Approves && j.Mode != ModePlan && j.Mode != ModeAuto && j.sandboxApproves(command):
+		if whole[Ask] != nil && whole[Ask].Kind == WholeTool {
+			whole[Ask] = nil
+		}
+		if v.grade != approved {
+			v = because(approved, Sandboxed)
+			for i := range j.parts {
+				if j.parts[i].Decision != Allowed {
+					j.parts[i].Decision, j.parts[i].Reason = Allowed, v.reason
+				}
+			}
+		}
+	}
+	return v, whole
+}
+
+func (j *judge) sandboxApproves(command string) bool {
+	line := read(command)
+	reservation := shell.ReservationAbout(command)
+	var inner []*shell.Command
+	for _, part := range line.Commands {
+		inner = append(inner, part.Inner...)
+	}
+	for _, part := range line.Commands {
+		if own := j.reservationAbout(part, line); own.What != "" && !reservation.Sure && !slices.Contains(inner, part) {
+			reservation = own
+		}
+	}
+	return reservation.What == "" || !reservation.Sure && j.perhaps(UnsureInSandbox, reservation.What)
+}
+
+func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Reservation {
+	sure := func(what string) shell.Reservation { return shell.Reservation{What: what, Sure: true} }
+	words := operative(command)
+	if what := danger(command); what != "" || len(words) == 0 {
+		return shell.Reservation{What: what, Sure: what != ""}
+	}
+	name, expands := path.Base(words[0].Value), slices.ContainsFunc(words[1:], isUnknown)
+	moves := slices.ContainsFunc(line.Commands, func(other *shell.Command) bool {
+		return len(other.Words) > 0 && other.Words[0].Value == "cd" && other.Text(0) != "cd "+j.Dir
+	})
+	switch {
+	case flagSet("read declare typeset").has(name), name == "printf" && len(words) > 1 && words[1].Value == "-v":
+		return sure(name)
+	case (name == "rm" || name == "rmdir") && (moves || expands || slices.ContainsFunc(words, func(word shell.Word) bool { return strings.Contains(word.Raw, "{") })):
+		return sure("removing a path that the text does not settle")
+	case name == "[" && expands:
+		return sure("a test of a variable")
+	case len(command.Inner) > 0 && strings.Contains(command.Text(0), "<<"):
+		return shell.Reservation{What: "a here-document in a substitution"}
+	case strings.HasSuffix(name, "awk") && slices.ContainsFunc(words, func(word shell.Word) bool { return word.Value == "-f" || strings.Contains(word.Value, "|") }):
+		return shell.Reservation{What: "an awk program that may run others"}
+	}
+	isScript := flagSet("python node ruby perl").has(programName(name))
+	for i, word := range command.Words {
+		// Any word that could set a variable counts, as "a=b" does for make and env.
+		variable, _, assigns := strings.Cut(word.Value, "=")
+		switch {
+		case word.Value == "/proc/self/environ":
+			return sure("reading the environment")
+		case !assigns, strings.HasPrefix(variable, "-"), slices.Contains(programs().SafeVariables, variable), i >= command.Assignments && isUnknown(word):
+		case line.Stages != nil && command.Assignments == 0 && j.readsOnly(command): // a stage that needs no approval
+		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
+		default:
+			return shell.Reservation{What: "a word that looks like an assignment", Sure: !isScript || !strings.ContainsAny(variable, "(;")}
+		}
+	}
+	return shell.Reservation{}
+}
+
+// isUnknown reports whether the text does not show a word's value.
+func isUnknown(word shell.Word) bool {
+	return word.Expands && strings.Contains(strings.TrimPrefix(word.Raw, "$HOME/"), "$") || word.Computed() && !strings.Contains(word.Raw, "<<") || word.Substitution
+}

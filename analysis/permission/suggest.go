@@ -1,0 +1,143 @@
+package permission
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/shell"
+)
+
+// A Suggestion is how to end a prompt with allow rules.
+type Suggestion struct {
+	// Rules end it together, and Single alone. Either may be empty.
+	Rules  []string
+	Single string
+	// Obstacle is what still speaks against the call when there are no Rules.
+	Obstacle Reason
+}
+
+// maxSuggested bounds the rules for one call.
+const maxSuggested = 6
+
+// Suggest finds the narrowest sensible allow rules under which a call runs unasked, by deciding it again with them.
+func (p *Policy) Suggest(call Call) Suggestion {
+	var s Suggestion
+	result := p.decideWith(call, nil)
+	for range maxSuggested {
+		text := p.nextRule(call, result, s.Rules)
+		if text == "" {
+			break
+		}
+		s.Rules = append(s.Rules, text)
+		if result = p.decideWith(call, s.Rules); result.Decision == Allowed {
+			break
+		}
+	}
+	if result.Decision != Allowed {
+		s.Rules, s.Obstacle = nil, result.Reason
+	}
+	if len(s.Rules) == 1 {
+		s.Single = s.Rules[0]
+	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); call.Tool == "Bash" && p.decideWith(call, []string{exact}).Decision == Allowed {
+		s.Single = exact
+	}
+	if s.Rules == nil && s.Single != "" {
+		s.Rules = []string{s.Single}
+	}
+	return s
+}
+
+func (p *Policy) decideWith(call Call, texts []string) Result {
+	extra := make([]*Rule, len(texts))
+	for i, text := range texts {
+		extra[i] = &Rule{Pattern: Parse(text, Allow), List: Allow, Anchor: p.Dir}
+	}
+	return p.decideBeside(call, extra)
+}
+
+// nextRule returns a rule against what the result still objects to, unless it has been tried.
+func (p *Policy) nextRule(call Call, result Result, tried []string) string {
+	var candidates []string
+	switch subject := call.Subject(); {
+	case result.Reason.Code == AskRule:
+	case result.Reason.Code == ReadsOutside:
+		candidates = []string{p.pathRule("Read", result.Reason.Detail)}
+	case result.Reason.Code == WritesOutside || result.Reason.Code == WritesInside:
+		candidates = []string{p.pathRule("Edit", result.Reason.Detail)}
+	case call.Tool == "Bash" || call.Tool == "Monitor":
+		for _, command := range read(subject).Commands {
+			if len(command.Words) > command.Assignments && p.decideWith(NewCall("Bash", command.Text(0)), tried).Decision != Allowed || call.Input[LeaveSandbox] == true {
+				candidates = append(candidates, commandRule(command))
+			}
+		}
+	case call.Tool == "Read":
+		candidates = []string{p.pathRule("Read", subject)}
+	case isEditor(call.Tool):
+		candidates = []string{p.pathRule("Edit", subject)}
+	case call.Tool == "WebFetch":
+		candidates = []string{ruleFor(call.Tool, domainPrefix+hostOf(subject))}
+	case call.Tool == "Skill" || call.Tool == "Agent" && subject != "" || call.Tool == "PowerShell":
+		candidates = []string{ruleFor(call.Tool, escapeCommand(subject))}
+	default:
+		candidates = []string{call.Tool}
+	}
+	if i := slices.IndexFunc(candidates, func(text string) bool { return !slices.Contains(tried, text) }); i >= 0 {
+		return candidates[i]
+	}
+	return ""
+}
+
+// commandRule names a program and its subcommands, and leaves the rest open where that is harmless.
+func commandRule(command *shell.Command) string {
+	start := allowStart(command)
+	if start >= len(command.Words) {
+		start = 0
+	}
+	words := command.Words[start:]
+	exact := ruleFor("Bash", escapeCommand(command.Text(start)))
+	if start < command.Assignments || danger(command) != "" {
+		return exact
+	}
+	n := 1
+	for n < min(len(words), 3) && isSubcommand(words[n].Raw) {
+		n++
+	}
+	prefix := func() string { return strings.Join(values(words[:n]), " ") }
+	open := func() *Pattern { return Parse(ruleFor("Bash", prefix()+" *"), Allow) }
+	if open().leavesCodeOpen() != No && n < len(words) {
+		n++ // the script, perhaps
+	}
+	name := path.Base(words[0].Value)
+	risky := slices.ContainsFunc(programs().Risky, func(risk string) bool { return strings.HasPrefix(name+prefix()[len(words[0].Value):]+" ", risk+" ") })
+	hidesSubcommand := n == 1 && slices.ContainsFunc(words[1:], func(word shell.Word) bool { return isSubcommand(word.Raw) }) && slices.Contains(programs().WithSubcommands, name)
+	if risky || hidesSubcommand || programs().Files[name].Access == "write" || open().leavesCodeOpen() != No || strings.ContainsAny(prefix(), `*"'\$`) {
+		return exact
+	}
+	return open().Text
+}
+
+func isSubcommand(word string) bool {
+	return 'a' <= word[0] && word[0] <= 'z' && !strings.ContainsFunc(word, func(c rune) bool { return !isNameChar(c) && c != ':' })
+}
+
+// pathRule names one file, from the nearest root that a rule can have.
+func (p *Policy) pathRule(tool, written string) string {
+	file := p.absolute(p.Dir, p.expandHome(written))
+	specifier := "/" + p.OS.ToSlash(file)
+	if below, ok := p.OS.Below(file, p.Dir); ok {
+		specifier = "/" + p.OS.ToSlash(below)
+	} else if below, ok := p.OS.Below(file, p.Home); ok && p.Home != "" {
+		specifier = "~/" + p.OS.ToSlash(below)
+	} else if p.OS.Volume(file) != "" {
+		specifier = PosixPath(file)
+	}
+	return ruleFor(tool, strings.NewReplacer("[", `\[`, "*", `\*`, "?", "[?]").Replace(specifier))
+}
+
+// escapeCommand keeps an exact rule from being read as a pattern.
+func escapeCommand(command string) string {
+	return strings.ReplaceAll(command, `\`, `\\`)
+}
+
+func ruleFor(tool, specifier string) string { return tool + "(" + specifier + ")" }
