@@ -29,7 +29,7 @@ var floors = [][]string{
 	{"analysis/settings"},
 	{"analysis/hook"},
 	{"analysis/permission"},
-	{"analysis/display"},
+	{"analysis/display", "analysis/script"},
 	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git", "analysis/frontmatter"},
 	{"analysis/jsonc", "analysis/vfs"},
 	{"analysis/source", "schema"},

@@ -34,13 +34,17 @@ type Workspace struct {
 // A View is one file among all those that apply with it. It is immutable.
 type View struct {
 	project.Project
-	// Exactly one of Document and ConfigFile is set.
+	// Exactly one of Document, ConfigFile and Script is set.
 	Document   *settings.Document
 	ConfigFile *config.File
+	Script     *settings.HookScript
 }
 
 // Tree returns the file's parsed text.
 func (v *View) Tree() *jsonc.Tree {
+	if v.Script != nil {
+		return &jsonc.Tree{File: v.Script.File}
+	}
 	if v.ConfigFile != nil {
 		return v.ConfigFile.Tree
 	}
@@ -55,6 +59,9 @@ func (v *View) Path() string { return v.File().Path }
 
 // Diagnostics runs the checks on the file.
 func (v *View) Diagnostics() lint.Result {
+	if v.Script != nil {
+		return checks.All.CheckScript(&v.Project, v.Script)
+	}
 	if v.ConfigFile != nil {
 		return checks.All.CheckConfig(&v.Project, v.ConfigFile)
 	}
@@ -65,7 +72,7 @@ func (v *View) Diagnostics() lint.Result {
 func (w *Workspace) Snapshot() *settings.Snapshot { return w.load(w.Env) }
 
 // Views returns every file that applies in the start folder, lowest layer first, then
-// its neighbours and its configuration. Installed plugins are other people's, and are left out.
+// its neighbours, its hooks' scripts and its configuration. Installed plugins are other people's, and are left out.
 func (w *Workspace) Views() []*View {
 	project := w.project(w.Env, w.configAt(w.Env.Dir))
 	var views []*View
@@ -77,6 +84,7 @@ func (w *Workspace) Views() []*View {
 			views = append(views, &View{Project: project, Document: doc})
 		}
 	}
+	views = append(views, scriptViews(project)...)
 	for _, file := range project.Config.Files() {
 		if view := w.openConfig(file.Path()); view != nil {
 			views = append(views, view)
@@ -85,14 +93,17 @@ func (w *Workspace) Views() []*View {
 	return views
 }
 
-// Open returns the view of the settings or configuration file at an absolute
-// path. It returns nil if the file does not exist or is neither.
+// Open returns the view of the settings file, configuration or hook's script at an absolute
+// path. It returns nil if the file does not exist or is none of these.
 func (w *Workspace) Open(path string) *View {
 	if view := w.openConfig(path); view != nil {
 		return view
 	}
 	if env, configs, ok := w.locate(path); ok {
 		return w.view(env, configs, path)
+	}
+	if view := w.openScript(path); view != nil {
+		return view
 	}
 	return w.openStrayConfig(filepath.Dir(path), filepath.Base(path))
 }

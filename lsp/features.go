@@ -22,7 +22,7 @@ func (s *server) document(u uri.URI) (document, bool) {
 		return document{}, false
 	}
 	view := s.files.analyse(b).view
-	return document{b, view}, view != nil
+	return document{b, view}, view != nil && view.Script == nil
 }
 
 func (d document) offset(p protocol.Position) int { return offsetOf(d.File(), p, d.margin()) }

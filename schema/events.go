@@ -27,6 +27,15 @@ type Event struct {
 	Types []string
 	// EnvFile is set if handlers receive CLAUDE_ENV_FILE.
 	EnvFile bool
+	// Input are the fields that a handler gets besides [CommonInput]; nil if they are not listed.
+	Input []string
+	// Answer are the members of hookSpecificOutput besides hookEventName; nil if they are not listed.
+	Answer []string
+}
+
+// CommonInput are the fields that any event's input may have.
+var CommonInput = []string{
+	"session_id", "transcript_path", "cwd", "hook_event_name", "prompt_id", "permission_mode", "effort", "model", "context_window", "agent_id", "agent_type",
 }
 
 //go:embed events.json

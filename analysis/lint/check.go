@@ -24,6 +24,8 @@ type Check struct {
 	Reads FileKind
 	// Kinds are the kinds of document that a check of a SettingsFile reads. Nil means settings alone.
 	Kinds []*settings.Kind
+	// InScripts is set if it also runs on the scripts of hooks.
+	InScripts bool
 	// Topic is set where the driver or the fixer treats the findings apart.
 	Topic Topic
 	// Prepare, if set, starts work that many checks will wait for.
@@ -82,6 +84,8 @@ type Pass struct {
 	Snapshot *settings.Snapshot
 	// Document is the file in Snapshot. It is nil unless the check reads a SettingsFile.
 	Document *settings.Document
+	// Script is set, in place of Document, if the file is a hook's script.
+	Script *settings.HookScript
 	// File and Root are the text and tree being checked. Root may be nil, or of any kind.
 	File *source.File
 	Root *jsonc.Node

@@ -3,7 +3,6 @@ package shell
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -11,23 +10,21 @@ import (
 )
 
 // maxOutlined bounds the parser's recursion; longer commands get an empty outline.
-const maxOutlined = 32 << 10
+const maxOutlined = 64 << 10
 
 // An Outline is what can be told about a hook's command without running it.
 // It includes the commands inside sh -c '…'.
 type Outline struct {
 	// Invalid is the syntax error, if there is one; nothing else is then set.
 	Invalid *Excerpt
+	// Tree is nil if the command is invalid or too long. Nested holds the trees of sh -c '…', by where their text starts.
+	Tree    *syntax.File
+	Nested  map[int]*syntax.File
 	Scripts []Script
 	// Variables are the uses of variables that the command does not set itself.
 	Variables []VariableUse
 	// Arguments are the uses of $1 to $9 that mean the command's own arguments.
 	Arguments []Excerpt
-	Exits     []Exit
-	// Prints are the arguments of echo and printf that reach the hook's output.
-	Prints []Print
-	// Filters are the jq programs that read the command's standard input.
-	Filters []Excerpt
 	// Backslashed are Windows paths whose separators the shell removes.
 	Backslashed []Excerpt
 	// Bashisms are the constructs that a plain POSIX /bin/sh lacks.
@@ -51,22 +48,6 @@ type VariableUse struct {
 	Splits bool
 	// Optional is set if a default applies when the variable is unset.
 	Optional bool
-}
-
-// An Exit is an exit command with a constant status.
-type Exit struct {
-	Excerpt
-	Status int
-	// Setup is set if it only gives up after a failed cd, source or search for a program.
-	Setup bool
-	// Swallowed is set if it ends only a subshell, whose failure || then hides.
-	Swallowed bool
-}
-
-// A Print is the text of an echo or printf, without its variable parts.
-type Print struct {
-	Excerpt
-	Stderr bool
 }
 
 // OutlineOf parses a command line.
@@ -112,6 +93,11 @@ func (o *outliner) parse(start, end int, byBash bool) {
 		}
 		return
 	}
+	if start == 0 {
+		o.Tree, o.Nested = file, map[int]*syntax.File{}
+	} else {
+		o.Nested[start] = file
+	}
 	base, underSh := o.base, o.underSh
 	o.base, o.underSh = start, !byBash
 	syntax.Walk(file, o.visit)
@@ -128,7 +114,7 @@ func (o *outliner) visit(node syntax.Node) bool {
 	}
 	switch node := node.(type) {
 	case *syntax.Assign:
-		if node.Name != nil {
+		if node.Name != nil && !o.keepsValue(node) {
 			o.assigned = append(o.assigned, node.Name.Value)
 		}
 	case *syntax.WordIter:
@@ -142,6 +128,15 @@ func (o *outliner) visit(node syntax.Node) bool {
 	}
 	o.parents = append(o.parents, node)
 	return true
+}
+
+// keepsValue reports whether an assignment only gives a variable an empty default.
+func (o *outliner) keepsValue(node *syntax.Assign) bool {
+	if node.Value == nil {
+		return false
+	}
+	value := o.excerpt(node.Value, "")
+	return strings.Trim(o.text[value.Start:value.End], `"${:-}`) == node.Name.Value
 }
 
 func (o *outliner) excerpt(node syntax.Node, text string) Excerpt {
@@ -162,7 +157,7 @@ func (o *outliner) variable(node *syntax.ParamExp) {
 	}
 	if name := node.Param.Value; !syntax.ValidName(name) {
 		inFunction := slices.ContainsFunc(o.parents, func(n syntax.Node) bool { _, ok := n.(*syntax.FuncDecl); return ok })
-		if "1" <= name && name <= "9" && o.base == 0 && !inFunction && !o.argued && !hasDefault(node) {
+		if "1" <= name && name <= "9" && o.base == 0 && !inFunction && !o.argued && (!hasDefault(node) || node.Exp.Word == nil) {
 			o.Arguments = append(o.Arguments, o.excerpt(node, name))
 		}
 		return
@@ -204,16 +199,10 @@ func (o *outliner) call(node *syntax.CallExpr) {
 		o.Sources = true
 	case "set":
 		o.argued = true
-	case "read":
+	case "read", "mapfile", "readarray", "printf":
 		for _, arg := range args {
 			o.assigned = append(o.assigned, arg.Text)
 		}
-	case "exit":
-		o.exit(node, args)
-	case "echo", "printf":
-		o.print(args)
-	case "jq":
-		o.filter(args)
 	}
 	script, inline, found := findScript(words)
 	if script.Interpreter != "" && strings.Contains(words[0].Text, "/") && !strings.HasPrefix(words[0].constant(), "/") {
@@ -223,6 +212,7 @@ func (o *outliner) call(node *syntax.CallExpr) {
 	case found && inline:
 		o.nested(script)
 	case found:
+		script.Argued = script.End < words[len(words)-1].End
 		o.record(script)
 	}
 }
@@ -233,7 +223,7 @@ func (o *outliner) record(script Script) {
 	} else {
 		script.Moved = script.Moved || o.moved
 	}
-	script.Optional, script.Last = o.tested || o.hasFallback(0), o.isLast()
+	script.Optional, script.Last, script.Diverted = o.tested || o.hasFallback(0), o.isLast(), o.isDiverted()
 	o.Scripts = append(o.Scripts, script)
 }
 
@@ -274,87 +264,16 @@ func (o *outliner) isLast() bool {
 	return false
 }
 
-func (o *outliner) exit(node *syntax.CallExpr, args []Operand) {
-	if len(args) != 1 {
-		return
-	}
-	status, err := strconv.Atoi(args[0].constant())
-	if err != nil {
-		return
-	}
-	exit := Exit{Excerpt: o.excerpt(node, "exit "+args[0].Text), Status: status}
-	for level := 1; level < len(o.parents); level++ {
-		switch outer := o.parent(level + 1).(type) {
-		case *syntax.Subshell:
-			exit.Swallowed = exit.Swallowed || o.hasFallback(level) && !o.exitsLater(exit.End)
-		case *syntax.BinaryCmd:
-			exit.Setup = exit.Setup || outer.Op == syntax.OrStmt && outer.Y == o.parent(level) && isSetup(outer.X)
-		}
-	}
-	o.Exits = append(o.Exits, exit)
-}
-
-// exitsLater reports whether something after offset may pass a subshell's failure on.
-func (o *outliner) exitsLater(offset int) bool {
-	return strings.Count(o.text[offset:], "exit") > strings.Count(o.text[offset:], "exit 0")
-}
-
-func isSetup(stmt *syntax.Stmt) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && slices.Contains([]string{"cd", "command", "which", "type", "source", "."}, call.Args[0].Lit())
-}
-
-func (o *outliner) print(args []Operand) {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg Operand) bool { return strings.HasPrefix(arg.Text, "-") })
-	if len(args) == 0 {
-		return
-	}
-	printed := Print{Excerpt: args[0].Excerpt}
-	for level := 1; level <= len(o.parents); level++ {
-		switch outer := o.parent(level).(type) {
-		case *syntax.CmdSubst:
-			return
-		case *syntax.BinaryCmd:
-			if outer.Op == syntax.Pipe && outer.X == o.parent(level-1) {
-				return
-			}
+// isDiverted reports whether the call being visited has another input or output than the whole command.
+func (o *outliner) isDiverted() bool {
+	return slices.ContainsFunc(o.parents, func(node syntax.Node) bool {
+		switch node := node.(type) {
 		case *syntax.Stmt:
-			for _, redirect := range outer.Redirs {
-				if redirect.N != nil && redirect.N.Value != "1" {
-					continue
-				}
-				if target := redirect.Word.Lit(); target != "2" && target != "/dev/stderr" {
-					return
-				}
-				printed.Stderr = true
-			}
-		}
-	}
-	o.Prints = append(o.Prints, printed)
-}
-
-// filter records a jq program, unless jq is given something else to read.
-func (o *outliner) filter(args []Operand) {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg Operand) bool { return slices.Contains([]string{"-r", "-e", "-c", "-re", "-er"}, arg.Text) })
-	if len(args) != 1 || args[0].constant() == "" {
-		return
-	}
-	for level := 1; level <= len(o.parents); level++ {
-		switch outer := o.parent(level).(type) {
+			return slices.ContainsFunc(node.Redirs, func(r *syntax.Redirect) bool { return r.N == nil || r.N.Value != "2" })
 		case *syntax.BinaryCmd:
-			if outer.Op == syntax.Pipe && outer.Y == o.parent(level-1) && !isBareCat(outer.X) {
-				return
-			}
-		case *syntax.Stmt:
-			if slices.ContainsFunc(outer.Redirs, func(r *syntax.Redirect) bool { return strings.HasPrefix(r.Op.String(), "<") }) {
-				return
-			}
+			return node.Op == syntax.Pipe
 		}
-	}
-	o.Filters = append(o.Filters, args[0].Excerpt)
-}
-
-func isBareCat(stmt *syntax.Stmt) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && len(stmt.Redirs) == 0
+		_, substituted := node.(*syntax.CmdSubst)
+		return substituted
+	})
 }

@@ -96,7 +96,7 @@ func losesBackslashes(word *syntax.Word, w Operand) bool {
 		}
 		drive := len(before) == 2 && before[1] == ':'
 		rooted := before == "~" || before == "." || before == ".claude" || strings.HasSuffix(before, "%") || i > 0 && before == "" && w.Variable != ""
-		if drive && len(after) > 2 || rooted || before != "" && after[0] != '.' && hasScriptSuffix(w.Text) {
+		if drive && len(after) > 2 || rooted || before != "" && after[0] != '.' && HasScriptSuffix(w.Text) {
 			return true
 		}
 	}

@@ -19,6 +19,8 @@ type Script struct {
 	Optional bool
 	// Last is set if the script's failure is the command's exit status.
 	Last bool
+	// Argued is set if it is given arguments, and Diverted if its input or output is piped or redirected.
+	Argued, Diverted bool
 }
 
 // OutlineOfArgs outlines a command that has args, which no shell sees: only
@@ -36,7 +38,7 @@ func OutlineOfArgs(args []string) *Outline {
 	if !found || inline {
 		return &Outline{}
 	}
-	script.Last = true
+	script.Last, script.Argued = true, script.Index < len(args)-1
 	return &Outline{Scripts: []Script{script}}
 }
 
@@ -91,7 +93,7 @@ func findScript(words []Operand) (script Script, inline, found bool) {
 				name, current = launcherName(word), next
 			} else if !slices.Contains(current.skipped, word.Text) {
 				script.Operand, script.Interpreter = word, name
-				return script, false, current.takesFile && (hasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.skipped == nil)
+				return script, false, current.takesFile && (HasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.skipped == nil)
 			}
 			continue
 		}
@@ -137,7 +139,8 @@ func launcherName(word Operand) string {
 	return name
 }
 
-func hasScriptSuffix(name string) bool {
+// HasScriptSuffix reports whether a file is named like a program.
+func HasScriptSuffix(name string) bool {
 	switch path.Ext(name) {
 	case ".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".lua", ".ps1", ".scpt", ".cmd", ".bat", ".exe":
 		return true

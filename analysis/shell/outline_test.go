@@ -75,27 +75,6 @@ func TestOutlineVariables(t *testing.T) {
 	})
 }
 
-func TestOutlineResults(t *testing.T) {
-	checkOutlines(t, map[string]string{
-		`cd x || exit 1; make || exit 3`:                                        `exit 1 setup; exit 3`,
-		`x && (echo no >&2; exit 2) || true`:                                    `exit 2 swallowed; no stderr`,
-		`(x || exit 2) || exit 2`:                                               `exit 2; exit 2`,
-		`echo a > log; echo b | x; y=$(echo c); echo -n d 2>/dev/null; exit $?`: `d`,
-		`cat | jq -r .a; x | jq .b; jq .c file; jq .d < file; y=$(jq '.e')`:     `jq .a; jq .e`,
-	}, func(_ string, o *Outline) (got []string) {
-		for _, exit := range o.Exits {
-			got = append(got, exit.Text+marks("setup", exit.Setup, "swallowed", exit.Swallowed))
-		}
-		for _, printed := range o.Prints {
-			got = append(got, printed.Text+marks("stderr", printed.Stderr))
-		}
-		for _, filter := range o.Filters {
-			got = append(got, "jq "+filter.Text)
-		}
-		return got
-	})
-}
-
 func TestOutlineSyntax(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		`node C:\Users\a.js .claude\b $D\hooks\c hooks\d.py`:              `C:\Users\a.js; .claude\b; \hooks\c; hooks\d.py`,

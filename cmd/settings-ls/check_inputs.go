@@ -35,7 +35,7 @@ func (l *inputList) add(view *analysis.View, named bool) {
 	if view == nil {
 		return
 	}
-	t := input{view, view.Stray == "" && (named || isInRepository(view))}
+	t := input{view, view.Stray == "" && view.Script == nil && (named || isInRepository(view))}
 	realPath := vfs.RealPath(l.fs, view.Path())
 	if i, seen := l.index[realPath]; seen {
 		if l.inputs[i].view.Stray != "" && view.Stray == "" {
@@ -53,7 +53,7 @@ func isInRepository(view *analysis.View) bool {
 	if view.ConfigFile != nil {
 		return view.ConfigFile == view.Config.Project
 	}
-	return view.Document.Layer.InRepository() && filepath.Base(filepath.Dir(view.Path())) == settings.FolderName
+	return view.Script == nil && view.Document.Layer.InRepository() && filepath.Base(filepath.Dir(view.Path())) == settings.FolderName
 }
 
 // inputs resolves check's arguments.
@@ -122,6 +122,9 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 		for _, view := range finder.Neighbours(list.neighbours) {
 			list.add(view, false)
 		}
+		for _, view := range workspace.ScriptsUnder(path, found) {
+			list.add(view, false)
+		}
 		return err
 	}
 	view := open(path)
@@ -141,7 +144,7 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 		view = workspace.OpenStray(path)
 	}
 	switch {
-	case view == nil && namedLikeConfig && a.noConfig:
+	case view == nil && (namedLikeConfig && a.noConfig || workspace.IsScript(path)):
 		return nil
 	case view == nil:
 		return errors.New("not a Claude Code settings file; to check it as one, add --as LAYER")

@@ -87,6 +87,9 @@ func checkUnusedIgnores(p *lint.Pass) {
 	for _, doc := range p.Snapshot.Documents {
 		maps.Copy(used, p.Suite.Check(p.Project, doc).UsedIgnores)
 	}
+	for _, script := range p.Snapshot.HookScripts() {
+		maps.Copy(used, p.Suite.CheckScript(p.Project, script).UsedIgnores)
+	}
 	for _, ignore := range file.Ignores {
 		if check := p.Suite.Lookup(ignore.Check); !used[ignore] && check != nil && check.Reads == lint.SettingsFile {
 			p.Report(lint.Diagnostic{

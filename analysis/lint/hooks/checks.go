@@ -26,8 +26,13 @@ var Checks = lint.Suite{
 	scriptCannotRun,
 	relativeScript,
 	hookDoesNotBlock,
+	hookAnswerIgnored,
 	hookReasonLost,
 	hookInputField,
+	hookApprovesRest,
+	stopHookLoops,
+	hookStartsClaude,
+	worktreePathMissing,
 	commandNeedsBash,
 	unquotedPath,
 }

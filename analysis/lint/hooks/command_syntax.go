@@ -189,7 +189,7 @@ func checkBashisms(p *lint.Pass) {
 		if !strings.Contains(c.Node.Text, "sh -c") {
 			d.Fixes = lint.UnsafeFix("Run with bash -c", rewrite(c.Node, 0, len(c.Node.Text), "bash -c '"+strings.ReplaceAll(c.Node.Text, "'", `'\''`)+"'"))
 		}
-		if isGuard(c) && slices.ContainsFunc(c.Exits, isStatusTwo) {
+		if isGuard(c) && strings.Contains(c.Node.Text, "exit 2") {
 			d.Severity = lint.Warning
 		}
 		p.Report(d)

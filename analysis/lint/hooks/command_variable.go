@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
@@ -28,13 +29,14 @@ var assumedVariable = &lint.Check{
 	ID:       "assumed-variable",
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
-	Summary:  "A command expects Claude Code to set a variable that it does not set.",
+	Summary:  "A command or a hook's script expects Claude Code to set a variable that it does not set.",
 	Why: "Many published hooks use `$CLAUDE_FILE_PATH`, `$TOOL_INPUT` and the like. They are empty, so a formatter gets no file and a guard sees " +
 		"nothing to refuse. The event arrives as JSON on standard input: read it with `jq`. `CLAUDE_ENV_FILE` is set on four events only, and " +
 		"`apiKeyHelper` gets no `CLAUDE_PROJECT_DIR`.",
-	Bad:  hookExample("PostToolUse", "Edit|Write", `prettier --write "$CLAUDE_FILE_PATH"`),
-	Good: hookExample("PostToolUse", "Edit|Write", `prettier --write "$(jq -r .tool_input.file_path)"`),
-	Run:  checkAssumedVariables,
+	Bad:       hookExample("PostToolUse", "Edit|Write", `prettier --write "$CLAUDE_FILE_PATH"`),
+	Good:      hookExample("PostToolUse", "Edit|Write", `prettier --write "$(jq -r .tool_input.file_path)"`),
+	InScripts: true,
+	Run:       checkAssumedVariables,
 }
 
 var unsetVariable = &lint.Check{
@@ -187,19 +189,43 @@ func assumption(c *settings.Command, name string) (consequence, remedy, replacem
 	return "", "", ""
 }
 
+// isEmpty reports whether a use of a variable gets nothing from a run, and the code has no other way to the same value.
+func (s subject) isEmpty(p *lint.Pass, c *settings.Command, use shell.VariableUse) bool {
+	if s.inline != nil {
+		return isUnset(p, c, use)
+	}
+	if _, filter := insteadOf(use.Text); filter != "" {
+		readsInstead := slices.ContainsFunc(s.Reads, func(read script.Read) bool { return strings.HasPrefix(dotted(read.Path), filter) })
+		tested := containsAny(strings.NewReplacer(`"`, "", "{", "").Replace(s.Text), "-n $"+use.Text, "-z $"+use.Text)
+		use.Optional = s.ReadsInput && (use.Optional || readsInstead || tested)
+	}
+	return !s.Borrows && isUnset(p, c, use) && !strings.Contains(c.Node.Text, use.Text+"=")
+}
+
 func checkAssumedVariables(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, s := range lint.Memo(p, subjectsOf) {
 		var reported []string
-		for _, use := range c.Variables {
-			consequence, remedy, replacement := assumption(c, use.Text)
-			if consequence == "" || !isUnset(p, c, use) || slices.Contains(reported, use.Text) {
+		for _, use := range s.Variables {
+			var consequence, remedy, replacement string
+			if slices.Contains(reported, use.Text) || !all(s.runs, func(r settings.Run) bool {
+				consequence, remedy, replacement = assumption(r.Command, use.Text)
+				return consequence != "" && s.isEmpty(p, r.Command, use)
+			}) {
 				continue
 			}
 			reported = append(reported, use.Text)
-			d := lint.Diagnostic{Span: excerptSpan(c, use.Excerpt), Consequence: consequence + andFailure(c, use), Remedy: remedy}
+			d, c := lint.Diagnostic{Span: s.span(use.Excerpt), Consequence: consequence, Remedy: remedy}, s.inline
+			if c == nil {
+				if _, field := insteadOf(use.Text); field != "" {
+					d.Remedy = "take " + display.Code(field) + " from the JSON on standard input"
+				}
+				p.Report(d)
+				continue
+			}
+			d.Consequence += andFailure(c, use)
 			// Standard input can be read once, so jq serves only a command's single use.
 			readsInput := strings.HasPrefix(replacement, "$(")
-			alone := len(c.Variables) == 1 && len(c.Filters) == 0 && !strings.ContainsAny(c.Node.Text[:use.Start], "|<")
+			alone := len(c.Variables) == 1 && len(s.Reads) == 0 && !strings.ContainsAny(c.Node.Text[:use.Start], "|<")
 			if replacement != "" && (!readsInput || alone) && !strings.ContainsAny(c.Node.Text[use.Start:use.End], "#%/:") {
 				if !use.Quoted {
 					replacement = `"` + replacement + `"`

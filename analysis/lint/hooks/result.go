@@ -1,15 +1,14 @@
 package hooks
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/shell"
 )
 
 var hookDoesNotBlock = &lint.Check{
@@ -19,58 +18,46 @@ var hookDoesNotBlock = &lint.Check{
 	Summary:  "A hook tries to block in a way that Claude Code does not obey.",
 	Why: "Only exit status 2 blocks. Status 1 shows an error and the action goes ahead. Status 2 is lost too in a hook that is `async`, in a " +
 		"subshell followed by `|| true`, and on `PermissionRequest`, which takes JSON. A JSON refusal on `PreToolUse` needs `permissionDecision` " +
-		"and `hookEventName`, both inside `hookSpecificOutput`.",
-	Bad:  hookExample("PreToolUse", "Bash", `echo "releases go through CI" >&2; exit 1`, `"if": "Bash(make deploy *)"`),
-	Good: hookExample("PreToolUse", "Bash", `echo "releases go through CI" >&2; exit 2`, `"if": "Bash(make deploy *)"`),
-	Run:  checkBlocking,
+		"and `hookEventName`, both inside `hookSpecificOutput`. It is an error where a guard plainly means to refuse. A status that reports a missing " +
+		"program, bad input or a warning is left alone.",
+	Bad:       hookExample("PreToolUse", "Bash", `echo "releases go through CI" >&2; exit 1`, `"if": "Bash(make deploy *)"`),
+	Good:      hookExample("PreToolUse", "Bash", `echo "releases go through CI" >&2; exit 2`, `"if": "Bash(make deploy *)"`),
+	InScripts: true,
+	Run:       checkBlocking,
 }
 
 var hookReasonLost = &lint.Check{
 	ID:       "hook-reason-lost",
-	Severity: lint.Info,
-	Kinds:    settings.HookKinds,
-	Summary:  "A hook blocks, but prints its reason where Claude does not look.",
-	Why:      "With exit status 2, Claude is given the hook's standard error. A reason on standard output is dropped, so Claude tends to try again.",
-	Bad:      hookExample("PreToolUse", "Bash", `echo "use pnpm"; exit 2`, `"if": "Bash(npm *)"`),
-	Good:     hookExample("PreToolUse", "Bash", `echo "use pnpm" >&2; exit 2`, `"if": "Bash(npm *)"`),
-	Run:      checkReasons,
-}
-
-var hookInputField = &lint.Check{
-	ID:       "hook-input-field",
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
-	Summary:  "A hook asks `jq` for a field that the event does not have.",
-	Why:      "`jq` prints `null` for it, so the hook works on nothing. A tool's arguments are under `.tool_input`, and its result is `.tool_response`.",
-	Bad:      hookExample("PostToolUse", "Edit|Write", `jq -r .file_path | xargs prettier --write`),
-	Good:     hookExample("PostToolUse", "Edit|Write", `jq -r .tool_input.file_path | xargs prettier --write`),
-	Run:      checkInputFields,
+	Summary:  "A hook blocks, but prints its reason where Claude does not look.",
+	Why: "With exit status 2, Claude is given the hook's standard error. A reason on standard output is dropped, so Claude tends to try again. " +
+		"A refusal in JSON takes its reason from `permissionDecisionReason` or the top-level `reason`. After a tool call, status 1 tells Claude nothing.",
+	Bad:       hookExample("PreToolUse", "Bash", `echo "use pnpm"; exit 2`, `"if": "Bash(npm *)"`),
+	Good:      hookExample("PreToolUse", "Bash", `echo "use pnpm" >&2; exit 2`, `"if": "Bash(npm *)"`),
+	InScripts: true,
+	Run:       eachStep(judgeReason),
 }
 
-func isStatusTwo(exit shell.Exit) bool { return exit.Status == 2 }
+func isStatusTwo(step *script.Step) bool { return step.Kind == script.Exit && step.Status == 2 }
 
 func checkBlocking(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		if c.Hook == nil {
-			continue
-		}
-		if i := slices.IndexFunc(c.Exits, isStatusTwo); i >= 0 {
-			checkStatusTwo(p, c, c.Exits[i])
-		} else if canBlock(c) && !failsClosed(c) && !strings.Contains(c.Node.Text, "ecision") {
-			checkOtherStatuses(p, c)
-		}
-		if c.Event.Name == "PreToolUse" && !slices.ContainsFunc(c.Exits, isStatusTwo) {
-			checkPrintedRefusals(p, c)
-		}
+	eachStep(judgeExit)(p)
+	eachStep(judgeEmptyThreat)(p)
+	eachStep(func(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
+		return s.judgeAnswers(step, runs, true)
+	})(p)
+	if p.Script != nil {
+		return
 	}
 	for _, f := range lint.Memo(p, scriptFilesOf) {
-		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && (bytes.Contains(f.text, []byte("exit 2")) || bytes.Contains(f.text, []byte("exit(2)"))) {
+		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && containsAny(string(f.text), "exit 2", "exit(2)") {
 			p.Report(lint.Diagnostic{
 				Span:        f.command.SpanOf(f.Script),
 				Consequence: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
 				Remedy:      "remove the fallback",
 			})
-		} else if isGuard(f.command) && refusesWithOne(f.text) {
+		} else if isGuard(f.command) && refusesWithOne(string(f.text)) {
 			p.Report(lint.Diagnostic{
 				Span: f.command.SpanOf(f.Script), Severity: lint.Info,
 				Consequence: "this script seems to refuse with status 1, which lets " + f.command.Event.Blocks + " go ahead",
@@ -80,120 +67,161 @@ func checkBlocking(p *lint.Pass) {
 	}
 }
 
+// refusesWithOne guesses from a script's text, in any language, that it has no way to block but means to.
+func refusesWithOne(text string) bool {
+	return containsAny(text, "exit 1", "exit(1)") && !containsAny(text, "exit 2", "exit(2)", "exit $", `exit "$`, "return 2", "ecision") &&
+		containsAny(text, "blocked", "Blocked", "BLOCKED", "not allowed", "denied", "forbidden")
+}
+
 // hidesStatus reports whether a command ends in a fallback that always succeeds, and passes no status on before it.
 func hidesStatus(command string) bool {
 	before, fallback, _ := strings.Cut(command, "||")
 	return lint.IsAmong(fallback, "true", ":", "exit 0") && !strings.Contains(before, "exit") && !strings.Contains(before, "exec ")
 }
 
-func checkStatusTwo(p *lint.Pass, c *settings.Command, exit shell.Exit) {
-	d := lint.Diagnostic{Span: excerptSpan(c, exit.Excerpt)}
-	switch async := c.Hook.Handler.Get("async"); {
-	case c.Event.Name == "PermissionRequest":
+func judgeExit(s subject, exit *script.Step, runs []settings.Run) *lint.Diagnostic {
+	switch {
+	case exit.Kind != script.Exit || exit.Status <= 0:
+		return nil
+	case exit.Status == 2:
+		return s.judgeStatusTwo(exit, runs)
+	}
+	r := s.surely(runs, func(c *settings.Command) bool { return canBlock(c) && !failsClosed(c) })
+	if r == nil || !r.Last && strings.Contains(r.Node.Text, "exit") {
+		return nil
+	}
+	meant := s.intentOf(exit)
+	d := &lint.Diagnostic{
+		Span:        s.span(exit.Excerpt),
+		Consequence: "status " + strconv.Itoa(exit.Status) + " only reports an error and does not block " + r.Event.Blocks,
+		Remedy:      "exit with 2",
+	}
+	if s.inline != nil && strings.HasPrefix(exit.Text, "exit") {
+		d.Fixes = lint.UnsafeFix("Change to exit 2", rewrite(r.Node, exit.Start, exit.End, "exit 2"))
+	}
+	switch {
+	case meant == somethingElse, meant < refusal && s.mayRefuse():
+		return nil
+	case meant == refusal && r.Event.Guard:
+		d.Severity = lint.Error
+	case meant == perhapsRefusal && !r.Event.Guard && r.Event.Name != "UserPromptSubmit":
+		d.Severity = lint.Info // it is also how a Stop hook tells the user something
+	}
+	return d
+}
+
+// judgeEmptyThreat finds a guard that says that it blocks, and never fails or answers.
+func judgeEmptyThreat(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
+	words := wordsOf(step.Words)
+	if len(words) == 0 || !lint.IsAmong(words[0], "blocked", "denied") || step.Answers != nil || step.In == nil || s.mayRefuse() || slices.ContainsFunc(s.Steps, objects) {
+		return nil
+	}
+	if r := s.surely(runs, isGuard); r != nil && (s.ExitAfter(step) != nil || s.Steps[len(s.Steps)-1] == step) {
+		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "the hook says this but ends with status 0, so " + r.Event.Blocks + " goes ahead", Remedy: "exit with 2"}
+	}
+	return nil
+}
+
+func (s subject) judgeStatusTwo(exit *script.Step, runs []settings.Run) *lint.Diagnostic {
+	c := runs[0].Command
+	d, async := &lint.Diagnostic{Span: s.span(exit.Excerpt)}, c.Hook.Handler.Get("async")
+	switch {
+	case all(runs, func(r settings.Run) bool { return r.Event.Name == "PermissionRequest" }) && !anyAnswer(s.LastWords(exit)):
 		d.Consequence, d.Remedy = "PermissionRequest ignores status 2, so the prompt still appears", "refuse with a JSON decision, or move the hook to PreToolUse"
-	case c.Event.Blocks != "" && isOn(async) && !isOn(c.Hook.Handler.Get("asyncRewake")):
-		d.Span, d.Consequence, d.Remedy = async.Entry(), "a background hook cannot block, so "+c.Event.Blocks+" goes ahead despite `exit 2`", "remove `async`"
-		d.Fixes = lint.UnsafeFix("Remove async", lint.Removal(async))
+	case len(runs) == 1 && c.Event.Blocks != "" && isOn(async) && !isOn(c.Hook.Handler.Get("asyncRewake")):
+		d.Consequence, d.Remedy = "a background hook cannot block, so "+c.Event.Blocks+" goes ahead despite `exit 2`", "remove `async`"
+		if s.inline != nil {
+			d.Span, d.Fixes = async.Entry(), lint.UnsafeFix("Remove async", lint.Removal(async))
+		}
 	case canBlock(c) && exit.Swallowed:
 		d.Consequence, d.Remedy = "this ends only the subshell and `||` hides the status, so "+c.Event.Blocks+" goes ahead", "use `{ …; }` in place of `( … )`"
 	default:
-		return
+		return nil
 	}
-	p.Report(d)
+	return d
 }
 
-func checkOtherStatuses(p *lint.Pass, c *settings.Command) {
-	for _, exit := range c.Exits {
-		if exit.Status == 0 || exit.Setup {
-			continue
-		}
-		d := lint.Diagnostic{
-			Span:        excerptSpan(c, exit.Excerpt),
-			Consequence: display.Code(exit.Text) + " only reports an error and does not block " + c.Event.Blocks,
-			Remedy:      "use `exit 2`",
-			Fixes:       lint.UnsafeFix("Change to exit 2", rewrite(c.Node, exit.Start, exit.End, "exit 2")),
-		}
-		if !c.Event.Guard && c.Event.Name != "UserPromptSubmit" {
-			d.Severity = lint.Info // it is also how a Stop hook tells the user something
-		}
-		p.Report(d)
+// An intent is what the author means by a failing exit.
+type intent uint8
+
+const (
+	somethingElse intent = iota // a warning, a fault of the hook's own, or an answer in JSON
+	perhapsRefusal
+	complaint // about Claude's work
+	refusal
+)
+
+func (s subject) intentOf(exit *script.Step) intent {
+	prints := s.LastWords(exit)
+	if slices.ContainsFunc(prints, s.mayBeAnswer) || slices.ContainsFunc(exit.In.Chain(), func(b *script.Branch) bool { return b.Lacks(script.Setup) }) {
+		return somethingElse
 	}
+	var words string
+	for _, printed := range prints {
+		words += " " + strings.ToLower(printed.Words)
+	}
+	switch {
+	case containsAny(words, "non-block", "not block", "n't block", "not installed", "skipping", "usage:"):
+		return somethingElse
+	case containsAny(words, "block", "denied", "not allowed", "not permitted", "forbidden", "refus", "reject", "prohibited", "protected", "before finishing", "before stopping", "before you"):
+		return refusal
+	case exit.In.Lacks(script.Presence), exit.In == nil && len(s.Gates(exit)) == 0 && s.inline == nil,
+		containsAny(words, "warn", "⚠", "note:", "reminder", "not found", "json", "parse", "input", "unknown", "unexpected", "could not", "failed to", "is required"):
+		return somethingElse
+	case containsAny(words, "fix ", "must ", "fail"):
+		return complaint
+	}
+	return perhapsRefusal
 }
 
-// checkPrintedRefusals reports the shapes that hook/outcome/json-* shows to be ignored.
-func checkPrintedRefusals(p *lint.Pass, c *settings.Command) {
-	for _, printed := range c.Prints {
-		var output struct {
-			Decision, PermissionDecision string
-			HookSpecificOutput           struct{ HookEventName, PermissionDecision string }
-		}
-		if !strings.HasPrefix(printed.Text, "{") || json.Unmarshal([]byte(printed.Text), &output) != nil || output.Decision == "block" {
-			continue
-		}
-		specific := output.HookSpecificOutput
-		if specific.PermissionDecision != "" && specific.HookEventName != c.Event.Name || specific.PermissionDecision == "" && (output.PermissionDecision != "" || output.Decision == "deny") {
-			p.Report(lint.Diagnostic{
-				Span:        excerptSpan(c, printed.Excerpt),
-				Consequence: "Claude Code ignores a decision in this form",
-				Remedy:      "print `{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": …}}`",
-			})
-		}
-	}
+// mayRefuse reports whether the code has a way to block that may work.
+func (s subject) mayRefuse() bool {
+	return s.Borrows && s.inline == nil || slices.ContainsFunc(s.Steps, func(step *script.Step) bool {
+		return isStatusTwo(step) || step.Kind == script.Exit && step.Status == script.UnknownStatus || s.mayBeAnswer(step)
+	})
 }
 
-// refusesWithOne guesses from a script's text, in any language, that it has no way to block but means to.
-func refusesWithOne(script []byte) bool {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(script, []byte(word)) })
-	}
-	return has("exit 1", "exit(1)") && !has("exit 2", "exit(2)", "exit $", `exit "$`, "return 2", "ecision") &&
-		has("blocked", "Blocked", "BLOCKED", "not allowed", "denied", "forbidden")
+// mayBeAnswer reports whether a step may print a decision.
+func (s subject) mayBeAnswer(step *script.Step) bool {
+	return step.Kind == script.Print && !step.Stderr && (step.Words == "" || step.Words[0] == '{' || step.Answers != nil) && strings.Contains(s.Text, "ecision")
 }
 
-func checkReasons(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		if !canBlock(c) || len(c.Prints) == 0 || !slices.ContainsFunc(c.Exits, isStatusTwo) || strings.Contains(c.Node.Text, ">&2") ||
-			slices.ContainsFunc(c.Prints, func(printed shell.Print) bool { return printed.Stderr || strings.HasPrefix(printed.Text, "{") }) {
-			continue
-		}
-		p.Report(lint.Diagnostic{Span: excerptSpan(c, c.Prints[0].Excerpt), Consequence: "Claude does not see standard output when a hook blocks", Remedy: "add `>&2`"})
-	}
+func anyAnswer(prints []*script.Step) bool {
+	return slices.ContainsFunc(prints, func(step *script.Step) bool { return step.Answers != nil })
 }
 
-// realField returns the field of a tool event that people mean by one that it lacks, or "".
-func realField(name string) string {
-	switch name {
-	case "file_path", "command":
-		return "tool_input." + name
-	case "filePath", "file", "path":
-		return "tool_input.file_path"
-	case "input", "toolInput", "parameters", "params", "arguments", "args":
-		return "tool_input"
-	case "tool_output", "tool_result", "toolResponse", "output", "result":
-		return "tool_response"
-	case "toolName":
-		return "tool_name"
-	}
-	return ""
+// passesReason reports whether a hook's status 2 hands its standard error on.
+func passesReason(c *settings.Command) bool {
+	return canBlock(c) && c.Event.Name != "WorktreeCreate" || strings.HasPrefix(c.Event.Name, "PostToolUse") && !inBackground(c.Hook.Handler)
 }
 
-func checkInputFields(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		for _, filter := range c.Filters {
-			// A filter that also tries a real field is being careful, not wrong.
-			if c.Hook == nil || !c.Event.AboutTool() || !strings.HasPrefix(filter.Text, ".") || strings.Contains(filter.Text, " .tool_") {
-				continue
-			}
-			name := filter.Text[1 : 1+strings.IndexAny(filter.Text[1:]+" ", " .|/[?")]
-			if field := realField(name); field != "" {
-				start := filter.Start + strings.Index(c.Node.Text[filter.Start:], ".") + 1
-				p.Report(lint.Diagnostic{
-					Span:        excerptSpan(c, filter),
-					Consequence: "the event has no " + display.Code("."+name) + ", so `jq` finds nothing",
-					Remedy:      "use " + display.Code("."+field),
-					Fixes:       lint.UnsafeFix("Change to ."+field, rewrite(c.Node, start, start+len(name), field)),
-				})
+func judgeReason(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
+	if s.surely(runs, passesReason) == nil {
+		return nil
+	}
+	for _, answer := range step.Answers {
+		top, specific := answer.Object, answer.Object.Child("hookSpecificOutput")
+		unexplained := !step.Stderr && verdictOf(top) == "deny" && top.Lacks("reason") && specific.Lacks("permissionDecisionReason")
+		for _, key := range []string{"reason", "message", "permissionDecisionReason"} {
+			if unexplained && (top.Has(key) || specific.Has(key)) {
+				wanted := map[bool]string{true: "permissionDecisionReason", false: "reason"}[specific.Has("permissionDecision")]
+				return &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: "Claude is refused without being told this", Remedy: "put it in " + display.Code(wanted) + ", beside the decision"}
 			}
 		}
 	}
+	if step.Kind == script.Exit && step.Status == 1 && !s.mayRefuse() && s.intentOf(step) >= complaint &&
+		all(runs, func(r settings.Run) bool { return r.Last && r.Event.Name == "PostToolUse" }) {
+		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "with status 1 Claude is not told of this problem", Remedy: "print it on standard error and exit with 2"}
+	}
+	if !isStatusTwo(step) {
+		return nil
+	}
+	prints := s.LastWords(step)
+	if len(prints) == 0 || slices.ContainsFunc(prints, func(printed *script.Step) bool {
+		return printed.Stderr || printed.Answers == nil && s.mayBeAnswer(printed) || slices.ContainsFunc(printed.Answers, func(a script.Answer) bool { return mayDeny(a.Object) })
+	}) {
+		return nil
+	}
+	first := prints[max(0, slices.IndexFunc(prints, func(printed *script.Step) bool { return printed.Words != "" }))]
+	return &lint.Diagnostic{Span: s.span(first.Excerpt), Consequence: "with status 2 only standard error is passed on, so this reason is lost", Remedy: "print it there"}
 }

@@ -1,0 +1,137 @@
+package hooks
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
+	"settings-ls/analysis/settings"
+	"settings-ls/schema"
+)
+
+var hookAnswerIgnored = &lint.Check{
+	ID:       "hook-answer-ignored",
+	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
+	Summary:  "A hook prints JSON in a shape that Claude Code does not read.",
+	Why: "`additionalContext`, `updatedInput` and `permissionDecision` count only inside `hookSpecificOutput`, and that only with the right " +
+		"`hookEventName`. The top-level `decision` is `block` or `approve`; any other word voids the whole answer. The JSON must be all " +
+		"that is on standard output. An ignored refusal is reported as `hook-does-not-block`.",
+	Bad:       scriptExample("SessionStart", "", `echo '{"additionalContext": "Use pnpm"}'`),
+	Good:      scriptExample("SessionStart", "", `echo '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Use pnpm"}}'`),
+	InScripts: true,
+	Run: eachStep(func(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
+		return s.judgeAnswers(step, runs, false)
+	}),
+}
+
+const specificOutput = "hookSpecificOutput"
+
+// verdictOf returns "deny" or "allow" if an answer has a valid word for it in a valid place.
+func verdictOf(answer script.Object) string {
+	specific := answer.Child(specificOutput)
+	older := map[string]string{"block": "deny", "approve": "allow"}[answer.Str("decision")]
+	return cmp.Or(specific.Str("permissionDecision"), specific.Child("decision").Str("behavior"), older)
+}
+
+// mayDeny reports whether an answer is a valid refusal, or has a computed part that may make it one.
+func mayDeny(answer script.Object) bool {
+	isComputed := func(o script.Object, key string) bool { return o != nil && !o.Lacks(key) && o[key] == nil }
+	return verdictOf(answer) == "deny" || isComputed(answer, "decision") || isComputed(answer, specificOutput) || isComputed(answer.Child(specificOutput), "permissionDecision")
+}
+
+// refusingKey returns the member by which an answer of any shape means to refuse, or "".
+func refusingKey(answer script.Object) string {
+	for _, key := range slices.Sorted(maps.Keys(answer)) {
+		switch value := answer[key]; {
+		case lint.IsOneOf(key, "decision permissionDecision permission_decision permission behavior action result") && lint.IsAmong(answer.Str(key), "deny", "block", "reject", "blocked", "denied"),
+			value == true && lint.IsOneOf(key, "block blocked deny"), value == false && lint.IsOneOf(key, "allow allowed approve approved"):
+			return key
+		case lint.IsOneOf(key, "decision "+specificOutput) && refusingKey(answer.Child(key)) != "":
+			return refusingKey(answer.Child(key))
+		}
+	}
+	return ""
+}
+
+// judgeAnswers reports either the ignored refusals that a step prints, or its other ignored answers.
+func (s subject) judgeAnswers(step *script.Step, runs []settings.Run, refusals bool) *lint.Diagnostic {
+	for _, answer := range step.Answers {
+		refuses := refusingKey(answer.Object) != ""
+		if exit := s.ExitAfter(step); refuses != refusals || exit != nil && isStatusTwo(exit) && runs[0].Event.Name != "PermissionRequest" {
+			continue
+		}
+		var key, fault, remedy string
+		if !all(runs, func(r settings.Run) bool {
+			if key, fault, remedy = flawOf(answer.Object, r.Event); fault == "" && (refuses || answer.Object.Has(specificOutput)) {
+				key, fault, remedy = s.flawAround(step, refuses)
+			}
+			return fault != "" && (!step.Stderr || refuses)
+		}) {
+			continue
+		}
+		d := &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: fault + ", so Claude Code ignores it", Remedy: remedy}
+		if refuses && isGuard(runs[0].Command) {
+			d.Severity, d.Consequence = lint.Error, fault+", so "+runs[0].Event.Blocks+" goes ahead"
+		}
+		return d
+	}
+	return nil
+}
+
+// flawAround finds what keeps a well-formed answer from being read.
+func (s subject) flawAround(step *script.Step, refuses bool) (key, fault, remedy string) {
+	if step.Stderr {
+		return "{", "this answer is on standard error", "print it on standard output"
+	}
+	if refuses && slices.ContainsFunc(s.Before(step), func(earlier *script.Step) bool {
+		return earlier.Kind == script.Print && !earlier.Stderr && earlier.In.Holds(step.In) && earlier.Words != "" && earlier.Words[0] != '{' && earlier.Answers == nil
+	}) {
+		return "{", "other text comes before this answer on standard output", "print that text on standard error"
+	}
+	return "", "", ""
+}
+
+// flawOf returns the first member of an answer that an event does not read as it is meant.
+func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy string) {
+	if event.Answer == nil {
+		return "", "", ""
+	}
+	specific, decision := answer.Child(specificOutput), answer.Str("decision")
+	wrapped := func(members string) string {
+		return `{"` + specificOutput + `": {"hookEventName": "` + event.Name + `", ` + members + `}}`
+	}
+	decide := "print `{\"decision\": \"block\", \"reason\": …}` to refuse, and no decision otherwise"
+	switch event.Name {
+	case "PreToolUse":
+		decide = "print `" + wrapped(`"permissionDecision": "deny"`) + "` to refuse, and no decision otherwise"
+	case "PermissionRequest":
+		decide = "print `" + wrapped(`"decision": {"behavior": …}`) + "`"
+	case "SessionStart", "SubagentStart":
+		decide = "leave it out: " + event.Name + " takes no decision"
+	}
+	reads := func(key string) bool { return slices.Contains(event.Answer, key) }
+	for _, key := range event.Answer {
+		if answer.Has(key) && specific.Lacks(key) && answer.Lacks(specificOutput) == (specific == nil) && (key != "permissionDecisionReason" || answer.Lacks("decision")) {
+			return key, display.Code(key) + " is outside `" + specificOutput + "`", "print `" + wrapped(`"`+key+`": …`) + "`"
+		}
+	}
+	switch named, word := specific.Str("hookEventName"), specific.Str("permissionDecision"); {
+	case decision != "" && decision != "block" && decision != "approve":
+		return "decision", display.Code(decision) + " is no value of `decision`", decide
+	case specific != nil && (specific.Lacks("hookEventName") || named != "" && named != event.Name):
+		return specificOutput, "this answer lacks `\"hookEventName\": \"" + event.Name + "\"`", "put that in `" + specificOutput + "`"
+	case word != "" && reads("permissionDecision") && !lint.IsOneOf(word, "allow deny ask defer"):
+		return "permissionDecision", display.Code(word) + " is no value of `permissionDecision`", "use `deny`, `ask` or `allow`"
+	case reads("decision") && (specific.Has("permissionDecision") && specific.Lacks("decision") || specific.Str("decision") != ""):
+		return specificOutput, event.Name + " takes no decision in this form", decide
+	}
+	works := answer["continue"] == false || decision == "block" || reads("permissionDecision") && !specific.Lacks("permissionDecision") || reads("decision") && specific.Has("decision")
+	if key := refusingKey(answer); key != "" && !works && !answer.IsOpen() {
+		return key, event.Name + " takes no refusal in this form", decide
+	}
+	return "", "", ""
+}

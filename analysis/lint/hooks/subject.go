@@ -1,0 +1,129 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/hook"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/shell"
+	"settings-ls/analysis/source"
+	"settings-ls/schema"
+)
+
+// A subject is code to judge: a command in the checked file, or the checked script.
+type subject struct {
+	*script.Code
+	// runs are the commands that run it. Only an inline one can be other than a hook's.
+	runs []settings.Run
+	// Either inline or file is set.
+	inline *settings.Command
+	file   *source.File
+}
+
+func subjectsOf(p *lint.Pass) (subjects []subject) {
+	if p.Script != nil {
+		runs := slices.DeleteFunc(slices.Clone(p.Script.Runs), func(r settings.Run) bool { return r.Diverted })
+		if code := script.Parse(p.File.Path, p.Script.Runs[0].Interpreter, p.File.Text); code != nil && len(runs) > 0 {
+			subjects = append(subjects, subject{Code: code, runs: runs, file: p.File})
+		}
+		return subjects
+	}
+	for _, c := range lint.Memo(p, lint.CommandsOf) {
+		if code := script.OfShell(c.Node.Text, c.Outline); code != nil {
+			subjects = append(subjects, subject{Code: code, runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
+		}
+	}
+	return subjects
+}
+
+// eachStep makes a check of a function that judges one step of a hook, for the runs that can reach it.
+func eachStep(judge func(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic) func(*lint.Pass) {
+	return func(p *lint.Pass) {
+		for _, s := range lint.Memo(p, subjectsOf) {
+			for _, step := range s.Steps {
+				if runs := s.reaching(step.In); len(runs) > 0 {
+					if d := judge(s, step, runs); d != nil {
+						p.Report(*d)
+					}
+				}
+			}
+		}
+	}
+}
+
+// reaching returns the hooks that can get into a branch, going by the events that its conditions name.
+func (s subject) reaching(in *script.Branch) []settings.Run {
+	return slices.DeleteFunc(slices.Clone(s.runs), func(r settings.Run) bool {
+		return r.Hook == nil || slices.ContainsFunc(in.Chain(), func(b *script.Branch) bool {
+			named := eventsNamed(b.Test)
+			return len(named) > 0 && slices.Contains(named, r.Event.Name) == b.Negated
+		})
+	})
+}
+
+func eventsNamed(test string) []string {
+	return slices.DeleteFunc(wordsOf(test), func(word string) bool { return word[0] > 'Z' || !slices.Contains(schema.EventNames(), word) })
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') })
+}
+
+// dispatches reports whether the code may do different things for different events.
+func (s subject) dispatches() bool {
+	return strings.Contains(s.Text, "hook_event_name") || slices.ContainsFunc(s.runs, func(r settings.Run) bool { return r.Argued })
+}
+
+// surely returns a run that fits and that surely gets to a step which these runs can reach, or nil.
+func (s subject) surely(runs []settings.Run, fits func(*settings.Command) bool) *settings.Run {
+	i := slices.IndexFunc(runs, func(r settings.Run) bool { return fits(r.Command) })
+	if i < 0 || s.dispatches() && !all(runs, func(r settings.Run) bool { return fits(r.Command) }) {
+		return nil
+	}
+	return &runs[i]
+}
+
+func (s subject) span(e shell.Excerpt) source.Span {
+	if s.inline != nil {
+		return excerptSpan(s.inline, e)
+	}
+	return s.file.Span(e.Start, e.End)
+}
+
+// spanOf narrows an excerpt to a word in it, if that is written there.
+func (s subject) spanOf(e shell.Excerpt, word string) source.Span {
+	if i := strings.Index(s.Text[e.Start:e.End], word); i >= 0 {
+		e.Start, e.End = e.Start+i, e.Start+i+len(word)
+	}
+	return s.span(e)
+}
+
+// toolsOf returns the tools that a hook's matcher lists, or nil if it can match others too.
+func toolsOf(c *settings.Command) (tools []*schema.Tool) {
+	for _, branch := range hook.ParseMatcher(c.Hook.Group.Get("matcher").Str(), c.Event).Branches {
+		tool := schema.LookupTool(branch.Text)
+		if tool == nil {
+			return nil
+		}
+		tools = append(tools, tool)
+	}
+	return tools
+}
+
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// scriptExample is a project with one hook, which runs a shell script.
+func scriptExample(event, matcher string, lines ...string) lint.Example {
+	example := hookExample(event, matcher, quotedProjectDir+"/.claude/hooks/hook.sh")
+	example.Files = []lint.ExampleFile{{Path: "/repo/.claude/hooks/hook.sh", Text: "#!/bin/sh\n" + strings.Join(lines, "\n") + "\n"}}
+	return example
+}

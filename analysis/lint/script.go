@@ -1,0 +1,21 @@
+package lint
+
+import (
+	"slices"
+
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/settings"
+)
+
+// CheckScript runs the checks on a hook's script.
+func (s Suite) CheckScript(p *project.Project, script *settings.HookScript) Result {
+	pass := &Pass{Snapshot: p.Snapshot, Script: script, File: script.File, Project: p, Suite: s, memos: &memos{byType: map[any]any{}}}
+	for _, check := range s {
+		if pass.Check = check; check.InScripts {
+			check.Run(pass)
+		}
+	}
+	slices.SortStableFunc(pass.found, func(a, b Diagnostic) int { return a.Span.Start - b.Span.Start })
+	found := slices.CompactFunc(pass.found, func(a, b Diagnostic) bool { return a.Span.Start == b.Span.Start })
+	return apply(p.Config.Governing(script.Runs[0].Document), found, nil)
+}

@@ -1,0 +1,55 @@
+package script
+
+import (
+	"strings"
+	"testing"
+)
+
+var seeds = map[string]string{
+	"sh":     "set -e\nf() { echo \"$1\" >&2; return 1; }\nx=$(cat)\ncase $(jq -r '.a.b // .c' <<<\"$x\") in a) f no ;; *) cat <<E\n{\"a\": {\"b\": \"$x\"}}\nE\nesac\nbash -c 'exit 2'",
+	"python": "import sys\ndef f(a, b=1):\n  if not a: return 1\n  print(json.dumps({'a': {**a}}), f'{a!r}{{')\ntry: x = json.load(sys.stdin).get('a', {})['b']\nexcept E: raise SystemExit('no')\nsys.exit(f(x))",
+	"node":   "const { a: { b } } = JSON.parse(read(process.stdin))\nconst f = async (x) => { switch (x) { case 1: return `${x}`; default: process.exit(1) } }\nif (/[/]/.test(b)) f(1); else for (const y of b) f(y).catch(e => e)",
+}
+
+func FuzzParse(f *testing.F) {
+	for interpreter, text := range seeds {
+		if code := Parse("", interpreter, text); code == nil || len(code.Steps) == 0 || len(code.Reads) == 0 {
+			f.Fatalf("the %s seed is not understood", interpreter)
+		}
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for interpreter := range seeds {
+			code := Parse("", interpreter, text)
+			if code == nil {
+				continue
+			}
+			for _, step := range code.Steps {
+				code.LastWords(step)
+				if step.Start < 0 || step.Start > step.End || step.End > len(text) {
+					t.Errorf("%s: a step is at %d to %d", interpreter, step.Start, step.End)
+				}
+			}
+		}
+	})
+}
+
+func TestHostileScriptsArePassedOver(t *testing.T) {
+	doubling := "f0() { :; }\n"
+	for i := range 40 {
+		doubling += "f" + strings.Repeat("0", i+2) + "() { f" + strings.Repeat("0", i+1) + "; f" + strings.Repeat("0", i+1) + "; }\n"
+	}
+	for name, test := range map[string]struct{ interpreter, text string }{
+		"large":          {"sh", strings.Repeat("exit 1\n", MaxSize)},
+		"binary":         {"sh", "exit 1\x00"},
+		"deep shell":     {"sh", strings.Repeat("{ ", 5000) + "exit 1" + strings.Repeat("; }", 5000)},
+		"doubling calls": {"sh", doubling + "f" + strings.Repeat("0", 41)},
+		"deep brackets":  {"python", strings.Repeat("(", 30000) + strings.Repeat(")", 30000)},
+		"deep templates": {"node", strings.Repeat("`${", 20000)},
+		"other language": {"ruby", "exit 1"},
+	} {
+		if Parse("", test.interpreter, test.text) != nil {
+			t.Errorf("%s: it is analysed", name)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/script"
+	"settings-ls/analysis/shell"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+// A HookScript is a file that hooks in force run.
+type HookScript struct {
+	File *source.File
+	Runs []Run
+	// RealPath is its path without links.
+	RealPath string
+}
+
+// A Run is a command, and its call of a script.
+type Run struct {
+	*Command
+	shell.Script
+}
+
+// HookScripts reads the scripts that the hooks in force run, each once. Those
+// that are too large to judge are left out, as are those outside an isolated project.
+func (s *Snapshot) HookScripts() (scripts []*HookScript) {
+	for _, d := range s.Documents {
+		if len(d.Hooks) == 0 {
+			continue
+		}
+		for _, c := range d.Commands() {
+			for _, call := range c.Scripts {
+				path := s.ScriptPath(c, call)
+				if c.Hook == nil || path == "" || !s.StatusOf(c.Hook.Handler).InForce() || s.Isolated && !s.OS.Within(path, s.Dir) {
+					continue
+				}
+				realPath := vfs.RealPath(s.FS, path)
+				if i := slices.IndexFunc(scripts, func(known *HookScript) bool { return known.RealPath == realPath }); i >= 0 {
+					scripts[i].Runs = append(scripts[i].Runs, Run{c, call})
+				} else if text, ok := s.scriptText(path); ok && (call.Interpreter != "" || strings.HasPrefix(text, "#!") || s.OS.Ext(path) == ".sh") {
+					scripts = append(scripts, &HookScript{source.NewFile(path, text), []Run{{c, call}}, realPath})
+				}
+			}
+		}
+	}
+	return scripts
+}
+
+func (s *Snapshot) scriptText(path string) (string, bool) {
+	info, err := vfs.Stat(s.FS, path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > script.MaxSize {
+		return "", false
+	}
+	data, err := s.FS.ReadFile(path)
+	text, _ := source.Decode(data)
+	return text, err == nil
+}
