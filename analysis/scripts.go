@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
@@ -28,49 +29,55 @@ func (w *Workspace) IsScript(path string) bool {
 	return bytes.HasPrefix(data, []byte("#!"))
 }
 
-// openScript returns the view of a file that a hook runs in a project above it, or in the start folder.
+// openScript returns the view of a file that a hook runs.
 func (w *Workspace) openScript(path string) *View {
 	if !w.IsScript(path) {
 		return nil
 	}
 	realPath := vfs.RealPath(w.Env.FS, path)
-	for _, view := range w.scriptsOf(append(w.projectsAbove(filepath.Dir(path)), w.Env.Dir)) {
-		if view.Script.RealPath == realPath {
-			view.Script.File = source.NewFile(path, view.Script.File.Text)
-			return view
+	for _, env := range append(w.placesAbove(path), w.Env) {
+		for _, view := range scriptViews(w.project(env, w.configAt(env.Dir))) {
+			if view.Script.RealPath == realPath {
+				view.Script.File = source.NewFile(path, view.Script.File.Text)
+				return view
+			}
 		}
 	}
 	return nil
 }
 
-// ScriptsUnder returns the scripts in a folder that hooks run: those of a project above it, or of one that has any of the files found in it.
-func (w *Workspace) ScriptsUnder(dir string, found []string) []*View {
-	projects := w.projectsAbove(dir)
-	for _, path := range found {
-		for folder := filepath.Dir(path); len(folder) > len(dir); folder = filepath.Dir(folder) {
-			if filepath.Base(folder) == settings.FolderName {
-				projects = append(projects, filepath.Dir(folder))
-			}
+// ScriptsUnder returns the scripts in a folder that hooks run: in the project of any of the views found there, or in one above it.
+func (w *Workspace) ScriptsUnder(dir string, found []*View) (views []*View) {
+	seen := map[site]bool{}
+	isNew := func(env settings.Env) bool {
+		key := site{env.Dir, env.ManagedDir, env.Visit}
+		defer func() { seen[key] = true }()
+		return !seen[key]
+	}
+	for _, view := range slices.Backward(found) { // the last have read their neighbours
+		if view.Stray == "" && isNew(view.Snapshot.Env) {
+			views = append(views, scriptViews(view.Project)...)
 		}
 	}
-	return slices.DeleteFunc(w.scriptsOf(slices.Compact(projects)), func(view *View) bool { return !vfs.Within(view.Path(), dir) })
-}
-
-// projectsAbove lists dir and the folders above it that have a .claude, nearest first.
-func (w *Workspace) projectsAbove(dir string) (projects []string) {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if vfs.IsDir(w.Env.FS, filepath.Join(dir, settings.FolderName)) {
-			projects = append(projects, dir)
+	for _, env := range w.placesAbove(dir) {
+		if isNew(env) {
+			views = append(views, scriptViews(w.project(env, w.configAt(env.Dir)))...)
 		}
 	}
-	return projects
-}
-
-func (w *Workspace) scriptsOf(projects []string) (views []*View) {
-	for _, dir := range projects {
-		env := w.Env
-		env.Dir = dir
-		views = append(views, scriptViews(w.project(env, w.configAt(dir)))...)
-	}
+	views = slices.DeleteFunc(views, func(view *View) bool { return !vfs.Within(view.Path(), dir) })
+	slices.SortStableFunc(views, func(a, b *View) int { return strings.Compare(a.Path(), b.Path()) })
 	return views
+}
+
+// placesAbove lists the plugin and the projects that a path lies in, nearest first.
+func (w *Workspace) placesAbove(path string) (places []settings.Env) {
+	if env, located := settings.LocateNeighbours(w.Env, path); located {
+		places = append(places, env)
+	}
+	for env := w.Env; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if env.Dir = path; vfs.IsDir(env.FS, filepath.Join(path, settings.FolderName)) {
+			places = append(places, env)
+		}
+	}
+	return places
 }

@@ -5,6 +5,7 @@ package analysis
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/config"
@@ -84,7 +85,7 @@ func (w *Workspace) Views() []*View {
 			views = append(views, &View{Project: project, Document: doc})
 		}
 	}
-	views = append(views, scriptViews(project)...)
+	views = append(views, slices.DeleteFunc(scriptViews(project), func(v *View) bool { return v.Script.Runs[0].Document.InPlugin() })...)
 	for _, file := range project.Config.Files() {
 		if view := w.openConfig(file.Path()); view != nil {
 			views = append(views, view)

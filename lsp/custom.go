@@ -59,7 +59,10 @@ func (s *server) viewAt(path string) *analysis.View {
 	if path == "" {
 		return nil
 	}
-	return s.files.workspaceFor(path).Open(path)
+	if view := s.files.workspaceFor(path).Open(path); view != nil && view.Script == nil {
+		return view
+	}
+	return nil
 }
 
 // snapshotAt returns the settings that apply with a settings file, in a folder,

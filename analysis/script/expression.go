@@ -25,6 +25,8 @@ func (p *program) evaluate(tokens []token) value {
 		}
 		v, length := p.operand(tokens[i:])
 		switch next := at(tokens, length); {
+		case at(tokens, i-1).is("?"):
+			result.field = v.field
 		case i > 0:
 			result.unparsed = result.unparsed || v.unparsed
 		case length == len(tokens):

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -127,6 +128,9 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 		strings.Contains(w.excerpt(call.Args[0]).Text, "/") || containsAny(program, hole, "python", "node", "sh", "uv", "npx", "bun", "perl", "ruby", "curl") {
 		w.input()
 	}
+	if python := strings.HasPrefix(program, "python"); (python || program == "node") && len(args) == 2 && w.stdin.field != nil {
+		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python))
+	}
 	var line strings.Builder
 	for _, arg := range args {
 		line.WriteString(strings.ReplaceAll(arg.text, " ", "_") + " ")
@@ -139,6 +143,19 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 		w.add(Step{Excerpt: whole, Kind: Run})
 	} else if w.stdout == 2 {
 		w.print(whole, unknown, true)
+	}
+}
+
+// embedded records what the code of python -c or node -e reads.
+func (w *shellWalker) embedded(word *syntax.Word, code *Code) {
+	if code == nil {
+		return
+	}
+	where := w.excerpt(word)
+	for _, read := range code.Reads {
+		if !slices.Contains(read.Path, "_") {
+			w.Reads = append(w.Reads, Read{where, slices.Concat(w.stdin.field, read.Path), w.in, cmp.Or(w.use, read.Use)})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,14 +28,15 @@ type Run struct {
 // HookScripts reads the scripts that the hooks in force run, each once. Those
 // that are too large to judge are left out, as are those outside an isolated project.
 func (s *Snapshot) HookScripts() (scripts []*HookScript) {
-	for _, d := range s.Documents {
-		if len(d.Hooks) == 0 {
+	for _, d := range slices.Concat(s.Documents, s.Neighbours()) {
+		if len(d.Hooks) == 0 || d.Kind != SettingsKind && s.AbsenceOf(d).Reason != Present {
 			continue
 		}
+		inForce := s.HooksOf(d)
 		for _, c := range d.Commands() {
 			for _, call := range c.Scripts {
 				path := s.ScriptPath(c, call)
-				if c.Hook == nil || path == "" || !s.StatusOf(c.Hook.Handler).InForce() || s.Isolated && !s.OS.Within(path, s.Dir) {
+				if path == "" || !slices.Contains(inForce, c.Hook) || s.Isolated && !s.OS.Within(path, s.Dir) && !s.OS.Within(path, cmp.Or(d.PluginRoot(), s.Dir)) {
 					continue
 				}
 				realPath := vfs.RealPath(s.FS, path)

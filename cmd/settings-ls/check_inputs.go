@@ -116,13 +116,14 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 	case info.IsDir():
 		finder := &analysis.Finder{Workspace: workspace, Skip: a.git.Add}
 		found, err := a.find(finder, path)
+		var views []*analysis.View
 		for _, path := range found {
-			list.add(open(path), false)
+			if view := open(path); view != nil {
+				views = append(views, view)
+			}
 		}
-		for _, view := range finder.Neighbours(list.neighbours) {
-			list.add(view, false)
-		}
-		for _, view := range workspace.ScriptsUnder(path, found) {
+		views = append(views, finder.Neighbours(list.neighbours)...)
+		for _, view := range append(views, workspace.ScriptsUnder(path, views)...) {
 			list.add(view, false)
 		}
 		return err

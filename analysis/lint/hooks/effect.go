@@ -152,7 +152,9 @@ func judgeLaunch(s subject, step *script.Step, runs []settings.Run) *lint.Diagno
 		ignored = "active" // it is false in the new session
 	}
 	r := s.surely(runs, func(c *settings.Command) bool {
-		return lint.IsOneOf(c.Event.Name, "UserPromptSubmit Stop SessionStart SessionEnd") && (c.Event.Matches == "" || lint.IsAmong(c.Hook.Group.Get("matcher").Str(), "", "*", "startup"))
+		inEverySession := c.Document.Kind != settings.SkillKind && c.Document.Kind != settings.CommandKind && c.Document.Kind != settings.AgentKind && c.Document.Layer != settings.Flag
+		return inEverySession && lint.IsOneOf(c.Event.Name, "UserPromptSubmit Stop SessionStart SessionEnd") &&
+			(c.Event.Matches == "" || lint.IsAmong(c.Hook.Group.Get("matcher").Str(), "", "*", "startup"))
 	})
 	if r == nil || !s.isCertain(step, script.Presence, ignored) {
 		return nil
