@@ -15,7 +15,7 @@ type Answer struct {
 	In *Branch
 }
 
-// An Object's values are strings, booleans, objects, or nil for anything else and for what is computed.
+// An Object holds strings, booleans, objects, and nil for anything else and for what is computed.
 type Object map[string]any
 
 // more is the key that marks an object which may have further members.

@@ -16,7 +16,7 @@ const (
 	MaxSize  = 64 << 10
 	maxDepth = 100
 	maxWork  = 50_000 // statements; a function's count at every call
-	maxSteps = 2000
+	maxSteps = 1000
 )
 
 // Code is what is known about a command or a script.

@@ -3,6 +3,8 @@ package script
 import (
 	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // A Branch is code that does not always run.
@@ -16,6 +18,8 @@ type Branch struct {
 	Otherwise bool
 	// Asks is what the test is about.
 	Asks Question
+	// Events are the hook events that the test names.
+	Events []string
 
 	exits bool
 }
@@ -35,7 +39,7 @@ var onError = Branch{Asks: Setup, Negated: true}
 
 // branchOn classifies a condition in any of the languages by its words.
 func branchOn(test string) Branch {
-	branch := Branch{Test: test, Asks: Setup}
+	branch := Branch{Test: test, Asks: Setup, Events: eventsNamed(test)}
 	for _, joint := range []string{"&&", " or ", " and ", " -o "} {
 		test = strings.ReplaceAll(test, joint, "||")
 	}
@@ -44,6 +48,15 @@ func branchOn(test string) Branch {
 		branch.Asks, branch.Negated = min(branch.Asks, asks), branch.Negated || negated
 	}
 	return branch
+}
+
+func eventsNamed(test string) (events []string) {
+	for word := range strings.FieldsFuncSeq(test, func(c rune) bool { return c < 0x80 && !isNameByte(byte(c)) }) {
+		if slices.Contains(schema.EventNames(), word) {
+			events = append(events, word)
+		}
+	}
+	return events
 }
 
 func classify(test string) (asks Question, negated bool) {

@@ -93,8 +93,10 @@ func (p *program) statement(s statement) (branch Branch) {
 			break
 		}
 		branch = branchOn(head.Text)
-		if tested := at(s.head, len(s.head)-1); len(s.head) <= 2 && (p.lookup(tested.Text).field != nil || p.lookup(tested.Text).unparsed) {
+		if tested := p.lookup(at(s.head, len(s.head)-1).Text); len(s.head) <= 2 && len(tested.field) > 0 {
 			branch.Asks = Presence
+		} else if len(s.head) <= 2 && (tested.field != nil || tested.unparsed) {
+			branch.Asks = Setup
 		} else if s.keyword == "case" && (head.Text == "" || head.Text == "_") {
 			branch = branch.otherwise()
 		}

@@ -139,7 +139,7 @@ func (w *shellWalker) command(stmt *syntax.Stmt) value {
 			for _, pattern := range item.Patterns {
 				branch.Test += " " + w.excerpt(pattern).Text
 			}
-			if strings.HasSuffix(branch.Test, " *") {
+			if branch.Events = eventsNamed(branch.Test); strings.HasSuffix(branch.Test, " *") {
 				branch = branch.otherwise()
 			}
 			w.within(branch, func() { w.list(item.Stmts) })

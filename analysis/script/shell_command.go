@@ -43,7 +43,8 @@ func (w *shellWalker) simple(stmt *syntax.Stmt, call *syntax.CallExpr) value {
 		step := Step{Excerpt: whole, Swallowed: w.hidden}
 		if program == "return" {
 			step.Kind = Return
-		} else if program == "false" {
+		}
+		if program == "false" {
 			first.text = "1"
 		}
 		if !w.subshell && (program != "false" || decides) {
@@ -124,12 +125,11 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 			return
 		}
 	}
-	if len(args) <= 2 && slices.Contains([]string{"grep", "sed", "awk", "head", "tr", "dd", "xargs"}, program) ||
+	if python := strings.HasPrefix(program, "python"); (python || program == "node") && len(args) == 2 && slices.Contains([]string{"-c", "-e", "-p"}, args[0].text) && w.stdin.field != nil {
+		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python))
+	} else if len(args) <= 2 && slices.Contains([]string{"grep", "sed", "awk", "head", "tr", "dd", "xargs"}, program) ||
 		strings.Contains(w.excerpt(call.Args[0]).Text, "/") || containsAny(program, hole, "python", "node", "sh", "uv", "npx", "bun", "perl", "ruby", "curl") {
 		w.input()
-	}
-	if python := strings.HasPrefix(program, "python"); (python || program == "node") && len(args) == 2 && w.stdin.field != nil {
-		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python))
 	}
 	var line strings.Builder
 	for _, arg := range args {
@@ -146,16 +146,32 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 	}
 }
 
-// embedded records what the code of python -c or node -e reads.
+// embedded adds what the code of python -c or node -e does, as if all of it were at word.
 func (w *shellWalker) embedded(word *syntax.Word, code *Code) {
-	if code == nil {
+	if w.ReadsInput = w.ReadsInput || code == nil || code.ReadsInput; code == nil {
 		return
 	}
-	where := w.excerpt(word)
+	where, outer, offset := w.excerpt(word), w.in, len(w.Steps)
 	for _, read := range code.Reads {
 		if !slices.Contains(read.Path, "_") {
-			w.Reads = append(w.Reads, Read{where, slices.Concat(w.stdin.field, read.Path), w.in, cmp.Or(w.use, read.Use)})
+			w.Reads = append(w.Reads, Read{where, slices.Concat(w.stdin.field, read.Path), outer, cmp.Or(w.use, read.Use)})
 		}
+	}
+	for _, use := range code.Variables {
+		if _, set := w.variables[use.Text]; !set {
+			use.Start, use.End = where.Start, where.End
+			w.Variables = append(slices.Clip(w.Variables), use)
+		}
+	}
+	if outer != nil || !w.last || w.stdout != 1 {
+		return
+	}
+	for _, step := range code.Steps {
+		for i := range step.Answers {
+			step.Answers[i].Excerpt = where
+		}
+		step.Excerpt, step.index, step.until = where, step.index+offset, step.until+offset
+		w.Steps = append(w.Steps, step)
 	}
 }
 

@@ -37,10 +37,13 @@ func verdictOf(answer script.Object) string {
 	return cmp.Or(specific.Str("permissionDecision"), specific.Child("decision").Str("behavior"), older)
 }
 
-// mayDeny reports whether an answer is a valid refusal, or has a computed part that may make it one.
-func mayDeny(answer script.Object) bool {
-	isComputed := func(o script.Object, key string) bool { return o != nil && !o.Lacks(key) && o[key] == nil }
-	return verdictOf(answer) == "deny" || isComputed(answer, "decision") || isComputed(answer, specificOutput) || isComputed(answer.Child(specificOutput), "permissionDecision")
+// mayExplain reports whether an answer is read for a reason, or has a computed part that may be.
+func mayExplain(answer script.Object, event *schema.Event) bool {
+	specific := answer.Child(specificOutput)
+	isComputed := func(o script.Object, key string) bool { return !o.Lacks(key) && o[key] == nil }
+	_, fault, _ := flawOf(answer, event)
+	return fault == "" && (verdictOf(answer) == "deny" || answer["continue"] == false || specific.Has("additionalContext") ||
+		isComputed(answer, "decision") || isComputed(answer, specificOutput) || isComputed(specific, "permissionDecision"))
 }
 
 // refusingKey returns the member by which an answer of any shape means to refuse, or "".
@@ -114,11 +117,6 @@ func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy strin
 		decide = "leave it out: " + event.Name + " takes no decision"
 	}
 	reads := func(key string) bool { return slices.Contains(event.Answer, key) }
-	for _, key := range event.Answer {
-		if answer.Has(key) && specific.Lacks(key) && answer.Lacks(specificOutput) == (specific == nil) && (key != "permissionDecisionReason" || answer.Lacks("decision")) {
-			return key, display.Code(key) + " is outside `" + specificOutput + "`", "print `" + wrapped(`"`+key+`": …`) + "`"
-		}
-	}
 	switch named, word := specific.Str("hookEventName"), specific.Str("permissionDecision"); {
 	case decision != "" && decision != "block" && decision != "approve":
 		return "decision", display.Code(decision) + " is no value of `decision`", decide
@@ -129,9 +127,18 @@ func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy strin
 	case reads("decision") && (specific.Has("permissionDecision") && specific.Lacks("decision") || specific.Str("decision") != ""):
 		return specificOutput, event.Name + " takes no decision in this form", decide
 	}
-	works := answer["continue"] == false || decision == "block" || reads("permissionDecision") && !specific.Lacks("permissionDecision") || reads("decision") && specific.Has("decision")
-	if key := refusingKey(answer); key != "" && !works && !answer.IsOpen() {
-		return key, event.Name + " takes no refusal in this form", decide
+	refusing := refusingKey(answer)
+	if refusing != "" && (answer["continue"] == false || !reads("decision") && decision == "block" ||
+		reads("permissionDecision") && !specific.Lacks("permissionDecision") || reads("decision") && specific.Has("decision")) {
+		return "", "", "" // the refusal holds
+	}
+	for _, key := range event.Answer {
+		if answer.Has(key) && specific.Lacks(key) && answer.Lacks(specificOutput) == (specific == nil) && (refusing == "" || lint.IsOneOf(key, "permissionDecision decision")) {
+			return key, display.Code(key) + " is outside `" + specificOutput + "`", "print `" + wrapped(`"`+key+`": …`) + "`"
+		}
+	}
+	if refusing != "" && !answer.IsOpen() {
+		return refusing, event.Name + " takes no refusal in this form", decide
 	}
 	return "", "", ""
 }

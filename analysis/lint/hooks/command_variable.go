@@ -191,15 +191,11 @@ func assumption(c *settings.Command, name string) (consequence, remedy, replacem
 
 // isEmpty reports whether a use of a variable gets nothing from a run, and the code has no other way to the same value.
 func (s subject) isEmpty(p *lint.Pass, c *settings.Command, use shell.VariableUse) bool {
-	if s.inline != nil {
-		return isUnset(p, c, use)
-	}
 	if _, filter := insteadOf(use.Text); filter != "" {
 		readsInstead := slices.ContainsFunc(s.Reads, func(read script.Read) bool { return strings.HasPrefix(dotted(read.Path), filter) })
-		tested := containsAny(strings.NewReplacer(`"`, "", "{", "").Replace(s.Text), "-n $"+use.Text, "-z $"+use.Text)
-		use.Optional = s.ReadsInput && (use.Optional || readsInstead || tested)
+		use.Optional = s.ReadsInput && (use.Optional || readsInstead || containsAny(s.Text, `-n "$`+use.Text, `-z "$`+use.Text, `-n "${`+use.Text, `-z "${`+use.Text))
 	}
-	return !s.Borrows && isUnset(p, c, use) && !strings.Contains(c.Node.Text, use.Text+"=")
+	return isUnset(p, c, use) && (s.inline != nil || !s.Borrows && !strings.Contains(c.Node.Text, use.Text+"="))
 }
 
 func checkAssumedVariables(p *lint.Pass) {
@@ -226,7 +222,7 @@ func checkAssumedVariables(p *lint.Pass) {
 			// Standard input can be read once, so jq serves only a command's single use.
 			readsInput := strings.HasPrefix(replacement, "$(")
 			alone := len(c.Variables) == 1 && len(s.Reads) == 0 && !strings.ContainsAny(c.Node.Text[:use.Start], "|<")
-			if replacement != "" && (!readsInput || alone) && !strings.ContainsAny(c.Node.Text[use.Start:use.End], "#%/:") {
+			if replacement != "" && c.Node.Text[use.Start] == '$' && (!readsInput || alone) && !strings.ContainsAny(c.Node.Text[use.Start:use.End], "#%/:") {
 				if !use.Quoted {
 					replacement = `"` + replacement + `"`
 				}

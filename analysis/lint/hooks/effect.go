@@ -75,7 +75,7 @@ func objects(step *script.Step) bool {
 
 // selectsHook reports whether a condition only repeats the work of the event and the matcher.
 func selectsHook(b *script.Branch) bool {
-	return !containsAny(b.Test, "&&", "||", " and ", " or ") && (len(eventsNamed(b.Test)) > 0 ||
+	return !containsAny(b.Test, "&&", "||", " and ", " or ") && (b.Events != nil ||
 		strings.Contains(strings.ToLower(b.Test), "tool") && containsAny(b.Test, "Bash", "Edit", "Write"))
 }
 
@@ -104,7 +104,7 @@ func judgeApproval(s subject, step *script.Step, runs []settings.Run) *lint.Diag
 func (s subject) isDefault(approval *script.Step, answer script.Answer) bool {
 	if !all(slices.Concat(approval.In.Chain(), answer.In.Chain()), func(b *script.Branch) bool {
 		return b.Otherwise && b.Lacks(script.Anything) && !b.Lacks(script.Presence) || selectsHook(b) && !b.Negated || b.Asks != script.Anything && !b.Negated
-	}) {
+	}) || slices.ContainsFunc(s.Before(approval), func(earlier *script.Step) bool { return earlier.In == approval.In && says(earlier, "allow") }) {
 		return false
 	}
 	refuses := len(approval.Answers) > 1 && objects(approval)
@@ -123,7 +123,7 @@ func (s subject) isDefault(approval *script.Step, answer script.Answer) bool {
 // isCertain reports whether a step runs each time, unless something is lacking. ignored are conditions that do not count.
 func (s subject) isCertain(step *script.Step, lacking script.Question, ignored string) bool {
 	isIgnored := func(b *script.Branch) bool {
-		return b != nil && (len(eventsNamed(b.Test)) > 0 && selectsHook(b) || ignored != "" && strings.Contains(strings.ToLower(b.Test), ignored))
+		return b != nil && (b.Events != nil && selectsHook(b) || ignored != "" && strings.Contains(strings.ToLower(b.Test), ignored))
 	}
 	return all(step.In.Chain(), func(b *script.Branch) bool { return b.Asks >= lacking && !b.Negated || isIgnored(b) }) &&
 		all(s.Gates(step), func(gate *script.Step) bool { return gate.In.Lacks(lacking) || isIgnored(gate.In) })

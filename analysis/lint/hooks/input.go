@@ -120,7 +120,7 @@ func checkInputFields(p *lint.Pass) {
 		}
 		for _, f := range faults {
 			name := dotted(f.missing)
-			if handled[f.Use] || handled[name] || f.meant != nil && handled[dotted(f.meant)] && (len(f.meant) > 1 || len(f.Path) == 1) || f.meant == nil && s.dispatches() {
+			if handled[f.Use] || handled[name] || f.meant != nil && handled[dotted(f.meant)] && (len(f.meant) > 1 || len(f.Path) == 1) || f.meant == nil && s.dispatches {
 				continue
 			}
 			handled[f.Use], handled[name] = true, true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
@@ -112,8 +113,8 @@ func judgeExit(s subject, exit *script.Step, runs []settings.Run) *lint.Diagnost
 
 // judgeEmptyThreat finds a guard that says that it blocks, and never fails or answers.
 func judgeEmptyThreat(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
-	words := wordsOf(step.Words)
-	if len(words) == 0 || !lint.IsAmong(words[0], "blocked", "denied") || step.Answers != nil || step.In == nil || s.mayRefuse() || slices.ContainsFunc(s.Steps, objects) {
+	words := strings.TrimLeftFunc(step.Words, func(c rune) bool { return !unicode.IsLetter(c) })
+	if !strings.EqualFold(words[:min(len(words), len("blocked"))], "blocked") || step.Answers != nil || step.In == nil || s.mayRefuse() || slices.ContainsFunc(s.Steps, objects) {
 		return nil
 	}
 	if r := s.surely(runs, isGuard); r != nil && (s.ExitAfter(step) != nil || s.Steps[len(s.Steps)-1] == step) {
@@ -160,14 +161,17 @@ func (s subject) intentOf(exit *script.Step) intent {
 	for _, printed := range prints {
 		words += " " + strings.ToLower(printed.Words)
 	}
+	lacks, unfound := exit.In.Lacks(script.Presence), containsAny(words, "not found", "missing", "cannot find", "cannot read")
 	switch {
-	case containsAny(words, "non-block", "not block", "n't block", "not installed", "skipping", "usage:"):
+	case lacks && unfound, containsAny(words, "non-block", "not block", "n't block", "not installed", "skipping", "usage:"):
 		return somethingElse
-	case containsAny(words, "block", "denied", "not allowed", "not permitted", "forbidden", "refus", "reject", "prohibited", "protected", "before finishing", "before stopping", "before you"):
+	case containsAny(words, "blocked", "blocking", "block:", "denied", "not allowed", "not permitted", "refus", "reject"):
 		return refusal
-	case exit.In.Lacks(script.Presence), exit.In == nil && len(s.Gates(exit)) == 0 && s.inline == nil,
-		containsAny(words, "warn", "⚠", "note:", "reminder", "not found", "json", "parse", "input", "unknown", "unexpected", "could not", "failed to", "is required"):
+	case lacks, unfound, exit.In == nil && len(s.Gates(exit)) == 0 && s.inline == nil,
+		containsAny(words, "warn", "⚠", "note:", "reminder", " json", "parse", " input", "unknown", "unexpected", "could not", "failed to", "is required"):
 		return somethingElse
+	case containsAny(words, "forbidden", "prohibited", "protected", "before finishing", "before stopping", "before you"):
+		return refusal
 	case containsAny(words, "fix ", "must ", "fail"):
 		return complaint
 	}
@@ -183,7 +187,7 @@ func (s subject) mayRefuse() bool {
 
 // mayBeAnswer reports whether a step may print a decision.
 func (s subject) mayBeAnswer(step *script.Step) bool {
-	return step.Kind == script.Print && !step.Stderr && (step.Words == "" || step.Words[0] == '{' || step.Answers != nil) && strings.Contains(s.Text, "ecision")
+	return step.Kind == script.Print && !step.Stderr && (step.Words == "" || step.Words[0] == '{' || step.Answers != nil) && s.decides
 }
 
 func anyAnswer(prints []*script.Step) bool {
@@ -217,11 +221,13 @@ func judgeReason(s subject, step *script.Step, runs []settings.Run) *lint.Diagno
 		return nil
 	}
 	prints := s.LastWords(step)
-	if len(prints) == 0 || slices.ContainsFunc(prints, func(printed *script.Step) bool {
-		return printed.Stderr || printed.Answers == nil && s.mayBeAnswer(printed) || slices.ContainsFunc(printed.Answers, func(a script.Answer) bool { return mayDeny(a.Object) })
+	// What is printed whether or not the hook blocks is no reason.
+	reasons := slices.DeleteFunc(slices.Clone(prints), func(printed *script.Step) bool { return printed.In != step.In && printed.In.Holds(step.In) })
+	if len(reasons) == 0 || slices.ContainsFunc(prints, func(printed *script.Step) bool {
+		return printed.Stderr || printed.Answers == nil && s.mayBeAnswer(printed) || slices.ContainsFunc(printed.Answers, func(a script.Answer) bool { return mayExplain(a.Object, runs[0].Event) })
 	}) {
 		return nil
 	}
-	first := prints[max(0, slices.IndexFunc(prints, func(printed *script.Step) bool { return printed.Words != "" }))]
+	first := reasons[max(0, slices.IndexFunc(reasons, func(printed *script.Step) bool { return printed.Words != "" }))]
 	return &lint.Diagnostic{Span: s.span(first.Excerpt), Consequence: "with status 2 only standard error is passed on, so this reason is lost", Remedy: "print it there"}
 }

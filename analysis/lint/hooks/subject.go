@@ -21,20 +21,25 @@ type subject struct {
 	// Either inline or file is set.
 	inline *settings.Command
 	file   *source.File
+	// decides is set if the text mentions a decision, and dispatches if it may do different things for different events.
+	decides, dispatches bool
 }
 
 func subjectsOf(p *lint.Pass) (subjects []subject) {
+	add := func(s subject) {
+		if s.Code != nil && len(s.runs) > 0 {
+			s.decides = strings.Contains(s.Text, "ecision")
+			s.dispatches = strings.Contains(s.Text, "hook_event_name") || slices.ContainsFunc(s.runs, func(r settings.Run) bool { return r.Argued })
+			subjects = append(subjects, s)
+		}
+	}
 	if p.Script != nil {
 		runs := slices.DeleteFunc(slices.Clone(p.Script.Runs), func(r settings.Run) bool { return r.Diverted })
-		if code := script.Parse(p.File.Path, p.Script.Runs[0].Interpreter, p.File.Text); code != nil && len(runs) > 0 {
-			subjects = append(subjects, subject{Code: code, runs: runs, file: p.File})
-		}
+		add(subject{Code: script.Parse(p.File.Path, p.Script.Runs[0].Interpreter, p.File.Text), runs: runs, file: p.File})
 		return subjects
 	}
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		if code := script.OfShell(c.Node.Text, c.Outline); code != nil {
-			subjects = append(subjects, subject{Code: code, runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
-		}
+		add(subject{Code: script.OfShell(c.Node.Text, c.Outline), runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
 	}
 	return subjects
 }
@@ -56,31 +61,22 @@ func eachStep(judge func(s subject, step *script.Step, runs []settings.Run) *lin
 
 // reaching returns the hooks that can get into a branch, going by the events that its conditions name.
 func (s subject) reaching(in *script.Branch) []settings.Run {
-	return slices.DeleteFunc(slices.Clone(s.runs), func(r settings.Run) bool {
-		return r.Hook == nil || slices.ContainsFunc(in.Chain(), func(b *script.Branch) bool {
-			named := eventsNamed(b.Test)
-			return len(named) > 0 && slices.Contains(named, r.Event.Name) == b.Negated
-		})
-	})
-}
-
-func eventsNamed(test string) []string {
-	return slices.DeleteFunc(wordsOf(test), func(word string) bool { return word[0] > 'Z' || !slices.Contains(schema.EventNames(), word) })
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(c rune) bool { return c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') })
-}
-
-// dispatches reports whether the code may do different things for different events.
-func (s subject) dispatches() bool {
-	return strings.Contains(s.Text, "hook_event_name") || slices.ContainsFunc(s.runs, func(r settings.Run) bool { return r.Argued })
+	if s.runs[0].Hook == nil {
+		return nil
+	}
+	runs := s.runs
+	for ; in != nil; in = in.Parent {
+		if in.Events != nil {
+			runs = slices.DeleteFunc(slices.Clone(runs), func(r settings.Run) bool { return slices.Contains(in.Events, r.Event.Name) == in.Negated })
+		}
+	}
+	return runs
 }
 
 // surely returns a run that fits and that surely gets to a step which these runs can reach, or nil.
 func (s subject) surely(runs []settings.Run, fits func(*settings.Command) bool) *settings.Run {
 	i := slices.IndexFunc(runs, func(r settings.Run) bool { return fits(r.Command) })
-	if i < 0 || s.dispatches() && !all(runs, func(r settings.Run) bool { return fits(r.Command) }) {
+	if i < 0 || s.dispatches && !all(runs, func(r settings.Run) bool { return fits(r.Command) }) {
 		return nil
 	}
 	return &runs[i]
