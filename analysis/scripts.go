@@ -75,7 +75,8 @@ func (w *Workspace) placesAbove(path string) (places []settings.Env) {
 		places = append(places, env)
 	}
 	for env := w.Env; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if env.Dir = path; vfs.IsDir(env.FS, filepath.Join(path, settings.FolderName)) {
+		if folder := filepath.Join(path, settings.FolderName); !w.Env.Hides(folder) && vfs.IsDir(env.FS, folder) {
+			env.Dir = path
 			places = append(places, env)
 		}
 	}
