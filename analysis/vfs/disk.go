@@ -7,14 +7,39 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 )
 
 // Disk is the machine's own file system.
-type Disk struct{}
+type Disk struct {
+	// folders, if set, holds the description of each folder that has been seen.
+	folders *sync.Map
+}
+
+// Glance returns a file system for one short task. It takes a folder on the disk to
+// stay a folder, since resolving each file's links asks about all the folders above it.
+func Glance(fsys FS) FS {
+	if _, isDisk := fsys.(Disk); isDisk {
+		return Disk{new(sync.Map)}
+	}
+	return fsys
+}
 
 // Lstat implements FS.
-func (Disk) Lstat(path string) (fs.FileInfo, error) { return os.Lstat(path) }
+func (d Disk) Lstat(path string) (fs.FileInfo, error) {
+	if d.folders == nil {
+		return os.Lstat(path)
+	}
+	if info, known := d.folders.Load(path); known {
+		return info.(fs.FileInfo), nil
+	}
+	info, err := os.Lstat(path)
+	if err == nil && info.IsDir() {
+		d.folders.Store(path, info)
+	}
+	return info, err
+}
 
 // Readlink implements FS.
 func (Disk) Readlink(path string) (string, error) { return os.Readlink(path) }

@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/report"
+	"settings-ls/analysis/vfs"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -33,6 +34,7 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		workspace.Env.FS = vfs.Glance(a.fs)
 		inputs, err := a.inputs(workspace, paths)
 		if err != nil {
 			return err

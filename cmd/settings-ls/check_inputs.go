@@ -58,7 +58,7 @@ func isInRepository(view *analysis.View) bool {
 
 // inputs resolves check's arguments.
 func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, error) {
-	list := &inputList{fs: a.fs, index: map[string]int{}, neighbours: &analysis.NeighbourOpener{Workspace: workspace}}
+	list := &inputList{fs: workspace.Env.FS, index: map[string]int{}, neighbours: &analysis.NeighbourOpener{Workspace: workspace}}
 	if len(paths) == 0 {
 		if a.as != "" {
 			return nil, errors.New("--as needs the files that it applies to")
