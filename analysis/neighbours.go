@@ -24,11 +24,21 @@ type site struct {
 // Under returns the views of the neighbours at or under an absolute path that belong to the nearest
 // .claude folder or plugin around it. It reports whether there is such a place, or the path is an MCP file.
 func (o *NeighbourOpener) Under(path string) (views []*View, located bool) {
-	w := o.Workspace
-	env, located := settings.LocateNeighbours(w.Env, path)
+	env, located := settings.LocateNeighbours(o.Workspace.Env, path)
 	if !located {
 		return nil, false
 	}
+	p := o.project(env)
+	for _, doc := range p.Snapshot.Neighbours() {
+		if vfs.Within(doc.Path, path) {
+			views = append(views, &View{Project: p, Document: doc})
+		}
+	}
+	return views, true
+}
+
+func (o *NeighbourOpener) project(env settings.Env) project.Project {
+	w := o.Workspace
 	key := site{env.Dir, env.ManagedDir, env.Visit}
 	p, known := o.projects[key]
 	if !known {
@@ -38,21 +48,30 @@ func (o *NeighbourOpener) Under(path string) (views []*View, located bool) {
 		p = w.project(env, w.configAt(env.Dir))
 		o.projects[key] = p
 	}
-	for _, doc := range p.Snapshot.Neighbours() {
-		if vfs.Within(doc.Path, path) {
-			views = append(views, &View{Project: p, Document: doc})
-		}
-	}
-	return views, true
+	return p
 }
 
-// OpenNeighbour is Open for a neighbour. It returns nil for any other file, such as a skill's supporting file.
-func (w *Workspace) OpenNeighbour(path string) *View {
-	if views, _ := (&NeighbourOpener{Workspace: w}).Under(path); len(views) == 1 && views[0].Path() == path {
+// Open is Workspace.Open for a neighbour, or for the file that one of the start
+// folder's links to. It returns nil for any other file, such as a skill's supporting file.
+func (o *NeighbourOpener) Open(path string) *View {
+	if views, _ := o.Under(path); len(views) == 1 && views[0].Path() == path {
 		return views[0]
+	}
+	env := o.Workspace.Env
+	realPath, p := vfs.RealPath(env.FS, path), o.project(env)
+	if doc := p.Snapshot.NeighbourAt(realPath); doc != nil {
+		return &View{Project: p, Document: doc}
 	}
 	return nil
 }
+
+// IsNeighbour reports whether the file is a skill, command, agent, MCP file or plugin's file.
+func (v *View) IsNeighbour() bool {
+	return v.Document != nil && v.Document.Kind != settings.SettingsKind
+}
+
+// IsMarkdown reports whether the file's fields are front matter.
+func (v *View) IsMarkdown() bool { return v.Document != nil && v.Document.Kind.Markdown }
 
 // noteNeighbours records the path under which a folder's entry puts neighbours, if it does.
 func (f *Finder) noteNeighbours(dir, name string) {

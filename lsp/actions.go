@@ -57,6 +57,9 @@ func (s *server) resolveAction(unresolved *protocol.CodeAction) (any, error) {
 }
 
 func (s *server) actions(u uri.URI, selection protocol.Range, only ...protocol.CodeActionKind) (document, []ide.Action) {
+	if d, ok := s.document(u); !ok || d.IsNeighbour() && len(d.analysed.found()) == 0 {
+		return d, nil // editors ask at every move of the cursor
+	}
 	s.files.checkDisk() // an edit to a closed file must fit that file as it is now
 	var kinds []ide.ActionKind
 	for kind, named := range actionKinds {

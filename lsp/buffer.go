@@ -42,7 +42,7 @@ type savedForm struct {
 	encoding source.Encoding
 }
 
-// analysed holds the analysis of a buffer. Its view is nil if that is not a settings file.
+// analysed holds the analysis of a buffer. Its view is nil if that is none of our files.
 type analysed struct {
 	view  *analysis.View
 	found func() []lint.Diagnostic

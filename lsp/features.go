@@ -9,7 +9,7 @@ import (
 	"settings-ls/analysis/jsonc"
 )
 
-// A document is an open settings or configuration file.
+// A document is an open settings file, neighbour or configuration.
 type document struct {
 	*buffer
 	*analysis.View

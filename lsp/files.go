@@ -6,9 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
@@ -28,12 +30,14 @@ type files struct {
 	parsed    *settings.Cache
 	// overlay is nil until it is needed, and again after any change.
 	overlay vfs.FS
+	// neighbours reads each workspace folder's skills and the like once for all buffers, until any change.
+	neighbours map[string]*analysis.NeighbourOpener
 	// changed is set from a change until the client has been told of it.
 	changed bool
 }
 
 func newFiles(machine analysis.Workspace) *files {
-	return &files{machine: machine, disk: vfs.NewCache(machine.Env.FS), gitStates: map[string]git.State{}, parsed: new(settings.Cache)}
+	return &files{machine: machine, disk: vfs.NewCache(machine.Env.FS), gitStates: map[string]git.State{}, parsed: new(settings.Cache), neighbours: map[string]*analysis.NeighbourOpener{}}
 }
 
 func (f *files) open(u uri.URI, version int32, text string) {
@@ -91,8 +95,21 @@ func (f *files) forgetDisk() {
 	f.invalidate()
 }
 
+// edit applies changes to a buffer. Those to the prose of a Markdown file leave every analysis standing.
+func (f *files) edit(b *buffer, version int32, changes []protocol.TextDocumentContentChangeEvent) {
+	before := b.file
+	b.edit(version, changes)
+	isMarkdown := b.analysed != nil && filepath.Ext(before.Path) == ".md" && (b.analysed.view == nil || b.analysed.view.IsMarkdown())
+	if isMarkdown && max(len(before.Text), len(b.file.Text)) <= vfs.MaxFileSize && frontmatter.Head(before) == frontmatter.Head(b.file) {
+		f.overlay, f.changed = nil, true
+		return
+	}
+	f.invalidate()
+}
+
 func (f *files) invalidate() {
 	f.overlay, f.changed = nil, true
+	clear(f.neighbours)
 	for _, b := range f.buffers {
 		b.analysed = nil
 	}
@@ -136,13 +153,21 @@ func (f *files) workspaceFor(path string) *analysis.Workspace {
 func (f *files) analyse(b *buffer) *analysed {
 	if b.analysed == nil {
 		w := f.workspaceFor(b.file.Path)
+		if f.neighbours[w.Env.Dir] == nil {
+			f.neighbours[w.Env.Dir] = &analysis.NeighbourOpener{Workspace: w}
+		}
+		neighbours := f.neighbours[w.Env.Dir]
 		// A link and its target can both be open, and each must be judged by its own text.
 		if slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.saved.realPath == b.saved.realPath }) {
 			own := vfs.Overlay(w.Env.FS)
 			own.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
 			w = w.With(own)
+			neighbours = &analysis.NeighbourOpener{Workspace: w}
 		}
 		view := w.Open(b.file.Path)
+		if extension := filepath.Ext(b.file.Path); view == nil && (extension == ".md" || extension == ".json") {
+			view = neighbours.Open(b.file.Path)
+		}
 		b.analysed = &analysed{view, sync.OnceValue(func() []lint.Diagnostic { return view.Diagnostics().Diagnostics })}
 	}
 	return b.analysed

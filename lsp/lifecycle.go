@@ -133,8 +133,7 @@ func (s *server) didOpen(params *didOpenParams) {
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	if b := s.files.buffer(params.TextDocument.URI); b != nil {
-		b.edit(params.TextDocument.Version, params.ContentChanges)
-		s.files.invalidate()
+		s.files.edit(b, params.TextDocument.Version, params.ContentChanges)
 	}
 }
 

@@ -31,6 +31,18 @@ func Block(file *source.File) (source.Span, bool) {
 	return file.Span(len(first)+1, len(first)+1+length), true
 }
 
+// Head returns the start of a file, up to where its text can no longer change
+// what Parse gives. It holds at least the first line, on which findings about the whole file stand.
+func Head(file *source.File) string {
+	if block, ok := Block(file); ok {
+		return file.Text[:block.End+len(fence)]
+	}
+	if text := strings.TrimLeft(file.Text, space+"\ufeff"); strings.HasPrefix(text, fence) {
+		return file.Text
+	}
+	return file.Line(1).Text()
+}
+
 // Parse parses any text. The root is an object, or nil if Claude Code reads no fields.
 func Parse(file *source.File) *jsonc.Tree {
 	failed := func(cause jsonc.Cause, at source.Span) *jsonc.Tree {

@@ -16,7 +16,7 @@ import (
 // moveActions offers to move the setting, rule or hook group at offset to each other file that a person keeps.
 func moveActions(w *analysis.Workspace, v *analysis.View, offset int) []Action {
 	n, _ := valueAt(v.Tree().Root, offset)
-	if n == nil || v.Document == nil || v.Document.Layer == settings.Managed || v.Document.State != settings.Loaded || !v.Tree().Root.Is(jsonc.Object) {
+	if n == nil || v.Document == nil || v.IsNeighbour() || v.Document.Layer == settings.Managed || v.Document.State != settings.Loaded || !v.Tree().Root.Is(jsonc.Object) {
 		return nil
 	}
 	for outer := n; outer.Parent != nil; outer = outer.Parent {

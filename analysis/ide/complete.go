@@ -116,6 +116,9 @@ type completer struct{ *analysis.View }
 // Complete returns what can be typed at offset, in text of any state.
 func Complete(view *analysis.View, offset int) Completions {
 	v := completer{view}
+	if view.IsMarkdown() {
+		return v.completeFields(offset)
+	}
 	s := siteAt(v.Tree(), offset)
 	switch {
 	case s == nil || v.Document != nil && v.Document.Err != nil:

@@ -17,7 +17,7 @@ func (v completer) keys(s *site) []Completion {
 	case s.container == nil || s.container.Parent == nil:
 		items = v.catalogKeys(v.Document.Catalog.Names(), func(name string) *schema.Key { return v.Document.Catalog.Lookup(name) })
 	case object == nil:
-	case object.Holds == schema.HoldsVariables:
+	case object.Holds == schema.HoldsVariables && !v.IsNeighbour(): // a server's variables are its own
 		items = v.variableKeys()
 	case object.Holds == schema.HoldsHooks:
 		items = eventKeys()
@@ -32,7 +32,7 @@ func (v completer) keys(s *site) []Completion {
 func (v completer) catalogKeys(names []string, lookup func(string) *schema.Key) []Completion {
 	items := make([]Completion, 0, len(names))
 	for _, name := range names {
-		if key := lookup(name); key != nil && key.WorksIn(v.Document.Layer) && !key.Deprecated && key.AliasOf == "" {
+		if key := lookup(name); key != nil && key.WorksIn(v.Document.Layer) && !key.Deprecated && key.AliasOf == "" && (!key.NotInPlugins || !v.Document.InPlugin()) {
 			items = append(items, Completion{Label: name, Description: key.Description, Text: skeleton(key)})
 		}
 	}
@@ -53,7 +53,7 @@ func skeleton(key *schema.Key) Template {
 		return `"` + escaped(key.Enum[0]) + `"`
 	case len(key.Enum) > 0:
 		return `"` + placeholder(key.Enum[0]) + `"`
-	case key.Takes("string"):
+	case key.Takes("string") && !slices.Contains(key.Types, "boolean"):
 		return `"` + placeholder("") + `"`
 	case key.Takes("object") && len(key.Required) > 0:
 		members := make([]string, len(key.Required))
@@ -117,14 +117,17 @@ func eventKeys() []Completion {
 // hookGroup is a group with one command, and a matcher if the event has any use for one.
 func hookGroup(event *schema.Event) Template {
 	var matcher Template
-	switch {
-	case event == nil || event.Matches == "":
-	case event.AboutTool():
-		matcher = `"matcher": "` + placeholder("Edit|Write") + "\",\n\t"
-	default:
-		matcher = `"matcher": "` + placeholder("") + "\",\n\t"
+	if usual, matches := usualMatcher(event); matches {
+		matcher = `"matcher": "` + placeholder(usual) + "\",\n\t"
 	}
 	return "{\n\t" + matcher + `"hooks": [{"type": "command", "command": "` + placeholder("") + "\"}]\n}"
+}
+
+func usualMatcher(event *schema.Event) (matcher string, matches bool) {
+	if event != nil && event.AboutTool() {
+		return "Edit|Write", true
+	}
+	return "", event != nil && event.Matches != ""
 }
 
 func configKeys(s *site) []Completion {

@@ -14,6 +14,7 @@ var projectFiles = fileSet{
 	"/repo/.claude/agents/team/r.md":          "---\r\ndescription: x\r\nname: reviewer\r\n---\r\nname: no",
 	"/repo/.claude/commands/git/tidy.md":      "",
 	"/repo/.claude/hooks/guard.sh":            "",
+	manifest:                                  `{"name": "tool"}`,
 	"/repo/src/main.go":                       "",
 	`/repo/src/a"b.go`:                        "",
 	"/home/dev/.claude/skills/ship/SKILL.md":  "",

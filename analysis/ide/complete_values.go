@@ -79,6 +79,8 @@ func (v completer) stringValues(s *site, key *schema.Key) phrase {
 		return v.commandPhrase(s, eventOf(s.container))
 	case key.Holds == schema.HoldsPath:
 		return v.pathPhrase(s, 0, len(s.text), v.Snapshot.Dir, "")
+	case key.Holds == schema.HoldsModel && v.IsMarkdown():
+		items = append(items, words(ValueCompletion, "inherit")...)
 	case key.IsEntryOf(schema.HoldsVariables):
 		items = words(ValueCompletion, variableValues(schema.LookupVariable(s.entry.Name()))...)
 	case len(items) == 0:
@@ -100,6 +102,8 @@ func (v completer) namesOf(sort schema.Holding) []Completion {
 		return foundWords(ValueCompletion, v.Snapshot.Servers()...)
 	case schema.HoldsSkill:
 		return v.skills()
+	case schema.HoldsTool:
+		return slices.Concat(toolWords(), v.serverTools("__*"))
 	case schema.HoldsVariable:
 		return v.ownVariables()
 	}
@@ -111,6 +115,8 @@ func (v completer) valueWorks(key *schema.Key, value string, event *schema.Event
 	switch key.Path {
 	case "permissions.defaultMode":
 		return !v.Document.Layer.InRepository() || value != permission.ModeAuto && value != permission.ModeBypass
+	case "permissionMode":
+		return value != permission.ModeBypass
 	case handlerKey + ".type":
 		return event == nil || event.Runs(value)
 	}
@@ -174,9 +180,16 @@ func (v completer) commandPhrase(s *site, event *schema.Event) phrase {
 	case settings.ProjectDirVariable, ".":
 	case "HOME", "~":
 		dir = v.Snapshot.Home
+	case settings.PluginRootVariable:
+		if dir = v.Document.PluginRoot(); dir == "" {
+			return phrase{}
+		}
 	default:
 		if isPath || word != "" {
 			return phrase{}
+		}
+		if v.Document.InPlugin() {
+			return phrase{start: start, end: s.cursor, items: words(FolderCompletion, "${"+settings.PluginRootVariable+"}/")}
 		}
 		prefix := `"$` + settings.ProjectDirVariable + `"/`
 		if s.container.Kind == jsonc.Array || s.container.Get("args") != nil {

@@ -33,7 +33,7 @@ func (set fileSet) open(t *testing.T) (*analysis.Workspace, *analysis.View, int)
 	}
 	env, tracker := conformance.LayOut(files, nil)
 	w := &analysis.Workspace{Env: env, Git: tracker}
-	view := w.Open(path)
+	view := cmp.Or(w.Open(path), (&analysis.NeighbourOpener{Workspace: w}).Open(path))
 	if view == nil {
 		t.Fatal("no settings file has the cursor")
 	}
@@ -99,7 +99,7 @@ const everyConfigFeature = `{"checks": {"invalid-json": "off"}, "ignore": [{"che
 
 // TestEveryOffset asks everything at every offset of a file as it is typed, and with a piece missing.
 func TestEveryOffset(t *testing.T) {
-	for name, whole := range map[string]string{"project": everyFeature, "config": everyConfigFeature} {
+	for name, whole := range map[string]string{"project": everyFeature, "config": everyConfigFeature, skill: everyField, servers: everyServerField} {
 		for cut := range whole {
 			resume := cut + strings.IndexAny(whole[cut:]+"\n", ",\n")
 			for _, text := range []string{whole[:cut], whole[:cut] + whole[resume:]} {

@@ -31,14 +31,17 @@ func HoverAt(view *analysis.View, offset int) Hover {
 		return Hover{}
 	}
 	var paragraphs []string
-	if v.ConfigFile != nil {
+	switch {
+	case v.ConfigFile != nil:
 		paragraphs = describeConfig(n)
-	} else {
+	case v.IsNeighbour():
+		paragraphs = slices.Concat([]string{v.whyUnused(n)}, v.describePlace(n), []string{v.describeName(n), v.describeScript(offset)}, v.keyFacts(n))
+	default:
 		paragraphs = slices.Concat(
 			[]string{v.whyIgnored(n)},
 			v.describePlace(n),
 			v.describeValue(n),
-			[]string{v.describeScript(offset)},
+			[]string{v.describeName(n), v.describeScript(offset)},
 			v.keyFacts(n),
 		)
 	}

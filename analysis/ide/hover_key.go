@@ -17,12 +17,14 @@ func (v hoverer) describeKey(n *jsonc.Node) []string {
 	switch {
 	case key == nil:
 		return []string{title}
-	case key.IsEntryOf(schema.HoldsVariables):
+	case key.IsEntryOf(schema.HoldsVariables) && !v.IsNeighbour():
 		return []string{title, describeVariable(schema.LookupVariable(n.Name()))}
 	case key.IsEntryOf(schema.HoldsHooks):
 		return []string{title, describeEvent(schema.LookupEvent(n.Name()))}
 	case key.Holds == schema.HoldsMatcher:
 		return []string{title, key.Description, describeMatching(eventOf(n))}
+	case key.Split:
+		title += " · list or string"
 	case len(key.Types) > 0:
 		title += " · " + strings.Join(key.Types, " or ")
 	}

@@ -15,18 +15,24 @@ import (
 // longestListing is about how many elements or members a hover lists.
 const longestListing = 20
 
+const notInForce = "**Not in force:** "
+
 // whyIgnored says why a value has no effect, or nothing if it has.
 func (v hoverer) whyIgnored(n *jsonc.Node) string {
-	status := v.Snapshot.StatusOf(n)
+	if v.Document.State != settings.Loaded || v.Snapshot.StopsStart(v.Document) {
+		return notInForce + display.MarkdownText(report.LoadSummary(v.View))
+	}
+	return v.describeStatus(v.Snapshot.StatusOf(n))
+}
+
+func (v hoverer) describeStatus(status settings.Status) string {
 	switch {
-	case v.Document.State != settings.Loaded || v.Snapshot.StopsStart(v.Document):
-		return "**Not in force:** " + display.MarkdownText(report.LoadSummary(v.View))
 	case status.InForce():
 		return ""
 	case status.By != nil:
-		return "**Not in force:** " + display.MarkdownText(status.String()) + ", " + linkTo(v.View, status.By) + "."
+		return notInForce + display.MarkdownText(status.String()) + ", " + linkTo(v.View, status.By) + "."
 	}
-	return "**Not in force:** " + display.MarkdownText(status.String()) + "."
+	return notInForce + display.MarkdownText(status.String()) + "."
 }
 
 // describeValue says what is in force at a value's place, where that comes from, and what it beat.

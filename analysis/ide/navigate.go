@@ -25,8 +25,11 @@ func Definition(v *analysis.View, offset int) []source.Span {
 	if script := scriptAt(v, offset); script != "" {
 		return []source.Span{source.NewFile(script, "").Span(0, 0)}
 	}
+	if d := namedBy(v, n); d != nil && v.IsNeighbour() {
+		return []source.Span{d.File.Span(0, 0)}
+	}
 	path, inList := settingPath(v.Document, n)
-	if winner := inForceAt(v, path); !inList && winner != nil && !isContainer(n) {
+	if winner := inForceAt(v, path); !v.IsNeighbour() && !inList && winner != nil && !isContainer(n) {
 		return []source.Span{winner.Node.Entry()}
 	}
 	if by := v.Snapshot.Assuming(v.Document).StatusOf(n).By; by != nil {
@@ -97,7 +100,7 @@ func scriptAt(v *analysis.View, offset int) string {
 // list's element, the same element. A rule is looked for in all three lists.
 func References(v *analysis.View, offset int, includeItself bool) []source.Span {
 	n, _ := valueAt(v.Tree().Root, offset)
-	if n == nil || v.Document == nil {
+	if n == nil || v.Document == nil || v.IsNeighbour() {
 		return nil
 	}
 	var spans []source.Span

@@ -21,8 +21,13 @@ type Symbol struct {
 	Children       []Symbol
 }
 
-// Symbols returns the outline of the file.
-func Symbols(v *analysis.View) []Symbol { return symbolsIn(v.Tree().Root) }
+// Symbols returns the outline of the file. That of Markdown is its headings, which are left to others.
+func Symbols(v *analysis.View) []Symbol {
+	if v.IsMarkdown() {
+		return nil
+	}
+	return symbolsIn(v.Tree().Root)
+}
 
 func symbolsIn(container *jsonc.Node) []Symbol {
 	if !isContainer(container) {

@@ -57,19 +57,24 @@ func (k *Kind) catalog(t target.Target) *schema.Catalog {
 func (d *Document) parse(previous *jsonc.Tree) *jsonc.Tree {
 	switch {
 	case d.Kind.Markdown:
-		tree := frontmatter.Parse(d.File)
-		for _, field := range tree.Root.Members() {
-			if key := d.Catalog.Lookup(field.Name()); key != nil && key.Split {
-				frontmatter.Split(field)
-			}
-		}
-		return tree
+		return d.ParseFields(d.File)
 	case strings.TrimSpace(d.File.Text) == "": // Unicode's spaces too (location/nbsp-only)
 		return &jsonc.Tree{File: d.File}
 	case d.Kind == ServersKind && d.InPlugin():
 		return parsePluginServers(d.File)
 	}
 	return jsonc.Reparse(previous, d.File)
+}
+
+// ParseFields reads a text as the front matter of this kind of file.
+func (d *Document) ParseFields(file *source.File) *jsonc.Tree {
+	tree := frontmatter.Parse(file)
+	for _, field := range tree.Root.Members() {
+		if key := d.Catalog.Lookup(field.Name()); key != nil && key.Split {
+			frontmatter.Split(field)
+		}
+	}
+	return tree
 }
 
 // parsePluginServers supplies the outer key, which a plugin may leave out (plugins/servers).

@@ -12,6 +12,8 @@ import (
 type neighbourhood struct {
 	documents []*Document
 	absences  map[*Document]Absence
+	// byRealPath holds the documents by their paths without links.
+	byRealPath map[string]*Document
 	// unfinished is the folder at which the search gave up, if it did.
 	unfinished string
 }
@@ -19,6 +21,9 @@ type neighbourhood struct {
 // Neighbours returns the skills, commands, agents, MCP files and files of enabled
 // plugins, whether they load or not. Of two with one name, the winner comes first.
 func (s *Snapshot) Neighbours() []*Document { return s.neighbours().documents }
+
+// NeighbourAt returns the neighbour whose path, without links, is realPath, or nil.
+func (s *Snapshot) NeighbourAt(realPath string) *Document { return s.neighbours().byRealPath[realPath] }
 
 // Loaded returns the neighbours of these kinds that Claude Code loads.
 func (s *Snapshot) Loaded(kinds ...*Kind) (loaded []*Document) {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strings"
@@ -43,7 +44,9 @@ type spot struct {
 	plugin     Plugin
 }
 
-func (s *Snapshot) newSearch() *search { return &search{Snapshot: s, seen: map[sighting]bool{}} }
+func (s *Snapshot) newSearch() *search {
+	return &search{Snapshot: s, seen: map[sighting]bool{}, neighbourhood: neighbourhood{byRealPath: map[string]*Document{}}}
+}
 
 func (s *Snapshot) findNeighbours() *neighbourhood {
 	f := s.newSearch()
@@ -159,6 +162,7 @@ func (f *search) add(kind *Kind, at spot, name, meant string) *Document {
 		return nil
 	}
 	f.documents = append(f.documents, d)
+	f.byRealPath[at.real] = cmp.Or(f.byRealPath[at.real], d)
 	return d
 }
 
