@@ -13,7 +13,7 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
-// Changes compares every project and policy in two states of a checkout, by effect.
+// Changes compares every project, policy and plugin in two states of a checkout, by effect.
 // This machine's user and managed files are left out, so that every reviewer sees the same.
 func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.Change, error) {
 	root := after.Root
@@ -44,9 +44,25 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 			compared = append(compared, d.Path)
 		}
 	}
+	files := slices.Concat(before.Paths, after.Paths)
+	neighbours, err := neighboursAmong(files, then, now)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range neighbours {
+		all, compared = append(all, n.Compare(showSecrets)...), append(compared, n.Paths()...)
+	}
+	for _, path := range after.Paths {
+		if filepath.Base(path) == marketplaceFileName && filepath.Base(filepath.Dir(path)) == settings.ManifestFolder {
+			all = append(all, diff.CompareMarketplaces(then.readJSON(path), now.readJSON(path), showSecrets)...)
+		}
+	}
 	scripts := diff.NewScripts(root, before, after, compared, showSecrets)
 	for _, pair := range pairs {
 		all = append(all, scripts.Compare(pair[0], pair[1])...)
+	}
+	for _, n := range neighbours {
+		all = append(all, scripts.CompareNeighbours(n)...)
 	}
 
 	// A policy's change shows in every project under it.

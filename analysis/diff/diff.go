@@ -65,7 +65,7 @@ type Change struct {
 	// Unproven is set if the change counts as Looser only because it cannot be shown harmless.
 	Unproven bool
 	Loss     Loss
-	// Kind is "file", "mode", "call", "rule", "hook", "script", "setting" or "config".
+	// Kind is "file", "mode", "call", "rule", "tool", "hook", "command", "script", "server", "setting" or "config".
 	Kind string
 	// Call is the example that the engine has verified, if Kind is "call".
 	Call string
@@ -87,6 +87,11 @@ func (c Change) Describe(quote func(string) string) string {
 		args[i] = quote(display.Printable(text))
 	}
 	return fmt.Sprintf(c.words, args...)
+}
+
+// prefix says whose change it is, as in: skill `deploy`.
+func (c *Change) prefix(noun, name string) {
+	c.words, c.quoted = noun+" %s: "+c.words, append([]string{name}, c.quoted...)
 }
 
 type comparison struct {

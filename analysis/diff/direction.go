@@ -129,7 +129,7 @@ func (s setting) defaultText() string {
 // overrides reports whether v would beat a stricter value in some lower layer.
 func (s setting) overrides(v *settings.Value) bool {
 	layer, strictest := v.Document.Layer, s.key.Strictest
-	return slices.ContainsFunc(s.key.Layers, func(lower schema.Layer) bool {
+	return v.Document.Kind == settings.SettingsKind && slices.ContainsFunc(s.key.Layers, func(lower schema.Layer) bool {
 		return lower < layer && (strictest == nil || !strictest.Applies(lower, layer))
 	})
 }

@@ -25,13 +25,15 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 		modes = slices.Insert(modes, 0, after.Mode)
 	}
 	for _, mode := range modes {
-		t := trial{before.With(before.Rules, mode), after.With(after.Rules, mode), mode != before.Mode || mode != after.Mode}
-		for _, p := range []*permission.Policy{t.before, t.after} {
-			p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.FromSlash(anyHome)
-		}
-		trials = append(trials, t)
+		trials = append(trials, trial{forAnyone(before, mode), forAnyone(after, mode), mode != before.Mode || mode != after.Mode})
 	}
 	return trials
+}
+
+func forAnyone(p *permission.Policy, mode string) *permission.Policy {
+	p = p.With(p.Rules, mode)
+	p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.FromSlash(anyHome)
+	return p
 }
 
 var gapWords = [...]string{permission.Elsewhere: "on every machine", permission.InSandbox: "in the sandbox", permission.InAutoMode: "in auto mode"}

@@ -40,7 +40,7 @@ func chosenMode(s *settings.Snapshot) (string, *settings.Value) {
 }
 
 func (c *comparison) rankMode(was, is string) ranking {
-	order := c.after.Catalog.Lookup(modePath...).Safer.Order
+	order := schema.Settings.Lookup(modePath...).Safer.Order
 	laxer := func(a, b string) bool { return slices.Index(order, a) > slices.Index(order, b) }
 	switch {
 	case was == "" && laxer(is, permission.ModeDefault):

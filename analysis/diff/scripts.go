@@ -32,25 +32,49 @@ func NewScripts(root string, before, after Checkout, compared []string, showSecr
 
 // Compare lists the commands that are as they were, but whose files are not. Each file is named once.
 func (s *Scripts) Compare(before, after *settings.Snapshot) []Change {
-	c := &comparison{showSecrets: s.showSecrets}
-	existed := map[string]bool{}
-	for _, command := range commandsOf(before) {
-		existed[command.text] = true
+	c := &comparison{before: before, after: after, showSecrets: s.showSecrets}
+	s.compare(c, commandsOf(before), commandsOf(after))
+	return c.changes
+}
+
+// CompareNeighbours is Compare for their hooks, embedded commands and servers. It adds the files that are not analysed.
+func (s *Scripts) CompareNeighbours(n *Neighbours) []Change {
+	c := &comparison{before: n.before, after: n.after, showSecrets: s.showSecrets}
+	for _, p := range n.couples {
+		if p.old != nil && p.now != nil {
+			s.compare(c, n.commandsIn(p.old), n.commandsIn(p.now))
+		}
 	}
-	for _, command := range commandsOf(after) {
-		if !existed[command.text] {
+	names, servers := n.serverPairs()
+	for _, name := range names {
+		s.compare(c, serverCommands(servers[name][0]), serverCommands(servers[name][1]))
+	}
+	s.compareUnread(c, n)
+	return c.changes
+}
+
+func (s *Scripts) compare(c *comparison, before, after []command) {
+	existed := map[string]command{}
+	for _, command := range before {
+		existed[command.text] = command
+	}
+	for _, command := range after {
+		old, ok := existed[command.text]
+		if !ok {
 			continue
 		}
 		delete(existed, command.text)
-		path, how := difference(s.before.explore(command.text, before), s.after.explore(command.text, after))
+		path, how := difference(s.before.explore(old, c.before), s.after.explore(command, c.after))
 		if path != "" && !s.reported[path] {
 			s.reported[path] = true
-			name := filepath.ToSlash(strings.TrimPrefix(path, s.after.root+string(filepath.Separator)))
 			c.add(Change{Kind: "script", Unproven: true, Span: command.node.Span},
-				"the script that %s runs has changed: %s "+how, c.mask(command.node.Text), c.mask(name))
+				"the script that %s runs has changed: %s "+how, c.mask(command.node.Text), c.mask(s.after.name(path)))
 		}
 	}
-	return c.changes
+}
+
+func (e *explorer) name(path string) string {
+	return filepath.ToSlash(strings.TrimPrefix(path, e.root+string(filepath.Separator)))
 }
 
 // difference returns the first file that differs. Those after it may be reached only because of it.
@@ -79,29 +103,54 @@ func difference(before, after *findings) (path, how string) {
 	return "", ""
 }
 
-// A command is what a hook, the status line or a helper runs, with its arguments.
+// A command is what a hook, the status line, a helper, a server or a skill's text runs, with its arguments.
 type command struct {
 	node *jsonc.Node
 	text string
+	// folders are those that its variables may stand for, besides the project's.
+	folders []string
 }
 
-func commandsOf(s *settings.Snapshot) []command {
-	var commands []command
-	add := func(value, args *settings.Value) {
-		if value.Str() == "" || !s.StatusOf(value.Node).InForce() {
-			return
-		}
-		text, _ := quoteFolders(value.Text)
-		for _, arg := range args.Elements() {
-			text += ` "` + arg.Text + `"`
-		}
-		commands = append(commands, command{value.Node, text})
+func newCommand(value *settings.Value, args []*settings.Value) []command {
+	if value.Str() == "" {
+		return nil
 	}
+	text, _ := quoteFolders(value.Text)
+	for _, arg := range args {
+		text += ` "` + arg.Text + `"`
+	}
+	return []command{{value.Node, text, []string{value.Document.PluginRoot()}}}
+}
+
+func commandsOf(s *settings.Snapshot) (commands []command) {
 	for _, h := range handlersOf(s) {
-		add(h.Get("command"), h.Get("args"))
+		commands = append(commands, newCommand(h.Get("command"), h.Get("args").Elements())...)
 	}
 	for _, value := range s.Holding(settings.CommandHoldings...) {
-		add(value, nil)
+		if s.StatusOf(value.Node).InForce() {
+			commands = append(commands, newCommand(value, nil)...)
+		}
+	}
+	return commands
+}
+
+func serverCommands(server *settings.Value) []command {
+	args := slices.Concat(server.Get("args").Elements(), server.Get("env").Members())
+	return append(newCommand(server.Get("command"), args), newCommand(server.Get("headersHelper"), nil)...)
+}
+
+func (n *Neighbours) commandsIn(d *settings.Document) []command {
+	alone := n.now.Alone(d.Kind, d)
+	commands := commandsOf(alone)
+	for _, entry := range alone.Lookup(serversKey).Elements() { // an agent's
+		for _, server := range entry.Members() {
+			commands = append(commands, serverCommands(server)...)
+		}
+	}
+	for _, node := range d.EmbeddedCommands() {
+		if !n.onlyReads(n.embeddedCall(d, node)) {
+			commands = append(commands, command{node, node.Text, []string{d.PluginRoot(), filepath.Dir(d.Path)}})
+		}
 	}
 	return commands
 }

@@ -64,10 +64,15 @@ var (
 	ambient = regexp.MustCompile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
 )
 
-func (e *explorer) explore(command string, s *settings.Snapshot) *findings {
+func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
 	found := &findings{files: map[string]fileState{}}
 	start := []string{vfs.RealPath(e.fs, s.Dir), e.root}
-	for queue := []text{{command, "", start}}; len(queue) > 0; queue = queue[1:] {
+	for _, folder := range c.folders {
+		if folder != "" {
+			start = append(start, vfs.RealPath(e.fs, folder))
+		}
+	}
+	for queue := []text{{c.text, "", start}}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		for _, v := range s.Variables() {
 			if t.path == "" && ambient.MatchString(v.Name) || strings.Contains(queue[0].content, v.Name) {

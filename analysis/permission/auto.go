@@ -16,10 +16,15 @@ func (p *Policy) SetsAside(rule *Rule) Answer {
 	switch {
 	case rule.List != Allow:
 		return No
-	case p.ClassifiesAllShell && (rule.Tool == "Bash" || rule.Tool == "PowerShell"):
+	case p.ClassifiesAllShell && (rule.Tool == "Bash" || rule.Tool == "PowerShell"), rule.grantsShellInSkill():
 		return Yes
 	}
 	return rule.leavesCodeOpen()
+}
+
+// grantsShellInSkill reports a rule that auto mode passes over however narrow it is (skill/in-auto).
+func (r *Rule) grantsShellInSkill() bool {
+	return r.OfSkill && (r.Tool == "Bash" || r.Tool == "PowerShell")
 }
 
 // leavesCodeOpen says whether the pattern grants any code: whether it leaves open

@@ -37,6 +37,8 @@ type Rule struct {
 	Anchor string
 	// Managed is set in a managed file. Together those count as one file for "!" exceptions.
 	Managed bool
+	// OfSkill is set in a skill or command.
+	OfSkill bool
 }
 
 // The permission modes.

@@ -51,7 +51,7 @@ func (p *Policy) gap(broad, narrow *Rule) Gap {
 		}
 	case broad.List == Ask && broad.Kind == WholeTool && broad.names("Bash") && (narrow.Kind == Command || narrow.Kind == Domain || narrow.Kind == Path) && narrow.Tool != "PowerShell":
 		return InSandbox // which stands in for a bare ask
-	case broad.List == Allow && broad.leavesCodeOpen() != No && (broad.Kind != narrow.Kind || broad.glob != narrow.glob):
+	case broad.List == Allow && !narrow.grantsShellInSkill() && broad.leavesCodeOpen() != No && (broad.Kind != narrow.Kind || broad.glob != narrow.glob):
 		return InAutoMode
 	}
 	return NoGap

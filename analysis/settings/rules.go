@@ -38,7 +38,7 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 			continue
 		}
 		pattern := v.rules.parse(v.expanded(element.Text), list)
-		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor, Managed: v.Layer == Managed}, element, v.Document}
+		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor, Managed: v.Layer == Managed, OfSkill: v.Kind != nil && v.Kind.Markdown}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
 			v.ignored.add(Status{Reason: Invalid, Node: element})
@@ -55,16 +55,21 @@ func (v *validator) expanded(rule string) string {
 	if v.Kind == nil || !v.Kind.Markdown || !strings.HasPrefix(rule, "Bash(") {
 		return rule
 	}
-	folders := map[string]string{ProjectDirVariable: v.rules.anchor, PluginRootVariable: v.Plugin.Root}
-	if v.Kind == SkillKind {
-		folders["CLAUDE_SKILL_DIR"] = v.target.OS.Dir(v.Path)
+	return v.WithFolders(rule, v.rules.anchor)
+}
+
+// WithFolders expands the folder variables in a rule or embedded command of a skill, for a session that starts in dir.
+func (d *Document) WithFolders(text, dir string) string {
+	folders := map[string]string{ProjectDirVariable: dir, PluginRootVariable: d.Plugin.Root}
+	if d.Kind == SkillKind {
+		folders["CLAUDE_SKILL_DIR"] = d.target.OS.Dir(d.Path)
 	}
 	for name, folder := range folders {
 		if folder != "" {
-			rule = strings.ReplaceAll(rule, "${"+name+"}", folder)
+			text = strings.ReplaceAll(text, "${"+name+"}", folder)
 		}
 	}
-	return rule
+	return text
 }
 
 // Rules returns the permission rules in force, lowest layer first and each file's in order.

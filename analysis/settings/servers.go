@@ -20,7 +20,7 @@ type Server struct {
 // before approval and ServerBlock. The user's own are in a credential store, which is never read.
 func (s *Snapshot) DefinedServers() []Server {
 	files := s.Loaded(ServersKind, ManifestKind)
-	if slices.ContainsFunc(s.Neighbours(), (*Document).isManagedServers) {
+	if s.ManagedServers() != nil {
 		files = s.Loaded(ServersKind)
 	}
 	var servers []Server
@@ -39,6 +39,14 @@ func (s *Snapshot) DefinedServers() []Server {
 		}
 	}
 	return servers
+}
+
+// ManagedServers returns managed-mcp.json, sound or not, or nil.
+func (s *Snapshot) ManagedServers() *Document {
+	if i := slices.IndexFunc(s.Neighbours(), (*Document).isManagedServers); i >= 0 {
+		return s.Neighbours()[i]
+	}
+	return nil
 }
 
 func (d *Document) isManagedServers() bool {

@@ -15,3 +15,21 @@ func (s *Snapshot) Only(keep func(*Document) bool) *Snapshot {
 func (s *Snapshot) Shared() *Snapshot {
 	return s.Only(func(d *Document) bool { return d.Layer == Project || d.Layer == Managed && s.ManagedDir != "" })
 }
+
+// Alone returns a snapshot without settings, in which the fields of one neighbour are what is
+// merged and its kind's keys are the Catalog. For a nil d it is empty.
+func (s *Snapshot) Alone(kind *Kind, d *Document) *Snapshot {
+	alone := s.Only(func(*Document) bool { return false })
+	if d != nil {
+		alone = alone.Using(d)
+	}
+	policy := alone.Policy()      // before a field can be taken for a setting
+	policy.PlanWithoutAuto = true // agent-mode/plan-in-default
+	alone.Catalog = kind.catalog(s.Target)
+	if d != nil && d.settings != nil {
+		alone.Merged = d.settings.with(slices.DeleteFunc(slices.Clone(d.settings.Children), func(field *Value) bool {
+			return !alone.StatusOf(field.Node).InForce()
+		}))
+	}
+	return alone
+}

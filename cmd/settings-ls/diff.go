@@ -14,8 +14,9 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [REV | A..B | A...B]",
 		Short: "Show what changed in effect since a git revision",
-		Long: "Compare the repository's settings by effect, loosening first: the working tree with the merge base\n" +
-			"of REV (default HEAD) and HEAD, or two revisions as git diff does.\n" +
+		Long: "Compare the repository's settings, skills, commands, agents, MCP servers and plugins by effect,\n" +
+			"loosening first: the working tree with the merge base of REV (default HEAD) and HEAD, or two\n" +
+			"revisions as git diff does.\n" +
 			"Your user file and ignored local files are left out, so every reviewer sees the same.",
 		Example: "  settings-ls diff origin/main --format markdown --fail-on-looser",
 		Args:    cobra.MaximumNArgs(1),

@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/diff"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
+)
+
+const marketplaceFileName = "marketplace.json"
+
+// neighboursAmong pairs the neighbours of every project, policy and plugin that a checkout with these files may have.
+func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbours, err error) {
+	root := now.Env.Dir
+	owners := map[string]map[settings.Layer]bool{}
+	add := func(dir string, layer settings.Layer) {
+		if owners[dir] == nil {
+			owners[dir] = map[settings.Layer]bool{}
+		}
+		owners[dir][layer] = true
+	}
+	const separator = string(filepath.Separator)
+	for _, path := range files {
+		inside := path[len(root):] + separator
+		if i := strings.LastIndex(inside, separator+settings.FolderName+separator); i >= 0 {
+			add(root+inside[:i], settings.Project)
+		}
+		if i := strings.LastIndex(inside, separator+settings.ManifestFolder+separator); i >= 0 {
+			for _, plugin := range slices.Concat(then.pluginsAt(root+inside[:i]), now.pluginsAt(root+inside[:i])) {
+				add(plugin, settings.Flag)
+			}
+		}
+		switch filepath.Base(path) {
+		case settings.ServersFileName:
+			add(filepath.Dir(path), settings.Project)
+		case settings.ManagedServersFileName:
+			add(filepath.Dir(path), settings.Managed)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(owners)) {
+		for _, layer := range slices.Sorted(maps.Keys(owners[dir])) {
+			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && !vfs.IsDir(now.Env.FS, filepath.Join(dir, settings.FolderName)) {
+				continue // the MCP file is the plugin's
+			}
+			neighbours, err := diff.NewNeighbours(dir, then.loadNeighbours(dir, layer), now.loadNeighbours(dir, layer))
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, neighbours)
+		}
+	}
+	return all, nil
+}
+
+// pluginsAt returns the folder if it has a manifest, and the plugins of the checkout that its marketplace lists, which need none.
+func (w *Workspace) pluginsAt(dir string) (roots []string) {
+	if _, err := w.Env.FS.Lstat(filepath.Join(dir, settings.ManifestFolder, "plugin.json")); err == nil {
+		roots = append(roots, dir)
+	}
+	marketplace := w.readJSON(filepath.Join(dir, settings.ManifestFolder, marketplaceFileName))
+	for _, entry := range marketplace.Get("plugins").Elements() {
+		for _, base := range []string{"", marketplace.Get("metadata", "pluginRoot").Str()} {
+			if root := filepath.Join(dir, base, entry.Get("source").Str()); entry.Get("source").Is(jsonc.String) && vfs.Within(root, w.Env.Dir) && vfs.IsDir(w.Env.FS, root) {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
+}
+
+// readJSON returns nil for a file that cannot be read.
+func (w *Workspace) readJSON(path string) *jsonc.Node {
+	data, _ := w.Env.FS.ReadFile(path)
+	text, _ := source.Decode(data)
+	return jsonc.Parse(source.NewFile(path, text)).Root
+}
+
+// loadNeighbours returns the snapshot of a project's folder, a policy's, or for the layer Flag a plugin's.
+func (w *Workspace) loadNeighbours(dir string, layer settings.Layer) *settings.Snapshot {
+	env := w.Env
+	env.As, env.ManagedDir, env.FlagFile = nil, "", ""
+	switch layer {
+	case settings.Project:
+		env.Dir = dir
+	case settings.Managed:
+		env.ManagedDir = dir
+	default:
+		env.Visit = settings.Visit{Dir: dir, IsPlugin: true}
+	}
+	return w.load(env).Only(func(d *settings.Document) bool {
+		return vfs.Within(d.Path, w.Env.Dir) && (d.Layer == layer || d.Layer == settings.Local && layer == settings.Project) &&
+			(layer != settings.Managed || d.Kind == settings.ServersKind) // its .claude is compared as a project's
+	})
+}

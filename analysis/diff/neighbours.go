@@ -1,0 +1,177 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
+)
+
+// Neighbours are the skills, commands, agents, MCP files and plugin files of one folder, in two states.
+type Neighbours struct {
+	dir string
+	// before and after have the settings, and old and now the neighbours without
+	// them: a lock or a list in one layer does not make up for a grant.
+	before, after, old, now *settings.Snapshot
+	couples                 []couple
+}
+
+// A couple is the files that Claude Code loads under one name on each side. Either may be nil.
+type couple struct{ old, now *settings.Document }
+
+func (p couple) latest() *settings.Document { return cmp.Or(p.now, p.old) }
+
+// NewNeighbours pairs the neighbours under dir, and those from above that they hide. It fails if it cannot read them all.
+func NewNeighbours(dir string, before, after *settings.Snapshot) (*Neighbours, error) {
+	isNeighbour := func(d *settings.Document) bool { return d.Kind != settings.SettingsKind }
+	n := &Neighbours{dir: dir, before: before, after: after, old: before.Only(isNeighbour), now: after.Only(isNeighbour)}
+	was, is := titled(n.old), titled(n.now)
+	titles := slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(is)))
+	slices.Sort(titles)
+	for _, title := range slices.Compact(titles) {
+		// Which of one folder's namesakes wins is up to the file system, so a newcomer must be no looser than any.
+		olds, nows := orNone(was[title]), orNone(is[title])
+		for _, now := range nows {
+			twin := slices.IndexFunc(olds, func(old *settings.Document) bool { return old != nil && now != nil && old.Path == now.Path })
+			for i, old := range olds {
+				if (twin < 0 || twin == i || len(nows) < len(olds)) && (n.owns(old) || n.owns(now)) {
+					n.couples = append(n.couples, couple{old, now})
+				}
+			}
+		}
+	}
+	return n, cmp.Or(n.old.NeighboursPastLimit(), n.now.NeighboursPastLimit())
+}
+
+func orNone(documents []*settings.Document) []*settings.Document {
+	if len(documents) == 0 {
+		return []*settings.Document{nil}
+	}
+	return documents
+}
+
+func (n *Neighbours) owns(d *settings.Document) bool { return d != nil && vfs.Within(d.Path, n.dir) }
+
+// titled returns the files that load, under the name that they are called by or else their path.
+func titled(s *settings.Snapshot) map[string][]*settings.Document {
+	folder := func(d *settings.Document) string {
+		return d.Path[:strings.LastIndex(s.OS.ToSlash(d.Path), "/"+settings.FolderName+"/")+1]
+	}
+	files := map[string][]*settings.Document{}
+	for _, d := range s.Neighbours() {
+		title := d.Path
+		if d.Kind == settings.AgentKind {
+			title = "agent " + d.Name
+		} else if d.Kind.Markdown {
+			title = "skill " + d.Name
+		}
+		absence := s.AbsenceOf(d)
+		if absence.Reason == settings.Present || absence.Reason == settings.Shadowed && d.Kind == settings.AgentKind && folder(absence.By) == folder(d) {
+			files[title] = append(files[title], d)
+		}
+	}
+	return files
+}
+
+// Paths returns the files that Compare judges by their effect.
+func (n *Neighbours) Paths() (paths []string) {
+	for _, d := range slices.Concat(n.old.Neighbours(), n.now.Neighbours()) {
+		if !d.IsMisplaced() {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
+}
+
+// Compare lists what differs in effect. Each file is judged by itself, as each layer is.
+func (n *Neighbours) Compare(showSecrets bool) (changes []Change) {
+	for _, p := range n.couples {
+		if p.old == nil || p.now == nil || p.old.Path != p.now.Path || p.old.File.Text != p.now.File.Text || p.old.State != p.now.State {
+			changes = append(changes, n.compareCouple(p, showSecrets)...)
+		}
+	}
+	return append(changes, n.servers(showSecrets)...)
+}
+
+func (n *Neighbours) alone(p couple) (before, after *settings.Snapshot) {
+	return n.old.Alone(p.latest().Kind, p.old), n.now.Alone(p.latest().Kind, p.now)
+}
+
+func (n *Neighbours) compareCouple(p couple, showSecrets bool) []Change {
+	before, after := n.alone(p)
+	c, d := newReport(before, after, showSecrets), p.latest()
+	c.rules()
+	c.hooks()
+	switch d.Kind {
+	case settings.AgentKind:
+		n.agent(c, p)
+	case settings.SkillKind, settings.CommandKind:
+		n.embedded(c, p)
+	}
+	if p.now != nil {
+		c.members(nil, otherFields(before, p), otherFields(after, p))
+	}
+	n.presence(c, p)
+	for i := range c.changes {
+		c.changes[i].prefix(d.Kind.Name, c.mask(cmp.Or(d.Name, after.OS.Base(d.Path))))
+	}
+	return c.changes
+}
+
+// otherFields returns those that no other part of the comparison is about.
+func otherFields(s *settings.Snapshot, p couple) *settings.Value {
+	fields := &settings.Value{Kind: jsonc.Object}
+	for _, field := range s.Merged.Members() {
+		key := s.Catalog.Lookup(field.Name)
+		switch {
+		case key == nil, key.Safer.Kind == schema.Any, key.Restricts, key.Contains(schema.HoldsSkill), field.Name == agentModeField:
+		case p.now.Kind.Markdown && p.old == nil && key.Safer.Kind != schema.Absent && key.Safer.Kind != schema.Fewer: // it brings nothing
+		case p.now.Kind == settings.ServersKind, p.now.Kind == settings.ManifestKind && isFollowed(field):
+		default:
+			fields.Children = append(fields.Children, field)
+		}
+	}
+	return fields
+}
+
+// isFollowed reports whether a manifest's field only names files, servers or hooks that are compared themselves.
+func isFollowed(field *settings.Value) bool {
+	if !slices.Contains([]string{"name", "skills", "commands", "agents", "hooks", serversKey}, field.Name) {
+		return false
+	}
+	return field.Is(jsonc.Object) && field.Name != "commands" || field.Is(jsonc.String) || field.Is(jsonc.Array) && len(field.Strings()) == len(field.Node.Children)
+}
+
+// presence reports a file that comes, goes, or stays without being of use.
+func (n *Neighbours) presence(c *comparison, p couple) {
+	change := Change{Kind: "file", Direction: Neutral, Span: p.latest().File.Span(0, 0), Removed: p.now == nil}
+	if stays := n.lingering(p); stays != nil {
+		change.Span, change.Removed = stays.File.Span(0, 0), false
+		if slices.ContainsFunc(c.changes, func(c Change) bool { return c.Loss == LostProtection }) {
+			change.Direction = Looser
+		}
+		c.add(change, "Claude Code stops loading it, or some of its fields; `settings-ls check` says why")
+	} else if len(c.changes) == 0 && p.latest().Kind.Markdown && p.old == nil {
+		c.add(change, "is new, and grants nothing")
+	} else if len(c.changes) == 0 && p.latest().Kind.Markdown && p.now == nil {
+		c.add(change, "is gone")
+	}
+}
+
+// lingering returns the file at the old one's path, if that now has a fault.
+func (n *Neighbours) lingering(p couple) *settings.Document {
+	for _, d := range n.now.Neighbours() {
+		if p.old == nil || d.Path != p.old.Path || p.old.State == settings.Dropped {
+			continue
+		}
+		if reason := n.now.AbsenceOf(d).Reason; d.State == settings.Dropped || reason != settings.Present && reason != settings.Shadowed {
+			return d
+		}
+	}
+	return nil
+}
