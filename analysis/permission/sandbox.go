@@ -127,7 +127,7 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 		switch {
 		case word.Value == "/proc/self/environ":
 			return sure("reading the environment")
-		case !assigns, strings.HasPrefix(variable, "-"), slices.Contains(programs().SafeVariables, variable), i >= command.Assignments && isUnknown(word):
+		case !assigns, strings.HasPrefix(variable, "-"), slices.Contains(programs().SafeVariables, variable), i >= command.Assignments && isUnknown(word) && name != "export":
 		case line.Stages != nil && command.Assignments == 0 && j.readsOnly(command): // a stage that needs no approval
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:
