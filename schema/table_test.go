@@ -21,7 +21,9 @@ func checkTable[T any](t *testing.T, data string, names []string, lookup func(st
 		t.Errorf("%d names for %d members: one is repeated", len(names), len(whole))
 	}
 	for name, want := range whole {
-		reflect.ValueOf(want).Elem().FieldByName("Name").SetString(name)
+		if field := reflect.ValueOf(want).Elem().FieldByName("Name"); field.IsValid() {
+			field.SetString(name)
+		}
 		if got := lookup(name); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s = %+v, want %+v", name, got, want)
 		}
@@ -42,6 +44,15 @@ func TestVariables(t *testing.T) {
 			!slices.Contains([]VariableReach{FromAnyFile, FromOutsideProject, FromNoFile}, v.Reach) ||
 			v.Successor != "" && LookupVariable(v.Successor) == nil {
 			t.Errorf("unknown kind, reach or successor: %+v", v)
+		}
+	}
+}
+
+func TestPrograms(t *testing.T) {
+	checkTable(t, programsJSON, programs().names, func(name string) *Program { return programs().lookup(name, func() *Program { return new(Program) }) })
+	for _, name := range programs().names {
+		if forms := ProgramNamed(name).ReadOnly; forms != nil && forms.SameAs != "" && ProgramNamed(forms.SameAs).ReadOnly == nil {
+			t.Errorf("%s is the same as %s, which is not read-only", name, forms.SameAs)
 		}
 	}
 }

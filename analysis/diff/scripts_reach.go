@@ -11,6 +11,7 @@ import (
 
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // An explorer finds the files of a checkout that a command may depend on. It knows no wrapper and
@@ -137,7 +138,7 @@ func (e *explorer) named(t *text) (paths []string) {
 // candidates returns the files and folders that a word can mean in a folder.
 func (e *explorer) candidates(t *text, folder string, w word) (paths []string) {
 	name := strings.TrimPrefix(w.text, filepath.ToSlash(e.root)+"/")
-	names := append([]string{name, strings.TrimLeft(name, "*")}, taskFiles[filepath.Base(name)]...)
+	names := append([]string{name, strings.TrimLeft(name, "*")}, schema.ProgramNamed(filepath.Base(name)).TaskFiles...)
 	if w.module {
 		dotted := strings.TrimLeft(name, ".")
 		up := strings.Repeat("../", max(len(name)-len(dotted)-1, 0))

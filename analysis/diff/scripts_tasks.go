@@ -10,21 +10,15 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
-
-// taskFiles are the files that a program reads without being told to.
-var taskFiles = map[string][]string{
-	"npm": {"package.json"}, "pnpm": {"package.json"}, "yarn": {"package.json"}, "bun": {"package.json"},
-	"make": {"GNUmakefile", "makefile", "Makefile"}, "just": {"justfile", "Justfile", ".justfile"},
-	"uv": {"pyproject.toml"}, "poetry": {"pyproject.toml"}, "pdm": {"pyproject.toml"}, "hatch": {"pyproject.toml"},
-	"task": {"Taskfile.yml", "Taskfile.yaml"}, "deno": {"deno.json", "deno.jsonc"}, "rake": {"Rakefile"},
-	"mise": {"mise.toml", ".mise.toml"}, "pre-commit": {".pre-commit-config.yaml"}, "lefthook": {"lefthook.yml"},
-}
 
 var ruleHead = regexp.MustCompile(`^([^\s:=#][^:=#]*):(?:[^=]*$|[^:=].*;)`)
 
 func holdsTasks(path string) bool {
-	return slices.Contains(slices.Concat(taskFiles["npm"], taskFiles["make"], taskFiles["just"], taskFiles["uv"]), filepath.Base(path))
+	return slices.ContainsFunc([]string{"npm", "make", "just", "uv"}, func(program string) bool {
+		return slices.Contains(schema.ProgramNamed(program).TaskFiles, filepath.Base(path))
+	})
 }
 
 // tasksOf splits a file of named tasks. What applies to all of them has the name "".

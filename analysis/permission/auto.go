@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // classifies reports whether auto mode's classifier may answer in place of the user.
@@ -39,7 +41,7 @@ func (p *Pattern) leavesCodeOpen() Answer {
 		return Unknown
 	}
 	words := strings.Fields(string(p.fixed()))
-	for len(words) > 0 && (strings.Contains(words[0], "=") || slices.Contains(programs().PassOn, programName(words[0]))) {
+	for len(words) > 0 && (strings.Contains(words[0], "=") || schema.ProgramNamed(programName(words[0])).PassesOn) {
 		n, _ := launch(append(slices.Clone(words), "command"))
 		words = words[min(max(n, 1), len(words)):]
 	}
@@ -50,14 +52,14 @@ func (p *Pattern) leavesCodeOpen() Answer {
 	switch name := programName(words[0]); {
 	case wild && strings.Contains(strings.Trim(start, "./"), "/"), wild && strings.HasSuffix(start, "/") && strings.Trim(start, "./") != "":
 		return No // the scripts of one folder
-	case wild && (len(strings.Trim(start, "./")) < 2 || mayName(start, programs().Interpreters) || mayName(start, programs().PassOn)):
+	case wild && (len(strings.Trim(start, "./")) < 2 || schema.AnyProgram(programName(start), func(p *schema.Program) bool { return p.Interpreter || p.PassesOn })):
 		return Yes
-	case slices.Contains(programs().Interpreters, name):
+	case schema.ProgramNamed(name).Interpreter:
 		return leavesProgramOpen(name, words[1:])
-	case slices.Contains(programs().PackageManagers, name):
+	case schema.ProgramNamed(name).PackageManager:
 		runs := func(word string) bool {
 			start, wild := strings.CutSuffix(word, "*")
-			return slices.Contains(programs().RunSubcommands, word) || wild && start != "" && mayName(start, programs().RunSubcommands)
+			return runSubcommands.Has(word) || wild && start != "" && mayRun(start)
 		}
 		if at := slices.IndexFunc(words, runs); at > 0 {
 			return leavesProgramOpen(name, words[at:])
@@ -69,13 +71,13 @@ func (p *Pattern) leavesCodeOpen() Answer {
 // leavesProgramOpen says whether the words after an interpreter fail to name what it runs.
 func leavesProgramOpen(interpreter string, words []string) Answer {
 	picksByName := interpreter == "npx" || interpreter == "bunx"
-	if len(words) > 0 && mayName(strings.TrimSuffix(words[0], "*"), programs().RunSubcommands) && (strings.HasSuffix(words[0], "*") || slices.Contains(programs().RunSubcommands, words[0])) {
+	if len(words) > 0 && mayRun(strings.TrimSuffix(words[0], "*")) && (strings.HasSuffix(words[0], "*") || runSubcommands.Has(words[0])) {
 		words, picksByName = words[1:], true
 	}
 	switch {
 	case len(words) > 1 && words[0] == "-m" && strings.Contains(strings.Trim(words[1], ".*"), "."):
 		return No // a module of the project's own
-	case len(words) == 0, strings.ContainsAny(words[0][:1], `-*"'`), slices.Contains(programs().Interpreters, programName(words[0])):
+	case len(words) == 0, strings.ContainsAny(words[0][:1], `-*"'`), schema.ProgramNamed(programName(words[0])).Interpreter:
 		return Yes
 	case strings.Contains(words[0], "*") && !strings.Contains(words[0], "/") && !picksByName:
 		return map[bool]Answer{true: Yes, false: Unknown}[interpreter == "python"]
@@ -86,7 +88,10 @@ func leavesProgramOpen(interpreter string, words []string) Answer {
 // programName reduces /usr/bin/python3.12 to python.
 func programName(word string) string { return strings.TrimRight(path.Base(word), "."+digits) }
 
-// mayName reports whether one of the names starts this way, versions apart.
-func mayName(start string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, programName(start)) })
+// runSubcommands make a package manager or interpreter run what follows.
+const runSubcommands schema.Words = "create dlx eval exec init node run run-script task x"
+
+// mayRun reports whether one of runSubcommands starts this way.
+func mayRun(start string) bool {
+	return strings.Contains(" "+string(runSubcommands), " "+programName(start))
 }

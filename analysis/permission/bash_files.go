@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // redirections checks the files that a command's input and output are connected to.
@@ -29,6 +30,8 @@ func (s *shellJudge) afterMove(v verdict, code ReasonCode) verdict {
 	return v
 }
 
+type fileArguments schema.FileArguments
+
 // arguments checks the files that a known program is given.
 func (s *shellJudge) arguments(command *shell.Command) verdict {
 	var args []string
@@ -42,8 +45,8 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		return verdict{}
 	}
 	name := args[0]
-	program, known := programs().Files[name]
-	if !known {
+	program := fileArguments(schema.ProgramNamed(name).Files)
+	if program.Access == "" {
 		return s.removal(command)
 	}
 	files := program.operands(name, args[1:])
@@ -94,7 +97,7 @@ func writesFiles(args []string) bool {
 		_, _, files := splitSed(args[1:])
 		return !sedReadsOnly(args[1:]) || slices.ContainsFunc(files, func(file string) bool { return strings.ContainsAny(file, "*?[") })
 	}
-	return len(args) > 0 && programs().Files[args[0]].Access == "write"
+	return len(args) > 0 && schema.ProgramNamed(args[0]).Files.Access == "write"
 }
 
 // feedsUnknownFiles reports whether xargs runs a program whose files would have had to be checked.
@@ -104,12 +107,12 @@ func (p *Policy) feedsUnknownFiles(command *shell.Command) bool {
 		return false
 	}
 	n, _ := launch(args)
-	access := programs().Files[args[n]].Access
+	access := schema.ProgramNamed(args[n]).Files.Access
 	return access == "write" || access == "read" && p.indexed().deniesReading
 }
 
 // operands returns the arguments that are paths.
-func (p fileProgram) operands(name string, args []string) []string {
+func (p fileArguments) operands(name string, args []string) []string {
 	if name == "find" {
 		return findOperands(args)
 	}
@@ -124,8 +127,8 @@ func (p fileProgram) operands(name string, args []string) []string {
 		case !strings.HasPrefix(flag, "-") || flag == "-":
 			files = append(files, args[i])
 		default:
-			needsScript = needsScript && !p.Script.has(flag)
-			if p.Values.has(flag) && !attached {
+			needsScript = needsScript && !p.Script.Has(flag)
+			if p.Values.Has(flag) && !attached {
 				i++
 			}
 		}
@@ -133,11 +136,13 @@ func (p fileProgram) operands(name string, args []string) []string {
 	if needsScript && len(files) > 0 {
 		return files[1:]
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return name == "tee" && flagSet("/dev/null /dev/stdout /dev/stderr").has(file) })
+	return slices.DeleteFunc(files, func(file string) bool {
+		return name == "tee" && schema.Words("/dev/null /dev/stdout /dev/stderr").Has(file)
+	})
 }
 
 // implied returns the folder that the program works on when it is given no path, if any.
-func (p fileProgram) implied(name string, args []string) []string {
+func (p fileArguments) implied(name string, args []string) []string {
 	switch {
 	case p.Default != "" && (name != "cd" || len(args) == 0):
 		return []string{p.Default}
@@ -152,7 +157,7 @@ func recurses(arg string) bool {
 }
 
 func findOperands(args []string) []string {
-	const pathTests flagSet = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
+	const pathTests schema.Words = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
 	var files []string
 	leading := true
 	for i, arg := range args {
@@ -160,7 +165,7 @@ func findOperands(args []string) []string {
 		case arg == "-H" || arg == "-L" || arg == "-P":
 		case strings.HasPrefix(arg, "-") || arg == "(" || arg == "!":
 			leading = false
-		case leading || pathTests.has(args[i-1]):
+		case leading || pathTests.Has(args[i-1]):
 			files = append(files, arg)
 		}
 	}
@@ -249,7 +254,7 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 		isCritical := s.OS.Dir(s.OS.Dir(target)) == s.OS.Dir(target) || target == s.Home || s.OS.Within(s.Dir, target) ||
 			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Within(dir, target) })
 		switch {
-		case flagSet("$PWD $(pwd) `pwd`").has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
+		case schema.Words("$PWD $(pwd) `pwd`").Has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
 			isCritical = true
 		case strings.HasPrefix(name, "$"):
 			isCritical = strings.Count(folder, "/") == 1 && strings.HasSuffix(folder, "/") // the root, if the variable is empty
@@ -274,5 +279,5 @@ func isEditCommand(command *shell.Command) bool {
 	case words[0].Raw == "sed":
 		return sedEditsSimply(values(words[1:]))
 	}
-	return flagSet("mkdir cp rm rmdir").has(words[0].Raw)
+	return schema.Words("mkdir cp rm rmdir").Has(words[0].Raw)
 }

@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // A route is what Claude Code knows of the folders that a line runs in (syntax/cd).
@@ -52,7 +53,7 @@ func (s *shellJudge) plan(line *reading) {
 	exists := s.FS != nil && vfs.MayBeDir(s.FS, s.absolute(s.Dir, line.Commands[first].Words[1].Value)) // auto-more/cd-missing
 	s.harmless = s.lost && exists && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
 		return !s.readsOnly(command) || slices.ContainsFunc(command.Words, func(word shell.Word) bool {
-			return word.Glob || flagSet("xargs [ [[").has(word.Raw) || climbs(word.Value)
+			return word.Glob || schema.Words("xargs [ [[").Has(word.Raw) || climbs(word.Value)
 		})
 	})
 }
@@ -125,5 +126,5 @@ func (s *shellJudge) objection(line *reading) verdict {
 
 func isRepositoryPart(file string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(file, "./"), "/")
-	return flagSet("HEAD hooks objects refs").has(first)
+	return schema.Words("HEAD hooks objects refs").Has(first)
 }

@@ -1,8 +1,9 @@
 package permission
 
 import (
-	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // A Code says how much code the commands of a pattern can run.
@@ -15,6 +16,9 @@ const (
 	AnyCode          // whatever the arguments say
 )
 
+// buildSubcommands make a builder run the project's own code.
+const buildSubcommands schema.Words = "build exec generate install run test"
+
 // RunsCode says how much code a rule for a shell lets Claude choose.
 func (p *Pattern) RunsCode() Code {
 	if p.Dead() || p.Kind != Command && p.Kind != WholeTool {
@@ -26,11 +30,11 @@ func (p *Pattern) RunsCode() Code {
 	command := string(p.fixed())
 	program, _, _ := strings.Cut(command, " ")
 	name := programName(strings.TrimSuffix(program, "*"))
-	switch builds := slices.Contains(programs().Builders, name); {
+	switch builds := schema.ProgramNamed(name).Builder; {
 	case builds && program == command && p.Form != Exact:
 		return AnyCode
-	case builds && strings.Contains(command, " ") && slices.Contains(programs().BuildSubcommands, strings.TrimRight(strings.Fields(command + " a")[1], "*")),
-		builds && (name == "make" || name == "just" || name == "pytest"), slices.Contains(programs().Interpreters, name) && !strings.Contains(command, " --version"), strings.HasPrefix(program, "./"):
+	case builds && strings.Contains(command, " ") && buildSubcommands.Has(strings.TrimRight(strings.Fields(command + " a")[1], "*")),
+		builds && (name == "make" || name == "just" || name == "pytest"), schema.ProgramNamed(name).Interpreter && !strings.Contains(command, " --version"), strings.HasPrefix(program, "./"):
 		return ProjectCode
 	}
 	return NoCode

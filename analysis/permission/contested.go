@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // A stricter set of rules nearly always gives a stricter decision. This file finds the calls for which it may not.
@@ -83,7 +85,7 @@ func (p *Pattern) mayMatchDisguise() bool {
 		return len(words) > 0
 	}
 	name, _, wild := strings.Cut(path.Base(words[0]), "*")
-	_, launches := programs().Launchers[name]
+	launches := schema.ProgramNamed(name).Launches != nil
 	launches = launches || namedWrapperLength(name, []string{name, "1", "a"}) > 0
 	return launches && (wild || len(words) > 1 && strings.ContainsAny(words[1][:1], "*-"+digits))
 }

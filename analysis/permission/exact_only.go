@@ -1,8 +1,9 @@
 package permission
 
 import (
-	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // NeedsExactRule names what keeps an allow pattern with a wildcard from
@@ -14,7 +15,7 @@ func (p *Pattern) NeedsExactRule() string {
 	}
 	// Only these are worth parsing: a file may have thousands of rules.
 	program, _, _ := strings.Cut(string(p.glob), " ")
-	if program != "find" && !strings.HasPrefix(program, "$") && !slices.Contains(programs().ExactOnly, program) {
+	if program != "find" && !strings.HasPrefix(program, "$") && !schema.ProgramNamed(program).ExactOnly {
 		return ""
 	}
 	if line := read(p.glob.fill("x")); len(line.Commands) == 1 && !line.Broken {

@@ -2,6 +2,7 @@ package permission
 
 import (
 	_ "embed"
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +14,13 @@ type protectedTable struct{ Folders, Files, DeviceSuffixes []string }
 //go:embed protected.json
 var protectedJSON []byte
 
-var protectedNames = sync.OnceValue(func() *protectedTable { return mustDecode[protectedTable](protectedJSON) })
+var protectedNames = sync.OnceValue(func() *protectedTable {
+	table := new(protectedTable)
+	if err := json.Unmarshal(protectedJSON, table); err != nil {
+		panic("permission: " + err.Error())
+	}
+	return table
+})
 
 func protectedVerdict(name string) verdict {
 	return because(guarded, ProtectedPath, name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // A reading is a parsed command line, with the spellings that rules are matched against.
@@ -177,7 +178,7 @@ func (p *Pattern) scriptWord() int {
 	}
 	at := len(words) - 1
 	runner := slices.DeleteFunc(words[:at], func(word string) bool { return strings.HasPrefix(word, "-") })
-	if !slices.Contains(programs().ScriptRunners, strings.Join(runner, " ")) {
+	if !schema.ProgramNamed(strings.Join(runner, " ")).TakesScriptName {
 		return 0
 	}
 	return at

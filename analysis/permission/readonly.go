@@ -1,34 +1,12 @@
 package permission
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
-
-// A readOnlyProgram says in which forms a program runs without a rule.
-type readOnlyProgram struct {
-	SameAs string
-	// AnyFlags is set if flags are not checked. Otherwise Flags take no value,
-	// Numbers a number and Values anything; Refused are the long flags known to ask.
-	AnyFlags                        bool
-	Flags, Numbers, Values, Refused flagSet
-	NoOperands                      bool
-	// Globs is set if arguments may be unquoted globs.
-	Globs bool
-	// NoComputed is set if they may not hold the output of another command.
-	NoComputed bool
-}
-
-//go:embed readonly.json
-var readOnlyJSON []byte
-
-var readOnlyPrograms = sync.OnceValue(func() map[string]readOnlyProgram {
-	return *mustDecode[map[string]readOnlyProgram](readOnlyJSON)
-})
 
 // readsOnly reports whether Claude Code counts the command, with those inside it, as read-only.
 func (j *judge) readsOnly(command *shell.Command) bool {
@@ -43,12 +21,12 @@ func (j *judge) itselfReadsOnly(command *shell.Command) bool {
 	}
 	for n := min(len(all), 3); n > 0; n-- {
 		name := strings.Join(all[:n], " ")
-		program, ok := readOnlyPrograms()[name]
-		if !ok || strings.Contains(all[0], " ") {
+		program := schema.ProgramNamed(name).ReadOnly
+		if program == nil || strings.Contains(all[0], " ") {
 			continue
 		}
 		if program.SameAs != "" {
-			program = readOnlyPrograms()[program.SameAs]
+			program = schema.ProgramNamed(program.SameAs).ReadOnly
 		}
 		args := all[n:]
 		if slices.ContainsFunc(words[n:], func(word shell.Word) bool {
@@ -72,7 +50,7 @@ func unprefixed(command *shell.Command) []shell.Word {
 	if slices.ContainsFunc(all[:start], func(assignment string) bool { return !isSafeVariable(assignment) }) {
 		return nil
 	}
-	for start < len(all) && flagSet("timeout command builtin noglob").has(all[start]) {
+	for start < len(all) && schema.Words("timeout command builtin noglob").Has(all[start]) {
 		n := wrapperLength(all[start:])
 		if n <= 0 {
 			return nil
@@ -98,7 +76,7 @@ func hasSpecialParameter(command *shell.Command) bool {
 }
 
 // checkFlags reports whether every flag is a harmless one, and returns the other arguments.
-func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) (operands []string, ok bool) {
+func (j *judge) checkFlags(name string, program *schema.ReadOnlyForms, args []string) (operands []string, ok bool) {
 	if slices.ContainsFunc(args, mayExpand) {
 		return nil, false
 	}
@@ -109,11 +87,11 @@ func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) 
 			return append(operands, args[i+1:]...), true
 		case len(flag) < 2 || flag[0] != '-':
 			operands = append(operands, args[i])
-		case program.Flags.has(flag):
+		case program.Flags.Has(flag):
 			if attached {
 				return nil, false
 			}
-		case program.Numbers.has(flag) || program.Values.has(flag):
+		case program.Numbers.Has(flag) || program.Values.Has(flag):
 			if !attached {
 				if i++; i == len(args) {
 					return nil, false
@@ -123,16 +101,16 @@ func (j *judge) checkFlags(name string, program readOnlyProgram, args []string) 
 			if flag == "--format" && (name == "git tag" || name == "git for-each-ref") && !strings.Contains(value, "%") {
 				return nil, false
 			}
-			if strings.HasPrefix(value, "-") && (flag != "--sort" || !attached || !strings.HasPrefix(name, "git ")) || program.Numbers.has(flag) && !onlyOf(value, digits) {
+			if strings.HasPrefix(value, "-") && (flag != "--sort" || !attached || !strings.HasPrefix(name, "git ")) || program.Numbers.Has(flag) && !onlyOf(value, digits) {
 				return nil, false
 			}
 		case flag[1] == '-':
-			if program.Refused.has(flag) || !j.perhaps(UnmeasuredOption, name+" "+flag) {
+			if program.Refused.Has(flag) || !j.perhaps(UnmeasuredOption, name+" "+flag) {
 				return nil, false
 			}
 		case strings.HasPrefix(name, "git ") && onlyOf(flag[1:], digits):
-		case (strings.HasSuffix(name, "grep") && name != "git grep" || name == "rg") && program.Numbers.has(flag[:2]) && onlyOf(flag[2:], digits):
-		case attached || strings.ContainsFunc(flag[1:], func(c rune) bool { return !program.Flags.has("-" + string(c)) }):
+		case (strings.HasSuffix(name, "grep") && name != "git grep" || name == "rg") && program.Numbers.Has(flag[:2]) && onlyOf(flag[2:], digits):
+		case attached || strings.ContainsFunc(flag[1:], func(c rune) bool { return !program.Flags.Has("-" + string(c)) }):
 			return nil, false
 		}
 	}
@@ -147,8 +125,8 @@ func mayExpand(arg string) bool {
 // formReadsOnly holds the conditions that particular programs add.
 func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 	some := slices.ContainsFunc[[]string]
-	hasFlag := func(flags flagSet) bool {
-		return some(args, func(arg string) bool { flag, _, _ := strings.Cut(arg, "="); return flags.has(flag) })
+	hasFlag := func(flags schema.Words) bool {
+		return some(args, func(arg string) bool { flag, _, _ := strings.Cut(arg, "="); return flags.Has(flag) })
 	}
 	switch name {
 	case "cd":
@@ -199,8 +177,8 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 		}
 		own := args[:n-1]
 		replaces := slices.Index(own, "-I")
-		_, ok := j.checkFlags(name, readOnlyPrograms()[name], own)
-		return ok && (replaces < 0 || own[replaces+1] == "{}") && !some(args, mayExpand) && flagSet("echo printf grep head tail wc").has(args[n-1])
+		_, ok := j.checkFlags(name, schema.ProgramNamed(name).ReadOnly, own)
+		return ok && (replaces < 0 || own[replaces+1] == "{}") && !some(args, mayExpand) && schema.Words("echo printf grep head tail wc").Has(args[n-1])
 	}
 	return true
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // A Sandbox is how the settings set up the sandbox for shell commands. The zero value is off.
@@ -109,7 +110,7 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 		return len(other.Words) > 0 && other.Words[0].Value == "cd" && other.Text(0) != "cd "+j.Dir
 	})
 	switch {
-	case flagSet("read declare typeset").has(name), name == "printf" && len(words) > 1 && words[1].Value == "-v":
+	case schema.Words("read declare typeset").Has(name), name == "printf" && len(words) > 1 && words[1].Value == "-v":
 		return sure(name)
 	case (name == "rm" || name == "rmdir") && (moves || expands || slices.ContainsFunc(words, func(word shell.Word) bool { return strings.Contains(word.Raw, "{") })):
 		return sure("removing a path that the text does not settle")
@@ -120,14 +121,14 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 	case strings.HasSuffix(name, "awk") && slices.ContainsFunc(words, func(word shell.Word) bool { return word.Value == "-f" || strings.Contains(word.Value, "|") }):
 		return shell.Reservation{What: "an awk program that may run others"}
 	}
-	isScript := flagSet("python node ruby perl").has(programName(name))
+	isScript := schema.Words("python node ruby perl").Has(programName(name))
 	for i, word := range command.Words {
 		// Any word that could set a variable counts, as "a=b" does for make and env.
 		variable, _, assigns := strings.Cut(word.Value, "=")
 		switch {
 		case word.Value == "/proc/self/environ":
 			return sure("reading the environment")
-		case !assigns, strings.HasPrefix(variable, "-"), slices.Contains(programs().SafeVariables, variable), i >= command.Assignments && isUnknown(word) && name != "export":
+		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable), i >= command.Assignments && isUnknown(word) && name != "export":
 		case line.Stages != nil && command.Assignments == 0 && j.readsOnly(command): // a stage that needs no approval
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:

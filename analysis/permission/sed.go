@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // splitSed separates sed's flags, script and files.
@@ -23,9 +24,9 @@ func splitSed(args []string) (flags []string, script string, files []string) {
 }
 
 // onlyFlags reports whether each flag, or each letter of a group, is allowed.
-func onlyFlags(flags []string, allowed flagSet) bool {
+func onlyFlags(flags []string, allowed schema.Words) bool {
 	return !slices.ContainsFunc(flags, func(flag string) bool {
-		return !allowed.has(flag) && strings.ContainsFunc(flag[1:], func(c rune) bool { return !allowed.has("-" + string(c)) })
+		return !allowed.Has(flag) && strings.ContainsFunc(flag[1:], func(c rune) bool { return !allowed.Has("-" + string(c)) })
 	})
 }
 

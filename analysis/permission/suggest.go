@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // A Suggestion is how to end a prompt with allow rules.
@@ -109,9 +110,9 @@ func commandRule(command *shell.Command) string {
 		n++ // the script, perhaps
 	}
 	name := path.Base(words[0].Value)
-	risky := slices.ContainsFunc(programs().Risky, func(risk string) bool { return strings.HasPrefix(name+prefix()[len(words[0].Value):]+" ", risk+" ") })
-	hidesSubcommand := n == 1 && slices.ContainsFunc(words[1:], func(word shell.Word) bool { return isSubcommand(word.Raw) }) && slices.Contains(programs().WithSubcommands, name)
-	if risky || hidesSubcommand || programs().Files[name].Access == "write" || open().leavesCodeOpen() != No || strings.ContainsAny(prefix(), `*"'\$`) {
+	risky := schema.ProgramNamed(name).Risky || n > 1 && schema.ProgramNamed(name+" "+words[1].Value).Risky
+	hidesSubcommand := n == 1 && slices.ContainsFunc(words[1:], func(word shell.Word) bool { return isSubcommand(word.Raw) }) && schema.ProgramNamed(name).Subcommands
+	if risky || hidesSubcommand || schema.ProgramNamed(name).Files.Access == "write" || open().leavesCodeOpen() != No || strings.ContainsAny(prefix(), `*"'\$`) {
 		return exact
 	}
 	return open().Text

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 func values(words []shell.Word) []string {
@@ -29,10 +30,10 @@ func isSafeAssignment(raw string) bool {
 // isSafeVariable reports whether the assignment cannot change which code runs.
 func isSafeVariable(assignment string) bool {
 	name, value, _ := strings.Cut(assignment, "=")
-	if slices.Contains(programs().LocaleVariables, name) {
+	if localeVariables.Has(name) {
 		return value == "C" || value == "POSIX" || strings.HasSuffix(strings.ReplaceAll(strings.ToLower(value), "-", ""), ".utf8")
 	}
-	return slices.Contains(programs().SafeVariables, name)
+	return safeVariables.Has(name)
 }
 
 // wrapperLength returns how many words at the start of args are a wrapper that
@@ -137,15 +138,16 @@ func launch(args []string) (n int, script string) {
 	if args[0] == "time" && len(args) > 1 && args[1] == "-p" {
 		return 2, ""
 	}
-	spec, ok := programs().Launchers[name]
-	if !ok {
+	known := schema.ProgramNamed(name).Launches
+	if known == nil {
 		return 0, ""
 	}
+	spec := *known
 	for n = 1; n < len(args); n++ {
 		switch {
-		case spec.Script.has(args[n]) && n+1 < len(args):
+		case spec.Script.Has(args[n]) && n+1 < len(args):
 			return 0, args[n+1]
-		case spec.Values.has(args[n]):
+		case spec.Values.Has(args[n]):
 			n++
 		case strings.HasPrefix(args[n], "-"), name == "env" && strings.Contains(args[n], "="):
 		case spec.Operands > 0:
@@ -196,7 +198,7 @@ func danger(command *shell.Command) string {
 	if words[0].Expands && !strings.HasPrefix(args[0], "$HOME") {
 		return "a variable as the program"
 	}
-	if slices.Contains(programs().ExactOnly, name) && (len(args) > 1 || !slices.Contains([]string{"watch", "script"}, name)) {
+	if schema.ProgramNamed(name).ExactOnly && (len(args) > 1 || !slices.Contains([]string{"watch", "script"}, name)) {
 		return name
 	}
 	if (name == "test" || name == "[" || name == "[[") && isOddTest(name, command.Text(0)) {
@@ -208,7 +210,7 @@ func danger(command *shell.Command) string {
 			return name + " with an unquoted glob"
 		case (name == "awk" || name == "printf" || name == "find" && strings.HasPrefix(word.Shape, shell.Computed)) && word.Computed():
 			return name + " with a computed argument"
-		case name == "find" && findActions.has(arg) && !findTests.has(args[i]):
+		case name == "find" && findActions.Has(arg) && !findTests.Has(args[i]):
 			return "find " + arg
 		case name == "jq" && jqRunsCode.In(arg), name == "awk" && awkRunsCode.In(arg):
 			return name + " with what could run or load other code"
@@ -218,8 +220,8 @@ func danger(command *shell.Command) string {
 }
 
 const (
-	findActions flagSet = "-delete -exec -execdir -ok -okdir -fls -fprint -fprint0 -fprintf"
-	findTests   flagSet = "-name -iname -path -ipath -regex -iregex -printf"
+	findActions schema.Words = "-delete -exec -execdir -ok -okdir -fls -fprint -fprint0 -fprintf"
+	findTests   schema.Words = "-name -iname -path -ipath -regex -iregex -printf"
 )
 
 var (
@@ -235,3 +237,12 @@ func isOddTest(name, text string) bool {
 		return !onlyOf(operands[1]+operands[2], `"'-`+digits)
 	})
 }
+
+// These variables may be set before a command that an allow rule matches; the second kind only to a locale.
+const (
+	safeVariables schema.Words = "ANTHROPIC_API_KEY BLOCKSIZE BLOCK_SIZE CGO_ENABLED CHARSET CI CLICOLOR CLICOLOR_FORCE COLORTERM COLUMNS DEBIAN_FRONTEND " +
+		"FORCE_COLOR GCC_COLORS GIT_TERMINAL_PROMPT GO111MODULE GOARCH GOEXPERIMENT GOOS GREP_COLOR GREP_COLORS LANGUAGE LC_TIME LINES " +
+		"LSCOLORS LS_COLORS NODE_ENV NO_COLOR PYTEST_DEBUG PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED " +
+		"RUST_BACKTRACE RUST_LOG TERM TIME_STYLE TZ"
+	localeVariables schema.Words = "LANG LC_ALL LC_CTYPE"
+)

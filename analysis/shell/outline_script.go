@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // A Script is a file that a command runs.
@@ -42,37 +44,6 @@ func OutlineOfArgs(args []string) *Outline {
 	return &Outline{Scripts: []Script{script}}
 }
 
-// A launcher is a program that runs what one of its arguments names.
-type launcher struct {
-	takesFile bool
-	// inline holds the letters of the options that give it code or a module instead.
-	inline string
-	// skipped are the words that may come before what it runs.
-	skipped []string
-}
-
-func launcherNamed(name string) (launcher, bool) {
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh", "fish":
-		return launcher{takesFile: true, inline: "cs"}, true
-	case "python", "py":
-		return launcher{takesFile: true, inline: "cm"}, true
-	case "node", "ruby", "perl", "osascript", "lua", "tsx", "ts-node", "source", ".":
-		return launcher{takesFile: true, inline: "eEp"}, true
-	case "php":
-		return launcher{takesFile: true, inline: "r"}, true
-	case "pwsh", "powershell":
-		return launcher{takesFile: true}, true
-	case "bun", "deno":
-		return launcher{takesFile: true, inline: "ep", skipped: []string{"run"}}, true
-	case "uv":
-		return launcher{takesFile: true, inline: "m", skipped: []string{"run"}}, true
-	case "npx", "bunx", "pnpm", "yarn", "poetry", "pipenv", "bundle":
-		return launcher{skipped: []string{"run", "exec", "dlx"}}, true
-	}
-	return launcher{}, false
-}
-
 // findScript returns the file that a simple command runs or, with inline set,
 // the code that it gives to a shell.
 func findScript(words []Operand) (script Script, inline, found bool) {
@@ -81,19 +52,19 @@ func findScript(words []Operand) (script Script, inline, found bool) {
 		return script, false, false
 	}
 	name := launcherName(words[0])
-	current, ok := launcherNamed(name)
-	if !ok {
+	current := schema.ProgramNamed(name).Starts
+	if current == nil {
 		return Script{Operand: words[0]}, false, strings.ContainsAny(words[0].Text, `/\`)
 	}
 	for i := 1; i < len(words); i++ {
 		word := words[i]
 		option, _, joined := strings.Cut(word.Text, "=")
 		if word.Variable != "" || !strings.HasPrefix(option, "-") {
-			if next, ok := launcherNamed(launcherName(word)); ok && current.skipped != nil {
+			if next := schema.ProgramNamed(launcherName(word)).Starts; next != nil && current.Skipped != "" {
 				name, current = launcherName(word), next
-			} else if !slices.Contains(current.skipped, word.Text) {
+			} else if !current.Skipped.Has(word.Text) {
 				script.Operand, script.Interpreter = word, name
-				return script, false, current.takesFile && (HasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.skipped == nil)
+				return script, false, current.TakesFile && (HasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.Skipped == "")
 			}
 			continue
 		}
@@ -109,8 +80,8 @@ func findScript(words []Operand) (script Script, inline, found bool) {
 			}
 			continue
 		}
-		if !strings.HasPrefix(option, "--") && strings.ContainsAny(option, current.inline) {
-			if i+1 == len(words) || current.inline != "cs" || name == "fish" {
+		if !strings.HasPrefix(option, "--") && strings.ContainsAny(option, current.Inline) {
+			if i+1 == len(words) || current.Inline != "cs" || name == "fish" {
 				return script, false, false
 			}
 			return Script{Operand: words[i+1], Interpreter: name}, true, strings.Contains(option, "c")

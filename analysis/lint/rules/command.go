@@ -23,9 +23,6 @@ var deadCommand = &lint.Check{
 	Run:  reportFlaws(commandFlaw),
 }
 
-// subcommandPrograms take a subcommand as their first operand, and never a file.
-const subcommandPrograms = "git gh npm pnpm yarn cargo go docker podman kubectl helm terraform make pip uv brew aws gcloud"
-
 const fragmentCause = "it is a piece of a longer shell command, and Claude Code matches the commands inside"
 
 func commandPatternFlaw(rule *permission.Rule) *flaw {
@@ -102,7 +99,7 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 		f.cause, f.limit, f.idle = "it is a leftover of a saved multi-line command", lint.Info, true
 	case text[0] == '!' && len(program) > 1:
 		f.cause, f.remedy = "`!` makes exceptions for paths only", "put the command in a stronger list, or narrow the other rule"
-	case text[0] == '^', lint.IsOneOf(program, subcommandPrograms) && (strings.HasSuffix(subcommand, ".*") || strings.HasSuffix(subcommand, ".+")):
+	case text[0] == '^', schema.ProgramNamed(program).Subcommands && (strings.HasSuffix(subcommand, ".*") || strings.HasSuffix(subcommand, ".+")):
 		f.cause, f.remedy = "rules are not regular expressions", "use `*` for any text"
 		f.meant = rulesFor(rule.Name, strings.NewReplacer(".*", "*", ".+", "*", `\s+`, " ").Replace(strings.TrimSuffix(strings.TrimPrefix(inner, "^"), "$")))
 	case isQuotedCommand(text): // mistake/quoted-and-unexpanded
@@ -121,7 +118,7 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 	case afterColon != "" && len(name) > 1 && !isSpelledOut(name) && !strings.HasPrefix(afterColon, "/") && rule.Problem != permission.ColonStarInside:
 		f.cause = "the command would have to start with " + display.Code(name+":")
 		f.meant = rulesFor(rule.Name, strings.ReplaceAll(program, ":", " ")+strings.TrimPrefix(inner, program))
-	case isAlternation(program), isAlternation(subcommand) && lint.IsOneOf(program, subcommandPrograms):
+	case isAlternation(program), isAlternation(subcommand) && schema.ProgramNamed(program).Subcommands:
 		f.cause, f.meant = "rules have no alternatives", rulesFor(rule.Name, expandAlternatives(inner)...)
 	default:
 		return nil
@@ -179,7 +176,7 @@ func listedCommands(text string) []string {
 	for i, piece := range pieces {
 		piece = strings.TrimSpace(piece)
 		isPattern := strings.HasSuffix(piece, ":*") || strings.HasSuffix(piece, " *")
-		if !isPattern && !strings.HasPrefix(piece, program+" ") && !lint.IsOneOf(piece, subcommandPrograms) {
+		if !isPattern && !strings.HasPrefix(piece, program+" ") && !schema.ProgramNamed(piece).Subcommands {
 			return nil
 		}
 		pieces[i] = piece

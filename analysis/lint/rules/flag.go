@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/schema"
 )
 
 var flagBypass = &lint.Check{
@@ -39,29 +40,15 @@ func flagLeaks(p *lint.Pass, rule *permission.Rule) (leaks []leak) {
 
 // A flagProgram is a command whose flags people often restrict. It takes them in any place.
 type flagProgram struct {
-	command, operands string
-	// synonyms are groups of flags that mean the same, separated by commas.
-	synonyms string
-}
-
-var flagPrograms = [...]flagProgram{
-	{"git push", "origin main", "--force -f,--delete -d"},
-	{"git commit", "-m wip", "--no-verify -n,--all -a"},
-	{"git reset", "HEAD", ""},
-	{"git clean", "src", "--force -f,-fd -df,-fdx -xdf"},
-	{"git branch", "topic", "--delete -d,--move -m"},
-	{"git checkout", "main", "--force -f"},
-	{"npm install", "example", "--global -g"},
-	{"rm", "build", "-rf -fr -Rf,--recursive -r -R,--force -f"},
-	{"chmod", "u+w build", "--recursive -R"},
-	{"sed", "s/a/b/ notes.txt", "--in-place -i"},
-	{"curl", "https://example.com", "--request -X,--data -d,--insecure -k"},
+	command string
+	*schema.Program
 }
 
 func programOf(text string) *flagProgram {
-	for i := range flagPrograms {
-		if rest, ok := strings.CutPrefix(text, flagPrograms[i].command); ok && (rest == "" || rest[0] == ' ') {
-			return &flagPrograms[i]
+	words := strings.SplitN(text, " ", 3)
+	for n := range min(len(words), 2) {
+		if command := strings.Join(words[:n+1], " "); schema.ProgramNamed(command).Example != "" {
+			return &flagProgram{command, schema.ProgramNamed(command)}
 		}
 	}
 	return nil
@@ -72,7 +59,7 @@ func (f *flagProgram) usualOperands() string {
 	if f == nil {
 		return "example"
 	}
-	return f.operands
+	return f.Example
 }
 
 // respellings returns commands that do what words do, with the first flag spelled or placed otherwise. program may be nil.
@@ -84,7 +71,7 @@ func respellings(words []string, program *flagProgram) (commands []string) {
 	head, flag, rest := strings.Join(words[:at], " "), words[at], strings.Join(words[at+1:], " ")
 	if operands := program.usualOperands(); rest == "" || rest[0] == '-' {
 		// An interpreter passes a later flag on to its script, and git takes -C only first.
-		if runs, _ := codeRunner(head); program != nil || !runs && (at > 1 || strings.HasPrefix(flag, "--")) {
+		if program != nil || !schema.ProgramNamed(head).RunsCode && (at > 1 || strings.HasPrefix(flag, "--")) {
 			commands = append(commands, strings.TrimSpace(head+" "+operands+" "+flag+" "+rest))
 		}
 		rest = strings.TrimSpace(rest + " " + operands)
@@ -92,7 +79,7 @@ func respellings(words []string, program *flagProgram) (commands []string) {
 	if program == nil {
 		return commands
 	}
-	for group := range strings.SplitSeq(program.synonyms, ",") {
+	for group := range strings.SplitSeq(program.Synonyms, ",") {
 		for synonym := range strings.FieldsSeq(group) {
 			if lint.IsOneOf(flag, group) && synonym != flag {
 				commands = slices.Insert(commands, 0, head+" "+synonym+" "+rest)

@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/target"
+	"settings-ls/schema"
 )
 
 var bareBash = &lint.Check{
@@ -65,31 +66,6 @@ var arbitraryCode = &lint.Check{
 	Run:  checkArbitraryCode,
 }
 
-// codeRunner reports whether a program runs what it is given, directly or after one of some arguments.
-func codeRunner(program string) (directly bool, after string) {
-	switch program {
-	case "bash", "sh", "zsh", "dash", "fish":
-		return true, "-c -lc"
-	case "python", "python2", "python3", "py":
-		return true, "-c -m -"
-	case "node", "ruby", "perl", "php", "lua", "Rscript", "osascript", "tsx", "ts-node":
-		return true, "-e -E -p -r --eval"
-	case "pwsh", "powershell", "powershell.exe", "cmd", "cmd.exe":
-		return true, "-c -Command /c"
-	case "npx", "bunx", "uvx":
-		return true, "-y --yes"
-	case "sudo", "doas", "env", "xargs", "timeout", "gtimeout", "nohup", "nice", "time", "command", "ssh": // mistake/runners
-		return true, ""
-	case "bun", "deno":
-		return true, "run x eval -e"
-	case "npm", "pnpm", "yarn", "bundle", "mise", "direnv":
-		return true, "exec dlx x"
-	case "uv", "poetry", "pipenv", "pipx", "conda", "devbox", "docker", "podman":
-		return true, "run exec"
-	}
-	return false, ""
-}
-
 // openPrefix returns the text before a rule's only wildcard, if that is at its end.
 func openPrefix(rule *permission.Rule) (prefix string, ok bool) {
 	if rule.Kind != permission.Command || rule.Form == permission.Exact {
@@ -109,7 +85,7 @@ func checkArbitraryCode(p *lint.Pass) {
 			continue
 		}
 		program, argument, _ := strings.Cut(prefix, " ")
-		if runs, after := codeRunner(path.Base(program)); runs && (argument == "" || lint.IsOneOf(argument, after)) {
+		if known := schema.ProgramNamed(path.Base(program)); known.RunsCode && (argument == "" || known.CodeAfter.Has(argument)) {
 			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this approves any code that " + display.Code(prefix) + " can run", Remedy: "name the script or command that you need"})
 		}
 	}

@@ -184,7 +184,7 @@ func withTool(rule *permission.Rule, name, tail string) []string {
 		return rulesFor("WebFetch", text)
 	case !hasArguments && strings.ContainsAny(first, "./") && !strings.HasSuffix(first, ".sh") && !strings.HasSuffix(first, ":*"):
 		return rulesFor("Read", text)
-	case unicode.IsUpper([]rune(first)[0]) && !lint.IsOneOf(strings.ToLower(first), subcommandPrograms), !isSpelledOut(text) && strings.Contains(text, "_"):
+	case unicode.IsUpper([]rune(first)[0]) && !schema.ProgramNamed(strings.ToLower(first)).Subcommands, !isSpelledOut(text) && strings.Contains(text, "_"):
 		return nil
 	case tail != "":
 		text = strings.ToLower(name) + text[min(len(name), len(text)):] // Git(push:*)
