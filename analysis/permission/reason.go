@@ -107,6 +107,7 @@ const (
 	UnmeasuredOption
 	UnsurePWD
 	UnsureSyntax
+	UnsureExclusion
 	UnsureInSandbox
 
 	reasonCodes // how many there are

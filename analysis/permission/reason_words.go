@@ -91,6 +91,7 @@ var reasonWords = [reasonCodes]string{
 	UnmodelledPowerShell: "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled",
 	UnmeasuredOption:     "whether Claude Code counts %s as read-only has not been measured",
 	UnsurePWD:            "Claude Code does not always follow $PWD in a path",
+	UnsureExclusion:      "Claude Code keeps some such lines in the sandbox, although an exclusion matches",
 	UnsureInSandbox:      "the sandbox approves only some lines with %s",
 	UnsureSyntax:         "%s",
 }

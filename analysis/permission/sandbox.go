@@ -57,7 +57,7 @@ func hasBareBrace(word shell.Word) bool {
 func (j *judge) confine(v verdict, whole ruleSet) (verdict, ruleSet) {
 	command := j.call.Subject()
 	switch {
-	case !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.Sandbox.Excludes(command):
+	case !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.runsOutside(command):
 	case j.call.Input[LeaveSandbox] == true && !j.Sandbox.Strict:
 		// Only rules for the very commands let them out (sandbox-modes/default).
 		byRules := v.grade == approved && v.rule != nil && !slices.ContainsFunc(j.parts, func(part Part) bool { return part.Rule == nil && part.Reason.Code != CdToStart })
@@ -82,6 +82,11 @@ func (j *judge) confine(v verdict, whole ruleSet) (verdict, ruleSet) {
 		}
 	}
 	return v, whole
+}
+
+func (j *judge) runsOutside(command string) bool {
+	unsure := strings.Contains(command, "<<") || strings.Contains(command, "git config") || strings.Contains(command, "git -c")
+	return j.Sandbox.Excludes(command) && (!unsure || !j.perhaps(UnsureExclusion))
 }
 
 func (j *judge) sandboxApproves(command string) bool {
@@ -114,25 +119,26 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 		return sure(name)
 	case (name == "rm" || name == "rmdir") && (moves || expands || slices.ContainsFunc(words, func(word shell.Word) bool { return strings.Contains(word.Raw, "{") })):
 		return sure("removing a path that the text does not settle")
-	case name == "[" && expands:
-		return sure("a test of a variable")
+	case schema.Words("[ export").Has(name) && expands:
+		return sure(name + " with an expansion")
+	case schema.Words("test unset local readonly let set shift wait getopts mapfile exit return cd pushd").Has(name) && expands:
+		return shell.Reservation{What: name + " with an expansion"}
 	case len(command.Inner) > 0 && strings.Contains(command.Text(0), "<<"):
 		return shell.Reservation{What: "a here-document in a substitution"}
 	case strings.HasSuffix(name, "awk") && slices.ContainsFunc(words, func(word shell.Word) bool { return word.Value == "-f" || strings.Contains(word.Value, "|") }):
 		return shell.Reservation{What: "an awk program that may run others"}
 	}
 	isScript := schema.Words("python node ruby perl").Has(programName(name))
-	for i, word := range command.Words {
+	for _, word := range command.Words {
 		// Any word that could set a variable counts, as "a=b" does for make and env.
 		variable, _, assigns := strings.Cut(word.Value, "=")
 		switch {
 		case word.Value == "/proc/self/environ":
 			return sure("reading the environment")
-		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable), i >= command.Assignments && isUnknown(word) && name != "export":
-		case line.Stages != nil && command.Assignments == 0 && j.readsOnly(command): // a stage that needs no approval
+		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable):
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:
-			return shell.Reservation{What: "a word that looks like an assignment", Sure: !isScript || !strings.ContainsAny(variable, "(;")}
+			return shell.Reservation{What: "a word that looks like an assignment", Sure: line.Stages == nil && !isUnknown(word) && (!isScript || !strings.ContainsAny(variable, "(;"))}
 		}
 	}
 	return shell.Reservation{}
