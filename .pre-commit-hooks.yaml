@@ -4,7 +4,8 @@
   description: Reports settings that Claude Code ignores or that do not do what they say.
   entry: settings-ls check --isolated
   language: golang
-  files: &files '(^|/)(\.claude/settings(\.local)?\.json|(?i:\.claude/\.?settings[-_.]?ls\.(json[c5]?|ya?ml|toml)(\.txt)?|\.?settings[-_.]?ls\.jsonc(\.txt)?)|managed-settings(\.d/[^./][^/]*)?\.json)$'
+  # A path cannot tell a plugin's file or a hook's script from others like it: check passes over those.
+  files: &files '(^|/)(\.claude/settings(\.local)?\.json|(?i:\.claude/\.?settings[-_.]?ls\.(json[c5]?|ya?ml|toml)(\.txt)?|\.?settings[-_.]?ls\.jsonc(\.txt)?)|managed-settings(\.d/[^./][^/]*)?\.json|(\.|managed-)mcp\.json|\.claude-plugin/plugin\.json|(\.claude|hooks)/hooks\.json|(skills|commands|agents)/.+\.md|SKILL\.md|\.claude/hooks/[^./]+|[^/]+\.(sh|bash|py|[cm]?js|m?ts))$'
   require_serial: true
 
 - id: settings-ls-fix

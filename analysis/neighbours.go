@@ -2,17 +2,24 @@ package analysis
 
 import (
 	"path/filepath"
+	"sync"
 
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
 
-// A NeighbourOpener opens skills, commands, agents, MCP files and plugins' files.
+// A NeighbourOpener opens skills, commands, agents, MCP files, plugins' files and hooks' scripts.
 // It reads each project once, so it serves one moment: make another after any change.
 type NeighbourOpener struct {
 	Workspace *Workspace
-	projects  map[site]project.Project
+	projects  map[site]readProject
+}
+
+// A readProject is a project with its scripts, which are read when first asked for.
+type readProject struct {
+	project.Project
+	scripts func() []*settings.HookScript
 }
 
 // A site is what LocateNeighbours can change of an Env.
@@ -31,21 +38,22 @@ func (o *NeighbourOpener) Under(path string) (views []*View, located bool) {
 	p := o.project(env)
 	for _, doc := range p.Snapshot.Neighbours() {
 		if vfs.Within(doc.Path, path) {
-			views = append(views, &View{Project: p, Document: doc})
+			views = append(views, &View{Project: p.Project, Document: doc})
 		}
 	}
 	return views, true
 }
 
-func (o *NeighbourOpener) project(env settings.Env) project.Project {
+func (o *NeighbourOpener) project(env settings.Env) readProject {
 	w := o.Workspace
 	key := site{env.Dir, env.ManagedDir, env.Visit}
 	p, known := o.projects[key]
 	if !known {
 		if o.projects == nil {
-			o.projects = map[site]project.Project{}
+			o.projects = map[site]readProject{}
 		}
-		p = w.project(env, w.configAt(env.Dir))
+		p.Project = w.project(env, w.configAt(env.Dir))
+		p.scripts = sync.OnceValue(p.Snapshot.HookScripts)
 		o.projects[key] = p
 	}
 	return p
@@ -54,13 +62,13 @@ func (o *NeighbourOpener) project(env settings.Env) project.Project {
 // Open is Workspace.Open for a neighbour, or for the file that one of the start
 // folder's links to. It returns nil for any other file, such as a skill's supporting file.
 func (o *NeighbourOpener) Open(path string) *View {
-	if views, _ := o.Under(path); len(views) == 1 && views[0].Path() == path {
+	if views, _ := o.Under(path); len(views) > 0 && views[0].Path() == path {
 		return views[0]
 	}
 	env := o.Workspace.Env
 	realPath, p := vfs.RealPath(env.FS, path), o.project(env)
 	if doc := p.Snapshot.NeighbourAt(realPath); doc != nil {
-		return &View{Project: p, Document: doc}
+		return &View{Project: p.Project, Document: doc}
 	}
 	return nil
 }

@@ -29,17 +29,20 @@ func (w *Workspace) IsScript(path string) bool {
 	return bytes.HasPrefix(data, []byte("#!"))
 }
 
-// openScript returns the view of a file that a hook runs.
-func (w *Workspace) openScript(path string) *View {
+// OpenScript returns the view of a file that a hook runs, or nil.
+func (o *NeighbourOpener) OpenScript(path string) *View {
+	w := o.Workspace
 	if !w.IsScript(path) {
 		return nil
 	}
 	realPath := vfs.RealPath(w.Env.FS, path)
 	for _, env := range append(w.placesAbove(path), w.Env) {
-		for _, view := range scriptViews(w.project(env, w.configAt(env.Dir))) {
-			if view.Script.RealPath == realPath {
-				view.Script.File = source.NewFile(path, view.Script.File.Text)
-				return view
+		p := o.project(env)
+		for _, script := range p.scripts() {
+			if script.RealPath == realPath {
+				named := *script
+				named.File = source.NewFile(path, script.File.Text)
+				return &View{Project: p.Project, Script: &named}
 			}
 		}
 	}

@@ -103,7 +103,7 @@ func (w *Workspace) Open(path string) *View {
 	if env, configs, ok := w.locate(path); ok {
 		return w.view(env, configs, path)
 	}
-	if view := w.openScript(path); view != nil {
+	if view := (&NeighbourOpener{Workspace: w}).OpenScript(path); view != nil {
 		return view
 	}
 	return w.openStrayConfig(filepath.Dir(path), filepath.Base(path))

@@ -16,7 +16,7 @@ func TestNeovim(t *testing.T) {
 	}
 	for _, scenario := range []string{
 		"five_diagnostics", "quick_fix", "cross_file_hover", "definition", "completion", "change_on_disk",
-		"attaches", "config_dir", "attach_by_hand",
+		"attaches", "config_dir", "attach_by_hand", "front_matter", "attaches_to_neighbours",
 	} {
 		t.Run(scenario, func(t *testing.T) {
 			m := newMachine(t)

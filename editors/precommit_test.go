@@ -61,6 +61,18 @@ func TestPreCommit(t *testing.T) {
 	m.write("project/.claude/settings-ls.jsonc", `{}`)
 	commit("switching it on again", false, "[bare-bash]")
 
+	m.write(settingsFile, `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/tools/guard.sh"}]}]}}`)
+	for _, name := range []string{"tools/guard.sh", "tools/build.py", ".claude/skills/ship/README.md", "docs/agents/a.md"} {
+		m.write("project/"+name, "true\n")
+	}
+	commit("a sound script, and files that only look like ours", true, "Passed")
+
+	m.write("project/tools/guard.sh", `echo "$CLAUDE_TOOL_INPUT" | grep -q rm && exit 2`)
+	m.write("project/.claude/skills/ship/SKILL.md", "---\nallowed-tools: Raed\n---\n")
+	commit("a script and a skill", false, "tools/guard.sh:1:", "SKILL.md:2:")
+
+	m.write("project/tools/guard.sh", "true\n")
+	m.write("project/.claude/skills/ship/SKILL.md", "Do it.\n")
 	useHook("settings-ls-fix")
 	m.write(settingsFile, bad)
 	commit("a trailing comma, with the fix hook", false, "files were modified by this hook")

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/shell"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -102,6 +104,16 @@ func (l *inputList) checked() ([]input, error) {
 	return l.inputs, nil
 }
 
+// isLookalike reports whether pre-commit, which goes by the path alone, must take a file for a neighbour or a hook's script.
+func isLookalike(path string) bool {
+	path = filepath.ToSlash(path)
+	holds := func(folder string) bool { return strings.Contains(path, "/"+folder+"/") }
+	if filepath.Ext(path) == ".md" {
+		return holds("skills") || holds("commands") || holds("agents") || filepath.Base(path) == settings.SkillFileName
+	}
+	return strings.HasSuffix(path, "/hooks/hooks.json") || holds(settings.FolderName+"/hooks") && filepath.Ext(path) == ""
+}
+
 func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path string) error {
 	open := func(path string) *analysis.View {
 		if layer, ok := schema.ParseLayer(a.as); ok {
@@ -127,17 +139,18 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 			list.add(view, false)
 		}
 		return err
+	case a.as == "" && shell.HasScriptSuffix(path): // pre-commit passes thousands, and most are no hook's
+		list.add(list.neighbours.OpenScript(path), true)
+		return nil
 	}
 	view := open(path)
 	if view == nil {
 		view = workspace.OpenLinkedConfig(path)
 	}
 	if view == nil {
-		switch views, located := list.neighbours.Under(path); {
-		case len(views) > 0:
-			view = views[0]
-		case located && filepath.Ext(path) == ".md":
-			return nil // a supporting file, which pre-commit cannot tell from the others
+		_, located := settings.LocateNeighbours(workspace.Env, path)
+		if view = list.neighbours.Open(path); view == nil && (located && filepath.Ext(path) == ".md" || isLookalike(path)) {
+			return nil
 		}
 	}
 	namedLikeConfig := config.ResemblesName(filepath.Base(path))

@@ -149,10 +149,12 @@ function scenarios.change_on_disk()
   eventually(findings(buffer), {})
 end
 
+local faulty = { md = '---\nname: a\n  b: [\n---', sh = '#!/bin/sh\necho "$CLAUDE_TOOL_INPUT" | grep -q rm && exit 2' }
+
 --- Opens the ignored files first, so that they have had their chance when the others have attached.
 local function expect_attachment(attached, ignored)
   for _, path in ipairs(vim.list_extend(vim.list_slice(attached), ignored)) do
-    write(path, '{"broken": 1,}')
+    write(path, faulty[path:match('%w+$')] or '{"broken": 1,}')
   end
   local ignored_buffers = vim.tbl_map(edit, ignored)
   for _, path in ipairs(attached) do
@@ -184,6 +186,51 @@ function scenarios.attaches()
     '.claude/launch.json',
     'not.claude/settings.json',
     'policy/managed-settings.d/.hidden.json',
+  })
+end
+
+function scenarios.front_matter()
+  local skill = '.claude/skills/ship/SKILL.md'
+  write(project_file, '{"permissions": {"deny": ["Bash(npm *)"]}}')
+  write(skill, '---\nallowed-tools: Bash(npm test)\ncontext: fo\n---\nDo it.')
+  local buffer = open(skill)
+  move_to('fo')
+  local item = assert(vim.iter(at_cursor('textDocument/completion').items):find(function(item)
+    return item.label == 'fork'
+  end))
+  vim.lsp.util.apply_text_edits({ item.textEdit }, buffer, 'utf-16')
+  contains(text_of(buffer), '\ncontext: fork\n')
+  move_to('npm')
+  contains(at_cursor('textDocument/hover').contents.value, 'Never applies')
+  eventually(findings(buffer), { '2 shadowed-rule' })
+  write(project_file, '{}')
+  eventually(findings(buffer), {})
+end
+
+function scenarios.attaches_to_neighbours()
+  local command = '\\"$CLAUDE_PROJECT_DIR\\"/tools/guard.sh'
+  write(project_file, ('{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "%s"}]}]}}'):format(command))
+  write('tool/.claude-plugin/plugin.json', '{"name": "tool"}')
+  vim.fn.mkdir('shared', 'p')
+  assert(vim.uv.fs_symlink('../shared', '.claude/commands'))
+  expect_attachment({
+    '.claude/skills/ship/SKILL.md',
+    '.claude/agents/team/a.md',
+    'shared/linked.md',
+    vim.fs.normalize('~/.claude/commands/c.md'),
+    '.mcp.json',
+    'policy/managed-mcp.json',
+    'tool/agents/a.md',
+    'tool/hooks/hooks.json',
+    'tools/guard.sh',
+  }, {
+    'README.md',
+    '.claude/CLAUDE.md',
+    '.claude/skills/ship/notes.md',
+    'agents/a.md',
+    'hooks/hooks.json',
+    'tool/README.md',
+    'tools/build.sh',
   })
 end
 

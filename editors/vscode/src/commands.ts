@@ -25,7 +25,7 @@ export function registerCommands(server: Server): vscode.Disposable {
 async function currentSubject(server: Server): Promise<string | undefined> {
   const document = vscode.window.activeTextEditor?.document;
   if (document !== undefined) {
-    const owner = server.handles(document) ? document.uri : vscode.workspace.getWorkspaceFolder(document.uri)?.uri;
+    const owner = server.isSettings(document) ? document.uri : vscode.workspace.getWorkspaceFolder(document.uri)?.uri;
     const subject = owner?.toString() ?? subjectOfView(document.uri);
     if (subject !== undefined) {
       return subject;

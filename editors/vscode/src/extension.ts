@@ -14,9 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(server),
     provideEffective(server),
     showStatus(server),
-    vscode.workspace.onDidOpenTextDocument((): void => {
-      server.startIfNeeded();
-    }),
+    vscode.workspace.onDidOpenTextDocument((document): Promise<void> => server.attach([document])),
     vscode.workspace.onDidGrantWorkspaceTrust((): Promise<void> => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (event): Promise<void> => {
       if (startupSettings.some((name): boolean => event.affectsConfiguration(name))) {
@@ -24,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
       }
     }),
   );
-  server.startIfNeeded();
+  void server.attach(vscode.workspace.textDocuments);
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,6 +1,6 @@
-import { realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import * as vscode from "vscode";
 
 const standardGlobs: readonly string[] = [
@@ -9,6 +9,19 @@ const standardGlobs: readonly string[] = [
   "**/managed-settings.json",
   "**/managed-settings.d/[!.]*.json",
   "**/settings-ls.jsonc",
+];
+
+const scriptName = /^[^.]+$|\.(sh|bash|py|[cm]?js|m?ts)$/;
+const maxSettingsSize = 2 << 20;
+
+/** What Claude Code reads in a `.claude` folder or a plugin, with the paths at which a skill is misplaced. */
+const componentGlobs: readonly string[] = [
+  "skills/*.md",
+  "skills/**/{SKILL,Skill,skill}.md",
+  "{commands,agents}/**/*.md",
+  "hooks.json",
+  "hooks/hooks.json",
+  "hooks/**/*.{sh,bash,py,js,mjs,cjs,ts,mts}",
 ];
 
 /** A glob for the files that the server is told about. */
@@ -20,15 +33,64 @@ export interface FileFilter {
 /** Selects settings files by path, since their language is plain `json` or `jsonc`. */
 export function settingsFiles(): FileFilter[] {
   const extraGlobs = vscode.workspace.getConfiguration("settings-ls").get<string[]>("extraFiles", []);
-  const globs = [...standardGlobs, ...userFiles().map(literalGlob), ...extraGlobs];
+  return filters([...standardGlobs, ...spellings(join(userFolder(), "settings.json")).map(literalGlob), ...extraGlobs]);
+}
+
+/** Selects skills, commands, agents, MCP files and hook scripts at their usual paths. */
+export function neighbourFiles(): FileFilter[] {
+  const folders = ["**/.claude", ...spellings(userFolder()).map(literalGlob)];
+  return filters(["**/.mcp.json", "**/managed-mcp.json", ...folders.flatMap(componentsIn)]);
+}
+
+/** Selects what no fixed glob can: the files of the plugin that a document is in, or the script that settings name. */
+export function filesAround(document: vscode.TextDocument): FileFilter[] {
+  if (document.uri.scheme !== "file") {
+    return [];
+  }
+  const path = document.uri.fsPath;
+  const hookFiles = [join(userFolder(), "settings.json")];
+  const globs: string[] = [];
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    const manifest = join(folder, ".claude-plugin", "plugin.json");
+    if (existsSync(manifest)) {
+      globs.push(literalGlob(manifest), literalGlob(join(folder, "SKILL.md")), ...componentsIn(literalGlob(folder)));
+      hookFiles.push(manifest, join(folder, "hooks", "hooks.json"));
+    }
+    hookFiles.push(join(folder, "SKILL.md"), join(folder, ".claude", "settings.json"), join(folder, ".claude", "settings.local.json"));
+  }
+  if (scriptName.test(basename(path)) && hookFiles.some((file): boolean => hooksMention(file, basename(path)))) {
+    globs.push(literalGlob(path));
+  }
+  return filters(globs);
+}
+
+function hooksMention(file: string, name: string): boolean {
+  try {
+    const info = statSync(file);
+    const text = info.isFile() && info.size <= maxSettingsSize ? readFileSync(file, "utf8") : "";
+    const hooks = text.search(/hooks"?\s*:/);
+    return hooks >= 0 && text.includes(`/${name}`, hooks);
+  } catch {
+    return false; // Most of these files do not exist.
+  }
+}
+
+function componentsIn(folder: string): string[] {
+  return componentGlobs.map((glob): string => `${folder}/${glob}`);
+}
+
+function filters(globs: readonly string[]): FileFilter[] {
   return globs.map((pattern): FileFilter => ({ scheme: "file", pattern }));
 }
 
-/** Returns the user's file and, if that is a link into dotfiles, its target. */
-function userFiles(): string[] {
+function userFolder(): string {
   const configDir = process.env.CLAUDE_CONFIG_DIR ?? "";
   const project = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
-  const path = resolve(project, configDir === "" ? resolve(homedir(), ".claude") : configDir, "settings.json");
+  return resolve(project, configDir === "" ? resolve(homedir(), ".claude") : configDir);
+}
+
+/** Returns a path and, if that is a link into dotfiles, its target. */
+function spellings(path: string): string[] {
   try {
     return [path, realpathSync(path)];
   } catch {

@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
 import { LanguageClient, type Executable, type RequestType } from "vscode-languageclient/node";
-import { settingsFiles, type FileFilter } from "./files";
+import { filesAround, neighbourFiles, settingsFiles, type FileFilter } from "./files";
 import { didChangeNotification } from "./protocol";
 
-/** The server process. It starts when it is first needed, so other JSON costs nothing. */
+/** The server process. It starts when it is first needed, so other files cost nothing. */
 export class Server {
   private readonly log = vscode.window.createOutputChannel("settings-ls", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
-  private files: FileFilter[] = settingsFiles();
+  private settings: FileFilter[] = settingsFiles();
+  private neighbours: FileFilter[] = neighbourFiles();
   private client: Promise<LanguageClient> | undefined;
 
   /** Fires when an earlier answer may be out of date. */
@@ -17,12 +18,26 @@ export class Server {
     context.subscriptions.push(this.log, this.changed);
   }
 
-  handles(document: vscode.TextDocument): boolean {
-    return vscode.languages.match(this.files, document) > 0;
+  isSettings(document: vscode.TextDocument): boolean {
+    return vscode.languages.match(this.settings, document) > 0;
   }
 
-  /** Starts the server if a settings file is open. */
-  startIfNeeded(): void {
+  private handles(document: vscode.TextDocument): boolean {
+    return this.isSettings(document) || vscode.languages.match(this.neighbours, document) > 0;
+  }
+
+  /** Attaches to those of the documents that are ours, starting the server if there are any. */
+  async attach(documents: readonly vscode.TextDocument[]): Promise<void> {
+    const known = this.neighbours.length;
+    for (const document of documents.filter((other): boolean => !this.handles(other))) {
+      const more = filesAround(document);
+      if (vscode.languages.match(more, document) > 0) {
+        this.neighbours.push(...more);
+      }
+    }
+    if (this.neighbours.length > known) {
+      await this.stop(); // A client's selector is fixed when it starts.
+    }
     if (vscode.workspace.textDocuments.some((document): boolean => this.handles(document))) {
       this.running().catch((): void => undefined); // The client has shown the failure.
     }
@@ -34,9 +49,10 @@ export class Server {
 
   /** Reads the configuration again and replaces the process. */
   async restart(): Promise<void> {
-    this.files = settingsFiles();
+    this.settings = settingsFiles();
+    this.neighbours = neighbourFiles();
     await this.stop();
-    this.startIfNeeded();
+    await this.attach(vscode.workspace.textDocuments);
     this.changed.fire();
   }
 
@@ -56,10 +72,10 @@ export class Server {
 
   private async start(): Promise<LanguageClient> {
     const client = new LanguageClient("settings-ls", "settings-ls", this.executable(), {
-      documentSelector: this.files,
+      documentSelector: [...this.settings, ...this.neighbours],
       outputChannel: this.log,
       initializationOptions: { didChange: true },
-      // VS Code outlines JSON itself, and would show both outlines.
+      // VS Code outlines JSON and Markdown itself, and would show both outlines.
       middleware: { provideDocumentSymbols: (): null => null },
     });
     client.onNotification(didChangeNotification, (): void => {

@@ -22,7 +22,7 @@ export function showStatus(server: Server): vscode.Disposable {
 
 async function statusOfActiveFile(server: Server): Promise<Status | null> {
   const document = vscode.window.activeTextEditor?.document;
-  if (document === undefined || !server.handles(document)) {
+  if (document === undefined || !server.isSettings(document)) {
     return null;
   }
   // A server that is down has no status, and the client has said why.

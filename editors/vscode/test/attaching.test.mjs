@@ -65,3 +65,48 @@ describe("an untrusted workspace", () => {
     await eventually(() => assert.ok(existsSync(code.path("ran"))));
   });
 });
+
+describe("skills, plugins and hook scripts", () => {
+  const code = new Workbench();
+  const squiggle = () => code.editor.locator(".squiggly-warning, .squiggly-error").first();
+  const broken = "---\nname: a\n  b: [\n---\n";
+  const guard = '#!/bin/sh\necho "$CLAUDE_TOOL_INPUT" | grep -q rm && exit 2\nexit 0\n';
+
+  before(async () => {
+    for (const file of ["README.md", ".claude/skills/ship/notes.md", "agents/other.md", "tool/agents/helper.md"]) code.write(`demo/${file}`, broken);
+    for (const file of ["tools/build.sh", "tools/guard.sh"]) code.write(`demo/${file}`, guard, { mode: 0o755 });
+    code.write("demo/.claude/skills/ship/SKILL.md", "---\ndescription: d\nallowed-tools: Raed\n---\nDo it.\n");
+    code.write("demo/tool/.claude-plugin/plugin.json", { name: "tool" });
+    const handler = { type: "command", command: '"$CLAUDE_PROJECT_DIR"/tools/guard.sh' };
+    code.write("demo/.claude/settings.json", { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [handler] }] } });
+    await code.start("demo/README.md");
+  });
+  afterEach((t) => code.screenshot(t.name.replaceAll(/\W+/g, "-")));
+  after(() => code.stop());
+
+  it("starts no server for other Markdown and scripts", async () => {
+    for (const file of [".claude/skills/ship/notes.md", "agents/other.md", "tools/build.sh"]) await code.open(`demo/${file}`);
+    await code.command("Developer: Show Running Extensions");
+    await code.sees(code.page.locator(".runtime-extensions-editor .extension", { hasText: "settings-ls" }), /Activation: \d+ms/);
+    assert.deepEqual(code.serverProcesses(), []);
+  });
+
+  it("checks and completes front matter", async () => {
+    await code.open("demo/.claude/skills/ship/SKILL.md");
+    await squiggle().waitFor();
+    await code.goTo(3, 20);
+    await code.page.keyboard.type(", WebSea");
+    await code.page.keyboard.press("Control+Space");
+    await code.sees(code.page.locator(".suggest-widget .monaco-list-row.focused"), /WebSearch/);
+    await code.page.keyboard.press("Enter");
+    await code.sees(code.editor, /allowed-tools: Raed, WebSearch/);
+  });
+
+  it("attaches to a plugin's agent, and to a script that a hook runs", async () => {
+    await code.command("View: Focus Problems");
+    for (const [file, check] of [["tool/agents/helper.md", /invalid-front-matter/], ["tools/guard.sh", /assumed-variable/]]) {
+      await code.open(`demo/${file}`);
+      await code.sees(code.page.locator(".markers-panel .monaco-list-row"), check);
+    }
+  });
+});
