@@ -131,7 +131,8 @@ func (j *judge) restrictions(s spellings) verdict {
 func (s *shellJudge) pipeline(line *reading, objection verdict) verdict {
 	v, joined := objection, []*reading{line}
 	for _, text := range line.Stages {
-		stage := read(text)
+		stage := new(*read(text))
+		stage.Line = new(*stage.Line)
 		stage.Stages = nil
 		v, joined = worse(v, s.line(stage, s.wandering(stage))), append(joined, stage)
 	}

@@ -2,9 +2,11 @@ package permission
 
 import (
 	"cmp"
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
@@ -13,6 +15,7 @@ import (
 // A reading is a parsed command line, with the spellings that rules are matched against.
 type reading struct {
 	*shell.Line
+	given string
 	// whole is the line as one text, and joined the same without redirections.
 	whole, joined spellings
 	// parts has an entry for each of the line's Commands.
@@ -43,8 +46,25 @@ func addSpelling(to []glob, text string) []glob {
 	return to
 }
 
+// recent holds some readings by a hash of their text: explaining one call decides it many times.
+var (
+	recent     [64]atomic.Pointer[reading]
+	recentSeed = maphash.MakeSeed()
+)
+
+// read returns the reading of a line, which must not be changed.
 func read(text string) *reading {
-	r := &reading{Line: shell.Parse(text)}
+	slot := &recent[maphash.String(recentSeed, text)%uint64(len(recent))]
+	r := slot.Load()
+	if r == nil || r.given != text {
+		r = newReading(text)
+		slot.Store(r)
+	}
+	return r
+}
+
+func newReading(text string) *reading {
+	r := &reading{Line: shell.Parse(text), given: text}
 	for _, command := range r.Commands {
 		r.parts = append(r.parts, spell(command))
 	}

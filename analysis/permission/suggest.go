@@ -40,7 +40,8 @@ func (p *Policy) Suggest(call Call) Suggestion {
 	}
 	if len(s.Rules) == 1 {
 		s.Single = s.Rules[0]
-	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); call.Tool == "Bash" && p.decideWith(call, []string{exact}).Decision == Allowed {
+	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); call.Tool == "Bash" && !slices.ContainsFunc(read(call.Subject()).Commands, runsItsInput) &&
+		p.decideWith(call, []string{exact}).Decision == Allowed {
 		s.Single = exact
 	}
 	if s.Rules == nil && s.Single != "" {
@@ -68,7 +69,10 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 		candidates = []string{p.pathRule("Edit", result.Reason.Detail)}
 	case call.Tool == "Bash" || call.Tool == "Monitor":
 		for _, command := range read(subject).Commands {
-			if len(command.Words) > command.Assignments && p.decideWith(NewCall("Bash", command.Text(0)), tried).Decision != Allowed || call.Input[LeaveSandbox] == true {
+			if len(command.Words) == command.Assignments || runsItsInput(command) {
+				continue
+			}
+			if call.Input[LeaveSandbox] == true || p.decideWith(NewCall("Bash", command.Text(0)), tried).Decision != Allowed {
 				candidates = append(candidates, commandRule(command))
 			}
 		}
@@ -87,6 +91,13 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 		return candidates[i]
 	}
 	return ""
+}
+
+// runsItsInput reports whether a command is like sh or python -, for which even an exact rule grants any code.
+func runsItsInput(command *shell.Command) bool {
+	words := values(operative(command))
+	return len(words) > 0 && schema.ProgramNamed(programName(words[0])).Interpreter &&
+		(slices.Contains(words, "-") || !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") || word == "--version" }))
 }
 
 // commandRule names a program and its subcommands, and leaves the rest open where that is harmless.

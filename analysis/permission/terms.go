@@ -22,11 +22,13 @@ type terms struct {
 	word string
 }
 
+var unquoting = strings.NewReplacer("\\\n", " ", `"`, "", `'`, "", `\`, "")
+
 // termsOf splits text into words wherever a command could be cut or unwrapped, and drops quotes.
 func termsOf(text string) terms {
 	t := terms{text: text, grams: make([]gram, 0, len(text))}
 	if strings.ContainsAny(text, `"'\`) {
-		t.text = strings.NewReplacer("\\\n", " ", `"`, "", `'`, "", `\`, "").Replace(text)
+		t.text = unquoting.Replace(text)
 	}
 	window, filled, start := gram(' '), 1, 0
 	for i := 0; i <= len(t.text); i++ {

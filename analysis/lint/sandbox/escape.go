@@ -38,7 +38,7 @@ func checkEscapes(p *lint.Pass) {
 			if result := policy.Decide(call); result.Decision == permission.Allowed && result.Rule != nil {
 				p.Report(lint.Diagnostic{
 					Span: entry.Node.Span, Severity: severityOf(rule), Cause: p.Snapshot.Document(result.Rule.Span.File.Path),
-					Consequence: display.Code(call.Subject()) + " runs unasked and outside the sandbox, and can run any code there",
+					Consequence: display.Code(rule.Specifier) + " runs unasked and outside the sandbox, " + reachOf(rule),
 					Remedy:      "remove this entry or the allow rule " + display.Code(result.Rule.Text),
 					Related:     []lint.Related{{Span: result.Rule.Span, Message: "this rule approves it"}},
 				})
@@ -58,7 +58,7 @@ func checkEscapes(p *lint.Pass) {
 		if result := policy.Decide(call); result.Decision == permission.Allowed && result.Rule == &rule.Rule {
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Severity: severityOf(&rule.Rule), Cause: p.Snapshot.Lookup("sandbox", "enabled").Document,
-				Consequence: "this also approves a retry outside the sandbox, where " + display.Code(call.Subject()) + " can run any code",
+				Consequence: "this also approves a retry outside the sandbox, " + reachOf(&rule.Rule),
 				Remedy:      "set `sandbox.allowUnsandboxedCommands` to false, or let `autoAllowBashIfSandboxed` take the rule's place",
 			})
 		}
@@ -73,6 +73,13 @@ func codeRunBy(policy *permission.Policy, rule *permission.Rule) (permission.Cal
 		}
 	}
 	return permission.Call{}, false
+}
+
+func reachOf(rule *permission.Rule) string {
+	if rule.RunsCode() == permission.AnyCode {
+		return "where it can run any code"
+	}
+	return "where it runs project code that Claude can rewrite"
 }
 
 func severityOf(rule *permission.Rule) lint.Severity {
