@@ -75,7 +75,7 @@ func TestCatalogIsValidJSONSchema(t *testing.T) {
 func TestEveryKeyIsComplete(t *testing.T) {
 	holdings := []Holding{
 		"", HoldsRule, HoldsHooks, HoldsMatcher, HoldsVariables, HoldsCommand, HoldsHelper, HoldsPath, HoldsDomain, HoldsVersion,
-		HoldsAgent, HoldsModel, HoldsServer, HoldsSkill, HoldsVariable,
+		HoldsAgent, HoldsModel, HoldsServer, HoldsSkill, HoldsStyle, HoldsVariable,
 	}
 	for _, key := range Settings.All() {
 		if named := key.Name != "*" && key.Name != "[]"; named && (!strings.HasSuffix(key.Description, ".") || strings.Contains(key.Description, "\n")) {

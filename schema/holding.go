@@ -25,6 +25,7 @@ const (
 	HoldsModel    Holding = "model"
 	HoldsServer   Holding = "server"
 	HoldsSkill    Holding = "skill"
+	HoldsStyle    Holding = "style"
 	HoldsTool     Holding = "tool" // a whole tool, even if it is written like a rule
 	HoldsVariable Holding = "variable"
 )

@@ -13,6 +13,8 @@ var (
 	manifestText string
 	//go:embed neighbours/hooks.json
 	pluginHooksText string
+	//go:embed neighbours/style.json
+	styleText string
 )
 
 // The catalogs of the files beside the settings. Commands have the fields of skills.
@@ -22,6 +24,7 @@ var (
 	Servers     = NewCatalog(serversText)
 	Manifest    = NewCatalog(manifestText)
 	PluginHooks = NewCatalog(pluginHooksText)
+	Style       = NewCatalog(styleText)
 )
 
 // referable holds the catalogs that a "$ref" in another may name before its "#".

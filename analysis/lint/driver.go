@@ -37,7 +37,7 @@ func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 		if unbounded && !d.IsSyntax() || doc.Kind != settings.SettingsKind {
 			d.Fixes = nil
 		}
-		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() {
+		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && isSetAside(pass) {
 			d.Severity = min(d.Severity, Info)
 		}
 	}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -80,13 +81,15 @@ func (d *Document) PluginRoot() string {
 	return d.Plugin.Root
 }
 
-// takeName completes the name that the path gave. An agent goes by its name field, as does a skill that is a whole plugin.
+// takeName completes the name that the path gave. An agent or style goes by its name field, as does a skill that is a whole plugin.
 func (d *Document) takeName() {
 	isWholePlugin := d.Kind == SkillKind && d.InPlugin() && d.target.OS.Dir(d.Path) == d.Plugin.Root
 	switch name := d.Root().Get("name").Str(); {
 	case d.Kind == AgentKind && !d.InPlugin():
 		d.Name = name
-	case name != "" && (d.Kind == AgentKind || isWholePlugin):
+	case d.Kind == styleKind && !d.InPlugin():
+		d.Name = cmp.Or(name, d.Name[strings.LastIndex(d.Name, ":")+1:])
+	case name != "" && (d.Kind == AgentKind || d.Kind == styleKind || isWholePlugin):
 		d.Name = d.Name[:strings.LastIndex(d.Name, ":")+1] + name
 	}
 }

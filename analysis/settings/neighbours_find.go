@@ -50,22 +50,10 @@ func (s *Snapshot) newSearch() *search {
 
 func (s *Snapshot) findNeighbours() *neighbourhood {
 	f := s.newSearch()
-	var managed, user, project []spot
 	if dir := s.PolicyDir(); dir != "" {
 		f.add(ServersKind, f.spot(s.disk, Managed, dir, ManagedServersFileName), "", "")
-		managed = f.existing(s.disk, Managed, dir, FolderName)
 	}
-	if !s.Isolated && (s.Home != "" || s.ConfigDir != "") {
-		user = f.existing(s.FS, User, s.UserDir())
-	} else if s.Visit.Dir != "" && !s.Visit.IsPlugin {
-		user = f.existing(s.disk, User, s.Visit.Dir)
-	}
-	for dir, top := s.Dir, s.checkout(); dir != s.Home; dir = s.OS.Dir(dir) {
-		project = append(project, f.existing(s.FS, Project, dir, FolderName)...)
-		if dir == top || dir == s.OS.Dir(dir) {
-			break
-		}
-	}
+	managed, user, project := f.folders()
 	// A personal skill or command beats the project's, and any skill beats a command. With agents the project wins.
 	folders := slices.Concat(managed, user, project)
 	for _, folder := range folders {
@@ -87,6 +75,25 @@ func (s *Snapshot) findNeighbours() *neighbourhood {
 	f.plugins()
 	f.absences = s.absencesAmong(f.documents)
 	return &f.neighbourhood
+}
+
+// folders returns the .claude folders that apply, the nearest first.
+func (f *search) folders() (managed, user, project []spot) {
+	if dir := f.PolicyDir(); dir != "" {
+		managed = f.existing(f.disk, Managed, dir, FolderName)
+	}
+	if !f.Isolated && (f.Home != "" || f.ConfigDir != "") {
+		user = f.existing(f.FS, User, f.UserDir())
+	} else if f.Visit.Dir != "" && !f.Visit.IsPlugin {
+		user = f.existing(f.disk, User, f.Visit.Dir)
+	}
+	for dir, top := f.Dir, f.checkout(); dir != f.Home; dir = f.OS.Dir(dir) {
+		project = append(project, f.existing(f.FS, Project, dir, FolderName)...)
+		if dir == top || dir == f.OS.Dir(dir) {
+			break
+		}
+	}
+	return managed, user, project
 }
 
 // checkout returns the top of the checkout that the session starts in, or "".

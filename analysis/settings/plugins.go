@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
@@ -51,6 +52,40 @@ func (s *Snapshot) pluginRecord(name string) *jsonc.Node {
 		return nil
 	}
 	return s.readJSON(s.OS.Join(s.UserDir(), "plugins", name))
+}
+
+// KnownMarketplaces returns the names of the marketplaces that are declared or have been added.
+func (s *Snapshot) KnownMarketplaces() (names []string) {
+	for _, declared := range s.Lookup("extraKnownMarketplaces").Members() {
+		names = append(names, declared.Name)
+	}
+	for _, added := range s.pluginRecord("known_marketplaces.json").Members() {
+		names = append(names, added.Name())
+	}
+	return names
+}
+
+// KnownPlugins returns the IDs of the installed plugins and, if one ID is not among them, of those that its marketplace offers.
+func (s *Snapshot) KnownPlugins(id string) (ids []string) {
+	for _, installed := range s.pluginRecord("installed_plugins.json").Get("plugins").Members() {
+		ids = append(ids, installed.Name())
+	}
+	if slices.Contains(ids, id) {
+		return ids
+	}
+	_, marketplace, _ := strings.Cut(id, "@")
+	folder := s.pluginRecord("known_marketplaces.json").Get(marketplace, "installLocation").Str()
+	if from := s.Lookup("extraKnownMarketplaces", marketplace, "source"); folder == "" && from.Get("source").Str() == "directory" {
+		if folder = from.Get("path").Str(); !s.OS.IsAbs(folder) {
+			folder = s.OS.Join(s.Dir, folder)
+		}
+	}
+	if s.OS.IsAbs(folder) {
+		for _, offered := range s.readJSON(s.OS.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
+			ids = append(ids, offered.Get("name").Str()+"@"+marketplace)
+		}
+	}
+	return ids
 }
 
 // installation returns the folder of the first installation that serves this project, or "".

@@ -75,5 +75,6 @@ func (d Disk) ReadFile(path string) ([]byte, error) {
 func IsCredentialStore(path string) bool {
 	folder, name := filepath.Base(filepath.Dir(path)), filepath.Base(path)
 	return slices.Contains([]string{".claude.json", ".credentials.json", ".git-credentials", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".env"}, name) ||
-		slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".docker", ".azure", "gcloud", "gh"}, folder)
+		slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".docker", ".azure"}, folder) ||
+		(folder == "gcloud" || folder == "gh") && filepath.Ext(name) != ".md" // skills and commands are named after these programs too
 }

@@ -9,6 +9,7 @@ var Checks = lint.Suite{
 	variableIgnored,
 	unknownVariable,
 	envNotExpanded,
+	serverNotExpanded,
 	envValue,
 	colorVariable,
 }

@@ -46,8 +46,7 @@ func checkEnvExpansion(p *lint.Pass) {
 	for _, n := range p.Document.Variables() {
 		lint.ReportEscapedPath(p, n)
 		if p.Document.Kind != settings.SettingsKind {
-			checkServerExpansion(p, n)
-			continue
+			continue // server-not-expanded's
 		}
 		start, end := lint.FirstExpansion(n.Str())
 		if end == 0 || holdsShellCode(n.Name()) {
@@ -64,18 +63,6 @@ func checkEnvExpansion(p *lint.Pass) {
 			d.Severity = lint.Info // some programs expand it themselves
 		}
 		p.Report(d)
-	}
-}
-
-// checkServerExpansion is for a server's variable, in which Claude Code expands the braced form.
-func checkServerExpansion(p *lint.Pass, n *jsonc.Node) {
-	for start, end := range lint.References(n.Str()) {
-		if n.Text[start+1] != '{' && !holdsShellCode(n.Name()) {
-			p.Report(lint.Diagnostic{
-				Span: n.SubSpan(start, end), Consequence: "only a variable in braces is expanded, so the server gets this text as it is",
-				Remedy: "write " + display.Code("${"+n.Text[start+1:end]+"}"),
-			})
-		}
 	}
 }
 

@@ -14,7 +14,7 @@ var neverLoads = &lint.Check{
 	Summary:  "Claude Code never loads this skill, command, agent, MCP file or plugin.",
 	Why: "It passes over such a file without a word. A skill is `skills/NAME/SKILL.md`, an agent needs a `name` and a `description`, `.mcp.json` " +
 		"lies beside `.claude`, and hooks belong in `settings.json`. The finding is only an info for Markdown without front matter, which may " +
-		"be a note, and where policy or a namesake elsewhere takes the file's place.",
+		"be a note, for a README, template or archive, and where policy or a namesake elsewhere takes the file's place.",
 	Bad:  lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/skills/release.md", Text: exampleSkill}}},
 	Good: lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/skills/release/SKILL.md", Text: exampleSkill}}},
 	Run:  checkAbsence,
@@ -47,6 +47,9 @@ func checkAbsence(p *lint.Pass) {
 	case settings.LacksField:
 		d.Consequence, d.Remedy = never+" without "+display.Code(absence.Field), "add that field, as text"
 		if doc.Kind == settings.ServersKind {
+			if lint.ServesPlugin(p) {
+				return // a plugin may leave the key out
+			}
 			d.Remedy = "put the servers under that key"
 		}
 	case settings.BadName:

@@ -14,6 +14,7 @@ import (
 var personalPath = &lint.Check{
 	ID:       "personal-path",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "The shared project file has a path inside one person's home folder.",
 	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
 		"`settings.local.json`. In an allow rule it is only an info, as nothing breaks for the others.",
@@ -45,7 +46,10 @@ func checkPersonalPaths(p *lint.Pass) {
 		return
 	}
 	const consequence = "this path exists only on one person's machine, but everyone shares this file"
-	const remedy = "start from the project or `~`, or move it to settings.local.json"
+	remedy := "start from the project or `~`, or move it to settings.local.json"
+	if p.Document.Kind != settings.SettingsKind {
+		remedy = "start from the project or `${HOME}`"
+	}
 	// A script is reported on the same span as missing-script, whose cause this is.
 	reported := map[*jsonc.Node]bool{}
 	for c, script := range scriptsOf(p) {
@@ -60,7 +64,7 @@ func checkPersonalPaths(p *lint.Pass) {
 	}
 	for n := range p.Root.Walk() {
 		start, end := findHome(n.Str())
-		if end == 0 || reported[n] {
+		if end == 0 || reported[n] || p.Document.Kind.Markdown && isProse(p.Document.KeyOf(n)) {
 			continue
 		}
 		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: consequence, Remedy: remedy}
@@ -73,5 +77,7 @@ func checkPersonalPaths(p *lint.Pass) {
 		p.Report(d)
 	}
 }
+
+func isProse(key *schema.Key) bool { return key == nil || key.Safer.Kind == schema.Any }
 
 func isPath(key *schema.Key) bool { return key != nil && key.Holds == schema.HoldsPath }

@@ -95,6 +95,7 @@ func checkMatchers(p *lint.Pass) {
 			d.Consequence, d.Remedy = "this matcher names nothing, so "+consequence, "remove it to match everything"
 		default:
 			g.checkBranches(p)
+			g.checkNames(p)
 			continue
 		}
 		p.Report(d)
@@ -190,6 +191,28 @@ func (g hookGroup) checkBranches(p *lint.Pass) {
 		d.Fixes = lint.UnsafeFix(title, func() []source.Edit { return g.mend(dead) })
 	}
 	p.Report(d)
+}
+
+// checkNames finds an alternative that just misses a visible agent, or the server of a plugin.
+func (g hookGroup) checkNames(p *lint.Pass) {
+	for _, b := range g.matcher.Branches {
+		d, meant := lint.Diagnostic{Span: g.matcherNode.SubSpan(b.Start, b.End)}, ""
+		if rest, ok := strings.CutPrefix(b.Text, "mcp__"); ok && g.event.AboutTool() {
+			server, _, _ := strings.Cut(rest, "__")
+			if full := lint.Memo(p, lint.ToolServersOf).Prefixed[server]; full != "" {
+				d.Consequence, meant = "the tools of a plugin's server have the plugin in their names", "mcp__"+full+rest[len(server):]
+			}
+		} else if g.event.Matches == "agent type" {
+			miss := lint.Resolve(p, b.Text, lint.NamesOf(p, schema.HoldsAgent))
+			if fires, decided := g.matcher.Matches(miss.Meant.Text); decided && !fires && miss.Miss != lint.Similar {
+				d.Severity, d.Consequence, meant = miss.Severity(p), miss.Cause("agent"), miss.Meant.Text
+			}
+		}
+		if meant != "" {
+			d.Consequence, d.Remedy = d.Consequence+", so this misses it", "write "+display.Code(meant)
+			p.Report(d)
+		}
+	}
 }
 
 // mend respells the dead alternatives, and removes those whose name the matcher then has already.

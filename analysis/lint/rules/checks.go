@@ -8,6 +8,7 @@ var Checks = lint.Suite{
 	skippedRule,
 	unknownTool,
 	ignoredSpecifier,
+	agentTools,
 	deadCommand,
 	deadPath,
 	deadName,

@@ -6,12 +6,14 @@ import (
 
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
 
 var flagBypass = &lint.Check{
 	ID:       "flag-bypass",
 	Severity: lint.Hint,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A deny or ask rule names a flag, and the same command runs unasked with the flag moved or spelled otherwise.",
 	Why: "Rules match text: `git push --force *` misses `git push -f` and `git push origin main --force`. Each finding shows a call that your " +
 		"settings allow. No list of spellings is complete, so restrict the whole subcommand, or use a hook, where it matters.",

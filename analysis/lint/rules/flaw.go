@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
+	"settings-ls/schema"
 )
 
 // A flaw is the reason why a rule does not match what its author meant.
@@ -52,7 +53,8 @@ type ruleDoctor struct {
 	*lint.Pass
 	// anchored says, for names below the file's anchor, whether they exist.
 	anchored map[string]bool
-	servers  []string
+	// names holds the visible agents and skills, once a rule has named one.
+	names map[schema.Holding][]lint.Name
 }
 
 // diagnose returns nil, without allocating, for a sound rule.
@@ -72,9 +74,9 @@ func (d *ruleDoctor) diagnose(rule *permission.Rule) *flaw {
 		}
 		return d.misanchored(rule)
 	case permission.WholeTool:
-		return d.misspeltServer(rule)
+		return misspeltServer(d.Pass, rule)
 	case permission.Domain, permission.Named:
-		return namePatternFlaw(d.Pass, rule)
+		return d.namePatternFlaw(rule)
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ var bareBash = &lint.Check{
 	Kinds:    settings.RuleKinds,
 	Summary:  "A `Bash` or `Bash(*)` rule matches every command.",
 	Why: "In `allow`, any command runs unasked, and a script or `sh -c` takes it past your deny rules. In `deny`, the tool disappears altogether, " +
-		"whatever `allow` says. In `ask`, which gets an info, even read-only commands prompt. The same goes for `PowerShell`.",
+		"whatever `allow` says. In `ask`, which gets an info, even read-only commands prompt. The same goes for `PowerShell`. " +
+		"A skill's grant lasts one turn, and gets an info too.",
 	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash"] } }`},
 	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(make test *)", "Bash(git commit *)"] } }`},
 	Run:  checkBareShell,
@@ -48,6 +49,12 @@ func checkBareShell(p *lint.Pass) {
 				d.Severity, d.Consequence, d.Remedy = lint.Info, "every command prompts, even read-only and allowed ones", "to be asked about the others only, remove this rule"
 			case permission.Deny:
 				d.Consequence, d.Remedy = "Claude loses the "+rule.Tool+" tool altogether, and no allow rule brings it back", "deny single commands instead, as in "+display.Code(rule.Tool+"(git push *)")
+			}
+			if p.Document.Kind != settings.SettingsKind {
+				if rule.List == permission.Deny {
+					continue // that is what disallowed-tools is for
+				}
+				d.Severity, d.Consequence = lint.Info, "every command runs unasked in the turn that uses this "+p.Document.Kind.Name
 			}
 			p.Report(d)
 		}

@@ -13,6 +13,7 @@ import (
 var leakyRestriction = &lint.Check{
 	ID:       "leaky-restriction",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A call that a deny or ask rule seems to cover runs unasked.",
 	Why: "Rules match text. An exact rule misses a further argument, and a rule with a pipe yields " +
 		"once each side is allowed. A bare `Edit` misses the Write tool, a bare `Read` or `WebFetch` shell commands, and a domain its `www.` host. " +

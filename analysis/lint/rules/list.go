@@ -26,7 +26,7 @@ type fileRules struct {
 func rulesOf(p *lint.Pass) *fileRules {
 	rules := &fileRules{}
 	sound := make([]*settings.Rule, 0, len(p.Document.Rules))
-	doctor := ruleDoctor{Pass: p, servers: projectServers(p)}
+	doctor := ruleDoctor{Pass: p}
 	var list *jsonc.Node
 	inForce := false
 	for _, rule := range p.Document.Rules {

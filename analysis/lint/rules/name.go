@@ -17,14 +17,15 @@ var deadName = &lint.Check{
 	Severity: lint.Error,
 	Kinds:    settings.RuleKinds,
 	Summary:  "A rule for a domain, MCP tool, agent or skill cannot match the name that it describes.",
-	Why: "A domain rule holds a host name alone, with no port or path. An MCP tool is `mcp__server__tool`, with `_` for dots and spaces. " +
+	Why: "A domain rule holds a host name alone, with no port or path. An MCP tool is `mcp__server__tool`, with `_` for dots and spaces, and " +
+		"`mcp__plugin_NAME_server__tool` from a plugin. " +
 		"An agent's name is exact, and a skill's may only end in ` *`. " + flawSeverities,
 	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["WebFetch(domain:localhost:3000)"] } }`},
 	Good: lint.Example{Project: `{ "permissions": { "allow": ["WebFetch(domain:localhost)"] } }`},
 	Run:  reportFlaws(nameFlaw),
 }
 
-func namePatternFlaw(p *lint.Pass, rule *permission.Rule) *flaw {
+func (d *ruleDoctor) namePatternFlaw(rule *permission.Rule) *flaw {
 	switch {
 	case rule.Problem == permission.BadDomain:
 		f := &flaw{kind: nameFlaw, cause: "a domain rule holds one host name, with no port, path or leading dot", remedy: "write `WebFetch(domain:HOST)`"}
@@ -36,7 +37,9 @@ func namePatternFlaw(p *lint.Pass, rule *permission.Rule) *flaw {
 	case strings.HasPrefix(strings.TrimPrefix(rule.Specifier, "domain:"), "!"):
 		return &flaw{kind: nameFlaw, cause: "`!` makes exceptions for paths only", remedy: "put the name in a stronger list, or narrow the other rule"}
 	case rule.Tool == "Agent" && rule.Param == "":
-		return miscasedAgent(p, rule)
+		return d.misnamed(rule, schema.HoldsAgent)
+	case rule.Tool == "Skill" && rule.Param == "" && !strings.Contains(rule.Specifier, "*"):
+		return d.misnamed(rule, schema.HoldsSkill)
 	}
 	return nil
 }
@@ -95,21 +98,26 @@ func badName(rule *permission.Rule) *flaw {
 	return f
 }
 
-// miscasedAgent finds Agent(explore), which misses the built-in Explore (mistake/agent-case).
-func miscasedAgent(p *lint.Pass, rule *permission.Rule) *flaw {
-	builtIn := schema.LookupEvent("SubagentStart").Values
-	i := slices.IndexFunc(builtIn, func(name string) bool { return strings.EqualFold(name, rule.Specifier) })
-	if i < 0 || builtIn[i] == rule.Specifier {
+// misnamed finds a name that just misses a visible agent or skill, as Agent(explore) does Explore (mistake/agent-case).
+func (d *ruleDoctor) misnamed(rule *permission.Rule, sort schema.Holding) *flaw {
+	if d.names == nil {
+		d.names = map[schema.Holding][]lint.Name{}
+	}
+	if d.names[sort] == nil {
+		d.names[sort] = lint.NamesOf(d.Pass, sort)
+	}
+	miss := lint.Resolve(d.Pass, strings.TrimPrefix(rule.Specifier, "/"), d.names[sort])
+	if miss.Miss == lint.NoMiss || miss.Miss == lint.Absent || miss.Miss == lint.Similar || miss.Miss == lint.Label && sort == schema.HoldsSkill { // rules know a label too
 		return nil
 	}
-	for _, folder := range []string{p.Snapshot.UserDir(), p.Snapshot.OS.Join(p.Snapshot.Dir, settings.FolderName)} {
-		if _, err := p.Snapshot.FS.Lstat(p.Snapshot.OS.Join(folder, "agents", rule.Specifier+".md")); err == nil {
-			return nil
-		}
+	// Whoever lists the real name too means another.
+	meant := rulesFor(rule.Name, miss.Meant.Text)
+	if miss.Miss == lint.Unprefixed && strings.Contains(d.File.Text, meant[0]) {
+		return nil
 	}
 	return &flaw{
-		kind: nameFlaw, effect: "this rule misses the built-in agent " + display.Code(builtIn[i]), cause: "names are case-sensitive",
-		meant: rulesFor(rule.Name, builtIn[i]), limit: lint.Warning,
+		kind: nameFlaw, effect: "this rule misses " + display.Code(miss.Meant.Text), cause: miss.Cause(string(sort)),
+		meant: meant, limit: miss.Severity(d.Pass),
 	}
 }
 
@@ -134,31 +142,29 @@ func badMCPName(rule *permission.Rule) *flaw {
 	return f
 }
 
-// projectServers returns the servers of the project's .mcp.json, as tool names spell them.
-func projectServers(p *lint.Pass) (servers []string) {
-	// A user or managed rule may be about another project's server.
-	if p.Document.Layer.InRepository() && strings.Contains(p.File.Text, "mcp__") {
-		for _, name := range p.Snapshot.Servers() {
-			servers = append(servers, permission.ServerName(name))
+// misspeltServer finds a server that differs from one of the project's in case, punctuation
+// or one letter, runs into its tool's name, or lacks its plugin's prefix.
+func misspeltServer(p *lint.Pass, rule *permission.Rule) *flaw {
+	server, tool := rule.MCP()
+	if server == "" || strings.Contains(server, "*") {
+		return nil
+	}
+	servers := lint.Memo(p, lint.ToolServersOf)
+	// A server's own name may hold two underscores.
+	if slices.ContainsFunc(servers.Project, func(known string) bool { return strings.HasPrefix(rule.Name+"__", "mcp__"+known+"__") }) {
+		return nil
+	}
+	if full := servers.Prefixed[server]; full != "" {
+		return &flaw{
+			kind: nameFlaw, effect: "this rule misses the plugin's server", cause: "the tools of a plugin's server have the plugin in their names",
+			meant: []string{strings.Replace(rule.Text, "__"+server, "__"+full, 1)}, limit: lint.Warning,
 		}
 	}
-	return servers
-}
-
-// misspeltServer finds a server that differs from one of the project's in case or punctuation, or runs into its tool's name.
-func (d *ruleDoctor) misspeltServer(rule *permission.Rule) *flaw {
-	if len(d.servers) == 0 {
-		return nil
-	}
-	server, tool := rule.MCP()
-	if server == "" || strings.Contains(server, "*") || slices.Contains(d.servers, server) {
-		return nil
-	}
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
-	for _, known := range d.servers {
+	for _, known := range servers.Project {
 		f := &flaw{kind: nameFlaw, effect: "this rule misses the server " + display.Code(known) + " of .mcp.json", limit: lint.Warning}
-		if fold(known) == fold(server) {
-			f.cause, f.meant = "its name must match exactly", []string{strings.Replace(rule.Text, "__"+server, "__"+known, 1)}
+		if fold(known) == fold(server) || lint.Resolve(p, server, []lint.Name{{Text: known}}).Miss == lint.Misspelt {
+			f.cause, f.meant = "a server's name must match exactly", []string{strings.Replace(rule.Text, "__"+server, "__"+known, 1)}
 			return f
 		}
 		if name, ok := strings.CutPrefix(server, known+"_"); ok && tool == "" {

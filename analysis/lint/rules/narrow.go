@@ -12,6 +12,7 @@ import (
 var narrowRule = &lint.Check{
 	ID:       "narrow-rule",
 	Severity: lint.Info,
+	Kinds:    settings.RuleKinds,
 	Summary:  "A rule works, but matches less than it seems to.",
 	Why: "`*/x` is one folder deep, and `**/x` stays inside the working directories. In `allow`, so does `Read(*)`, and a bare `Edit` leaves out the Write tool. " +
 		"`npm run test:*` needs a space after `test`, so it misses the script `test:unit`.",

@@ -19,7 +19,9 @@ var Checks = lint.Suite{
 	modeIgnored,
 	lockedOut,
 	unusableModel,
+	blockedByPolicy,
 	deadPlugin,
+	unknownName,
 	ineffectiveValue,
 	autoModeDefaults,
 }

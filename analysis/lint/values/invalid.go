@@ -27,6 +27,7 @@ var invalidValue = &lint.Check{
 var skippedValue = &lint.Check{
 	ID:       "skipped-value",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "Claude Code skips a value that it does not accept, and keeps the rest of the file.",
 	Why: "Often it says nothing, and a lower file's value or the default applies. `null` clears nothing either: where it is accepted, it counts " +
 		"as absent. The finding is an error if what is lost is a restriction.",
@@ -34,7 +35,9 @@ var skippedValue = &lint.Check{
 	Good: lint.Example{User: `{ "editorMode": "vim" }`},
 	Run: func(p *lint.Pass) {
 		reportFaults(p)
-		reportNulls(p)
+		if p.Document.Kind == settings.SettingsKind {
+			reportNulls(p)
+		}
 	},
 }
 
@@ -53,7 +56,7 @@ var replacedValue = &lint.Check{
 func reportFaults(p *lint.Pass) {
 	for i := range p.Document.Faults {
 		fault := &p.Document.Faults[i]
-		if faultCheckID(fault) != p.Check.ID || !fault.Fatal() && p.Snapshot.StatusOf(fault.Node).Reason == settings.WrongLayer {
+		if faultCheckID(fault) != p.Check.ID || settings.IsComment(fault.Node.Name()) && p.Document.Kind == settings.ServersKind || !fault.Fatal() && p.Snapshot.StatusOf(fault.Node).Reason == settings.WrongLayer {
 			continue
 		}
 		consequence, severity := consequenceOf(p, fault)
@@ -72,7 +75,7 @@ func faultCheckID(fault *settings.Fault) string {
 		return "invalid-hook"
 	case fault.Fatal():
 		return "invalid-value"
-	case fault.Key.IsEntryOf(schema.HoldsVariables):
+	case fault.Key.IsEntryOf(schema.HoldsVariables) && topLevelName(fault.Key) != "mcpServers":
 		return "env-value"
 	case fault.Becomes != nil:
 		return "replaced-value"
@@ -92,6 +95,8 @@ func faultSpan(fault *settings.Fault) source.Span {
 	switch {
 	case fault.Problem == settings.UnknownEvent:
 		return n.Key.Span
+	case fault.Problem == settings.MissingField && n.Get("url") != nil && n.Get("type") == nil && topLevelName(fault.Key) == "mcpServers":
+		return n.Get("url").Key.Span
 	case fault.Problem != settings.StrayHook || n.Key == nil:
 		return lint.Brief(n)
 	case n.Parent.Key != nil && n.Parent.Children[0] == n && n.Parent.Name() != "permissions":
@@ -137,6 +142,9 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 	case settings.NotAnObject:
 		return "the file holds " + kindInWords(n.Kind), "settings are one object, in braces"
 	case settings.MissingField:
+		if n.Get("url") != nil && fault.Fields[0] == "command" && n.Get("type") == nil {
+			return subject(n) + " has a `url` but no `type`", "add the `type` `http`, or `sse` for an older server"
+		}
 		remedy = "add it"
 		if field := key.Child(fault.Fields[0]); len(fault.Fields) > 1 {
 			remedy = "add them"
@@ -201,6 +209,10 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 		consequence = "Claude Code uses " + display.Code(jsonc.Marshal(fault.Becomes.Plain())) + " instead"
 	case faultCheckID(fault) == "invalid-hook":
 		consequence, severity = hookConsequence(p, fault)
+	case p.Document.Kind.Markdown && fault.Key.Safer.Kind == schema.Any:
+		severity = lint.Info // a colour or the like
+	case fault.Key.Safer.Kind == schema.Allowlist && p.Document.Kind == settings.AgentKind:
+		consequence += ", and gives the agent no tool for it"
 	case restricts(p, fault.Lost):
 		consequence, severity = consequence+", so it restricts nothing", lint.Error
 	case cost == schema.CostSilent:

@@ -28,7 +28,7 @@ var duplicateKey = &lint.Check{
 func checkDuplicates(p *lint.Pass) {
 	repeats := map[*jsonc.Node][]*jsonc.Node{}
 	for _, status := range ignoredBecause(p, settings.Duplicate) {
-		if !settings.IsComment(status.Node.Name()) {
+		if isExtra := p.Document.Kind.Markdown && p.Document.KeyOf(status.By) == nil; !isExtra && !settings.IsComment(status.Node.Name()) {
 			repeats[status.By] = append(repeats[status.By], status.Node)
 		}
 	}

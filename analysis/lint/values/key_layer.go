@@ -15,9 +15,10 @@ import (
 var ignoredInLayer = &lint.Check{
 	ID:       "ignored-in-layer",
 	Severity: lint.Warning,
+	Kinds:    []*settings.Kind{settings.SettingsKind, settings.AgentKind},
 	Summary:  "Claude Code does not read this key from this file.",
 	Why: "Some keys count only in managed settings, and a repository's files may not set others, such as `autoMode`. Claude Code drops them " +
-		"without a word. The finding is an error if the key holds a restriction.",
+		"without a word, as it does a plugin's agent's `hooks`, `mcpServers` and `permissionMode`. The finding is an error if the key holds a restriction.",
 	Bad:  lint.Example{Project: `{ "skipDangerousModePermissionPrompt": true }`},
 	Good: lint.Example{User: `{ "askUserQuestionTimeout": "5m" }`},
 	Run:  checkLayers,
@@ -26,6 +27,7 @@ var ignoredInLayer = &lint.Check{
 var lockedOut = &lint.Check{
 	ID:       "locked-out",
 	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
 	Summary:  "A lock, such as `allowManagedPermissionRulesOnly` or `disableAllHooks`, switches these rules, hooks or lists off.",
 	Why:      "Under a managed lock only the managed files supply them. That takes away your deny and ask rules too, which is an error.",
 	Bad:      lint.Example{Managed: `{ "allowManagedPermissionRulesOnly": true }`, Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
@@ -112,6 +114,16 @@ func checkLayers(p *lint.Pass) {
 		}
 		p.Report(d)
 	}
+	for _, status := range ignoredBecause(p, settings.NotInPlugin) {
+		d := lint.Diagnostic{
+			Span: status.Node.Key.Span, Unnecessary: true,
+			Consequence: "Claude Code ignores " + subject(status.Node) + " in a plugin's agent", Remedy: "remove it, or keep the agent in `.claude/agents`",
+		}
+		if status.Node.Text == "default" {
+			d.Severity = lint.Info
+		}
+		p.Report(d)
+	}
 	for _, status := range ignoredBecause(p, settings.LeftToManaged) {
 		if n := status.Node; n.Value() != p.Document.KeyOf(n).Default {
 			d := blaming(p, status, n.Key.Span, lint.Warning, "a managed setting")
@@ -122,7 +134,13 @@ func checkLayers(p *lint.Pass) {
 }
 
 func checkLocks(p *lint.Pass) {
-	for _, status := range ignoredBecause(p, settings.Locked) {
+	locked := ignoredBecause(p, settings.Locked)
+	for _, field := range p.Root.Members() {
+		if status := p.Snapshot.StatusOf(field); p.Document.Kind != settings.SettingsKind && status.Reason == settings.Locked {
+			locked = append(locked, status)
+		}
+	}
+	for _, status := range locked {
 		n := status.Node
 		if key := p.Document.KeyOf(n); len(n.Children) == 0 && (key.Takes("array") || key.Takes("object")) {
 			continue

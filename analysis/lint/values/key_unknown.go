@@ -16,6 +16,7 @@ import (
 var misspeltKey = &lint.Check{
 	ID:       "misspelt-key",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "A key differs from a known one in spelling or letter case.",
 	Why:      "Claude Code passes over keys that it does not know without a word. The finding is an error if the key holds a restriction.",
 	Bad:      lint.Example{Project: `{ "Permissions": { "deny": ["Read(.env)"] } }`},
@@ -26,6 +27,7 @@ var misspeltKey = &lint.Check{
 var misplacedKey = &lint.Check{
 	ID:       "misplaced-key",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "A known key is at the wrong level, or written with dots.",
 	Why:      "Claude Code reads each key in one place only, and does not expand dotted names. The finding is an error if the key holds a restriction.",
 	Bad:      lint.Example{Project: `{ "defaultMode": "plan" }`},
@@ -36,19 +38,22 @@ var misplacedKey = &lint.Check{
 var foreignKey = &lint.Check{
 	ID:       "foreign-key",
 	Severity: lint.Warning,
+	Kinds:    settings.AllKinds,
 	Summary:  "A key belongs to another file, a command-line flag or another product.",
-	Why:      "`mcpServers`, `allowedTools`, `ignorePatterns` and their like do nothing in a settings file. The finding says what does the job.",
-	Bad:      lint.Example{Project: `{ "ignorePatterns": [".env"] }`},
-	Good:     lint.Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
-	Run:      reportUnknownKeys,
+	Why: "`mcpServers`, `allowedTools`, `ignorePatterns` and their like do nothing in a settings file, nor does `allowed-tools` in an agent " +
+		"or `disabled` in an MCP server. The finding says what does the job.",
+	Bad:  lint.Example{Project: `{ "ignorePatterns": [".env"] }`},
+	Good: lint.Example{Project: `{ "permissions": { "deny": ["Read(.env)"] } }`},
+	Run:  reportUnknownKeys,
 }
 
 var unknownKey = &lint.Check{
 	ID:       "unknown-key",
 	Severity: lint.Info,
+	Kinds:    settings.AllKinds,
 	Summary:  "A key is not one of Claude Code's, and resembles none.",
 	Why: "It does nothing, unless it is newer than this version of settings-ls or another tool reads it. Keys that are evidently notes, " +
-		"such as `\"//\"`, `\"_comment\"` or `\"description\"`, get no finding.",
+		"such as `\"//\"`, `\"_comment\"` or `\"description\"`, get no finding, nor do the extra fields of skills, agents, MCP files and plugins.",
 	Bad:  lint.Example{Project: `{ "turboMode": true }`},
 	Good: lint.Example{Project: `{ "//": "Ask before changing this file." }`},
 	Run:  reportUnknownKeys,
@@ -96,6 +101,9 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 			return finding
 		}
 	}
+	if p.Document.Kind != settings.SettingsKind {
+		return explainField(p, n, parent)
+	}
 	if path := placeMeant(p, n, parent); path != nil {
 		remedy := "move it to " + display.Code(strings.Join(path, "."))
 		if strings.Contains(name, ".") {
@@ -111,7 +119,15 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 	if strings.HasPrefix(name, "claudeCode.") || strings.HasPrefix(name, "claude-code.") {
 		return explainForeignKey(p, n, &schema.ForeignKey{Advice: "it belongs in VS Code's own settings"})
 	}
-	siblings := p.Document.Catalog.Names
+	if finding := misspelling(p, n, parent); finding.checkID != "" {
+		return finding
+	}
+	return unexplainedKey(p, n)
+}
+
+// misspelling returns no finding unless the name resembles that of a key in its place.
+func misspelling(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFinding {
+	name, siblings := n.Name(), p.Document.Catalog.Names
 	if parent != nil {
 		siblings = parent.ChildNames
 	}
@@ -124,6 +140,10 @@ func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 		}
 		return finding
 	}
+	return unknownKeyFinding{}
+}
+
+func unexplainedKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 	return unknownKeyFinding{"unknown-key", lint.Diagnostic{
 		Consequence: "Claude Code " + p.Snapshot.Version + " does not know " + subject(n) + ", so it does nothing unless it is newer",
 		Remedy:      "check the name",

@@ -14,6 +14,7 @@ import (
 var unusableModel = &lint.Check{
 	ID:       "unusable-model",
 	Severity: lint.Warning,
+	Kinds:    []*settings.Kind{settings.SettingsKind, settings.SkillKind, settings.CommandKind, settings.AgentKind},
 	Summary:  "A model's name is misspelt, or `availableModels` rules the model out.",
 	Why: "Claude Code sends any name that is not an alias to the API as it is, so a display name such as `Opus 4.6` makes every request fail. " +
 		"Only near misses of known models are reported, and none where `env` names a gateway or a cloud provider. " +
@@ -76,7 +77,7 @@ func hasOwnModelNames(p *lint.Pass) bool {
 // reportUnavailable reports a model only if the allowlist has nothing of its family.
 func reportUnavailable(p *lint.Pass, n *jsonc.Node, model *schema.Model) {
 	list := p.Snapshot.Lookup("availableModels")
-	if list == nil || hasOwnModelNames(p) || !p.Snapshot.StatusOf(n).InForce() {
+	if list == nil || p.Document.Kind != settings.SettingsKind || hasOwnModelNames(p) || !p.Snapshot.StatusOf(n).InForce() {
 		return
 	}
 	family := strings.Trim(strings.TrimPrefix(model.ID, "claude-"), "-0123456789")
