@@ -20,7 +20,7 @@ type Command struct {
 	Node *jsonc.Node
 	// Args is a hook's "args" list, with which no shell is involved, or nil.
 	Args *jsonc.Node
-	// Key is the top-level key that holds the command.
+	// Key is the top-level key that holds the command, or a server's field.
 	Key string
 	// Hook and Event are nil unless the command is a hook's.
 	Hook     *Hook
@@ -56,7 +56,11 @@ func (d *Document) Commands() []*Command {
 	for _, node := range d.Holding(CommandHoldings...) {
 		forWindows := d.KeyOf(node).Holds == schema.HoldsHelper && strings.ContainsAny(node.Text, `\%`)
 		if node.Is(jsonc.String) && !forWindows {
-			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: node.Path()[0], Document: d})
+			key := node.Path()[0]
+			if key == serversKey {
+				key = node.Name()
+			}
+			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: key, Document: d})
 		}
 	}
 	return commands

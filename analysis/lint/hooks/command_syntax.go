@@ -15,7 +15,7 @@ import (
 var commandSyntax = &lint.Check{
 	ID:       "command-syntax",
 	Severity: lint.Warning,
-	Kinds:    settings.HookKinds,
+	Kinds:    settings.AllKinds,
 	Summary:  "A command is empty, or is not valid shell.",
 	Why: "The shell reports a syntax error with status 2, which Claude Code reads as a block: one unclosed quote in a `PreToolUse` hook refuses " +
 		"every matching call. With `args` there is no shell, and `command` must be the program alone. For PowerShell, set `\"shell\": \"powershell\"`.",
