@@ -39,7 +39,17 @@ func (c Case) Start() project.Session {
 	if c.Surface != "terminal" {
 		mode, _ = snapshot.StartMode(mode, permission.SDK)
 	}
-	return project.StartSession(snapshot, permission.ParseSurface(c.Surface), mode)
+	session := project.StartSession(snapshot, permission.ParseSurface(c.Surface), mode)
+	var err error
+	if c.Skill != "" {
+		session, err = session.InSkill(c.Skill)
+	} else if c.Agent != "" {
+		session, err = session.InAgent(c.Agent)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("conformance: %s: %v", c.Name, err))
+	}
+	return session
 }
 
 // Outcome returns a decision as the recordings write it.

@@ -31,6 +31,7 @@ type Case struct {
 	Name                                string
 	User, Project, Local, Flag, Managed json.RawMessage
 	Files                               map[string]json.RawMessage
+	Skill, Agent                        string
 	Cwd, Mode, Surface                  string
 	Git                                 *bool
 	Variables                           map[string]string `json:"env"`

@@ -25,11 +25,7 @@ type handler struct {
 func handlersOf(s *settings.Snapshot) []*handler {
 	var handlers []*handler
 	seen := map[[2]string]bool{}
-	var events []*settings.Value
-	for _, section := range s.Holding(schema.HoldsHooks) {
-		events = append(events, section.Members()...)
-	}
-	for _, event := range events {
+	for _, event := range settings.Events(s.Holding(schema.HoldsHooks)...) {
 		for _, group := range event.Elements() {
 			for _, value := range group.Get("hooks").Elements() {
 				id := [2]string{group.Get("matcher").Str(), jsonc.Marshal([]any{event.Name, value.Plain()})}

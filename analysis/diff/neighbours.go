@@ -139,9 +139,9 @@ func otherFields(s *settings.Snapshot, p couple) *settings.Value {
 	return fields
 }
 
-// isFollowed reports whether a manifest's field only names files, servers or hooks that are compared themselves.
+// isFollowed reports whether a manifest's field only names files or servers that are compared themselves.
 func isFollowed(field *settings.Value) bool {
-	if !slices.Contains([]string{"name", "skills", "commands", "agents", "hooks", serversKey}, field.Name) {
+	if !slices.Contains([]string{"name", "skills", "commands", "agents", serversKey}, field.Name) {
 		return false
 	}
 	return field.Is(jsonc.Object) && field.Name != "commands" || field.Is(jsonc.String) || field.Is(jsonc.Array) && len(field.Strings()) == len(field.Node.Children)

@@ -29,7 +29,7 @@ func (c *comparison) members(path []string, before, after *settings.Value) {
 
 func (c *comparison) isComparedApart(dotted string) bool {
 	key := c.after.Catalog.Lookup(strings.Split(dotted, ".")...)
-	return key != nil && (key.Rules != "" || key.Holds == schema.HoldsHooks && !key.Takes("array") || key.Path == "permissions.defaultMode" || key.Path == "$schema")
+	return key != nil && (key.Rules != "" || key.Holds == schema.HoldsHooks || key.Path == "permissions.defaultMode" || key.Path == "$schema")
 }
 
 // mayHaveEffect returns v unless it is known to be ignored. A newer Claude Code may read an unknown key.

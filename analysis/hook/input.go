@@ -20,6 +20,8 @@ type Input struct {
 	Dir        string            `json:"cwd"`
 	Prompt     string            `json:"prompt_id"`
 	Mode       string            `json:"permission_mode"`
+	Agent      string            `json:"agent_id,omitempty"`
+	AgentType  string            `json:"agent_type,omitempty"`
 	Effort     map[string]string `json:"effort,omitempty"`
 	Model      string            `json:"model,omitempty"`
 	Event      string            `json:"hook_event_name"`

@@ -14,6 +14,9 @@ func (p *Policy) Decide(call Call) Result { return p.decideBeside(call, nil) }
 
 // decideBeside decides as if there were some more allow rules, without indexing them.
 func (p *Policy) decideBeside(call Call, extra []*Rule) Result {
+	if p.lacks(call.Tool) {
+		return Result{Decision: Denied, Reason: Reason{Code: MissingTool, Detail: call.Tool}}
+	}
 	strict := &judge{Policy: p, call: call, extra: extra}
 	result := strict.decide()
 	if strict.doubt.Code == 0 {
@@ -33,10 +36,12 @@ func (p *Policy) decideBeside(call Call, extra []*Rule) Result {
 	return result
 }
 
+func (p *Policy) lacks(tool string) bool { return p.HasTool != nil && !p.HasTool(tool) }
+
 // PartsAlone decides each command of a compound shell call as if it stood alone.
 // That shows the parts of a line which Claude Code judges only as a whole.
 func (p *Policy) PartsAlone(call Call) []Part {
-	if call.Tool != "Bash" {
+	if call.Tool != "Bash" || p.lacks(call.Tool) {
 		return nil
 	}
 	var parts []Part

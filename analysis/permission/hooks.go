@@ -52,9 +52,9 @@ func (p *Policy) AsHooksSee(call Call) Call {
 }
 
 // PrecedesHooks reports whether a call is refused before any hook sees it:
-// by a deny rule for its whole tool, or for its file (hooks/before-hooks).
+// for want of the tool, by a deny rule for its whole tool, or for its file (hooks/before-hooks).
 func (r Result) PrecedesHooks(call Call) bool {
-	return r.Rule != nil && r.Rule.List == Deny && (r.Rule.Kind == WholeTool || r.Rule.Kind == Path && call.isAboutFile())
+	return r.Reason.Code == MissingTool || r.Rule != nil && r.Rule.List == Deny && (r.Rule.Kind == WholeTool || r.Rule.Kind == Path && call.isAboutFile())
 }
 
 // YieldsToHook reports whether a hook's allow or ask takes the place of the decision on a call. It does not where

@@ -77,6 +77,8 @@ type Policy struct {
 	Sandbox            Sandbox
 	// SkillFields returns the front matter of a skill or command, and whether one of that name is known. It may be nil.
 	SkillFields func(name string) (*jsonc.Node, bool)
+	// HasTool reports whether the agent that makes the calls has a tool. Nil stands for all.
+	HasTool func(name string) bool
 	// FS resolves links. Nil stands for an empty file system.
 	FS vfs.FS
 
@@ -92,7 +94,7 @@ func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
 		PlanWithoutAuto: p.PlanWithoutAuto, ClassifiesAllShell: p.ClassifiesAllShell, Sandbox: p.Sandbox, Surface: p.Surface, FS: p.FS,
-		SkillFields: p.SkillFields,
+		SkillFields: p.SkillFields, HasTool: p.HasTool,
 	}
 }
 

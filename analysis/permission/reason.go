@@ -33,6 +33,7 @@ const (
 	NoRule
 	BypassMode
 	RuleSetAside
+	MissingTool
 
 	// Tools other than the shell and the file tools.
 	HarmlessTool

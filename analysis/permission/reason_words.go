@@ -23,6 +23,7 @@ var reasonWords = [reasonCodes]string{
 	DenyRule:     "a deny rule matches",
 	NoRule:       "no rule allows it",
 	RuleSetAside: "auto mode sets aside %s",
+	MissingTool:  "the agent does not have the tool %s",
 	BypassMode:   "bypassPermissions mode allows what no rule stops",
 
 	HarmlessTool:       "%s needs no approval",

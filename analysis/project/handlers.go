@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,6 +69,9 @@ func (h *Hook) shell() string {
 // identity is the same for handlers of which only the last runs (hooks/duplicates).
 func (h *Hook) identity() string {
 	fields := []any{h.Handler.Document.Layer == settings.Managed, h.shell()}
+	if d := h.Handler.Document; d.Kind != settings.SettingsKind {
+		fields = append(fields, cmp.Or(d.Plugin.Root, d.Path), d.Kind.Markdown) // hook/same-in-each-kind
+	}
 	for _, name := range []string{"type", "if", "command", "args", "url", "prompt", "server", "tool", "input"} {
 		fields = append(fields, h.Handler.Get(name).Plain())
 	}
@@ -78,7 +82,15 @@ func (h *Hook) identity() string {
 func (s Session) hooksFor(event string, call permission.Call) []*Hook {
 	var hooks []*Hook
 	positions := map[string]int{}
-	for _, group := range s.Snapshot.Lookup("hooks", event).Elements() {
+	groups := slices.Clip(s.Snapshot.Lookup("hooks", event).Elements())
+	for _, d := range s.hookFiles {
+		for _, own := range settings.Events(d.Lookup("hooks")) {
+			if own.Name == event {
+				groups = append(groups, own.Elements()...)
+			}
+		}
+	}
+	for _, group := range groups {
 		matches, matchDecided := hook.ParseMatcher(group.Get("matcher").Str(), schema.LookupEvent(event)).Matches(call.Tool)
 		if !matches && matchDecided {
 			continue
@@ -107,6 +119,9 @@ var notInFolderName = regexp.MustCompile(`[^a-zA-Z0-9]`)
 func (s Session) newInput() hook.Input {
 	snapshot, in := s.Snapshot, hook.Input{Session: newUUID(), Prompt: newUUID(), Dir: s.Snapshot.Dir, Mode: s.Policy.Mode}
 	in.Transcript = snapshot.OS.Join(snapshot.UserDir(), "projects", notInFolderName.ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
+	if in.AgentType = s.AgentName; s.InSubagent {
+		in.Agent = "a" + strings.ReplaceAll(newUUID(), "-", "")[:16]
+	}
 	if level := snapshot.Effort.Level; level != "" {
 		in.Effort = map[string]string{"level": level}
 	}
@@ -134,15 +149,18 @@ func (s Session) process(h *Hook, in hook.Input) hook.Process {
 		Shell: h.shell(), Command: h.text("command"), OS: s.Snapshot.OS, Dir: in.Dir, Stdin: in.Bytes(),
 		Timeout: time.Duration(min(cmp.Or(seconds, defaultTimeout), longestTimeout) * float64(time.Second)),
 	}
-	const placeholder = "${" + settings.ProjectDirVariable + "}"
-	switch p.Shell {
-	case "":
-		p.Command = strings.ReplaceAll(p.Command, placeholder, in.Dir)
-		for _, arg := range h.Handler.Get("args").Strings() {
-			p.Args = append(p.Args, strings.ReplaceAll(arg, placeholder, in.Dir))
+	folders := s.foldersFor(h)
+	p.Args = h.Handler.Get("args").Strings()
+	for name, folder := range folders {
+		switch placeholder := "${" + name + "}"; p.Shell {
+		case "":
+			p.Command = strings.ReplaceAll(p.Command, placeholder, folder)
+			for i := range p.Args {
+				p.Args[i] = strings.ReplaceAll(p.Args[i], placeholder, folder)
+			}
+		case "powershell":
+			p.Command = strings.ReplaceAll(p.Command, placeholder, "${env:"+name+"}")
 		}
-	case "powershell":
-		p.Command = strings.ReplaceAll(p.Command, placeholder, "${env:"+settings.ProjectDirVariable+"}")
 	}
 	for _, variable := range s.Snapshot.Lookup("env").Members() {
 		if value := s.Snapshot.VariableFor(&settings.Command{Document: h.Handler.Document}, variable.Name); value != nil {
@@ -152,8 +170,27 @@ func (s Session) process(h *Hook, in hook.Input) hook.Process {
 	if level := in.Effort["level"]; level != "" {
 		p.Env = append(p.Env, "CLAUDE_EFFORT="+level)
 	}
-	p.Env = append(p.Env, "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+in.Session, settings.ProjectDirVariable+"="+in.Dir)
+	p.Env = append(p.Env, "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+in.Session)
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		p.Env = append(p.Env, name+"="+folders[name])
+	}
 	return p
+}
+
+const pluginDataVariable = "CLAUDE_PLUGIN_DATA"
+
+var notInDataName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+
+// foldersFor returns the variables that tell a hook where it is.
+func (s Session) foldersFor(h *Hook) map[string]string {
+	d, folders := h.Handler.Document, map[string]string{settings.ProjectDirVariable: s.Snapshot.Dir}
+	if d.PluginRoot() != "" {
+		folders[settings.PluginRootVariable] = d.PluginRoot()
+	}
+	if d.InPlugin() {
+		folders[pluginDataVariable] = s.Snapshot.OS.Join(s.Snapshot.UserDir(), "plugins", "data", notInDataName.ReplaceAllString(d.Plugin.ID, "-"))
+	}
+	return folders
 }
 
 // consult runs a hook, if it is one that can be run here and whose answer counts, and notes the answer.
@@ -164,11 +201,12 @@ func (s Session) consult(h *Hook, in hook.Input, run hook.Runner) {
 		answer = hook.Answer{Remark: hook.Background}
 	case h.asksModel():
 		answer = hook.Answer{Verdict: hook.Deny, Perhaps: true, Remark: hook.NotRun}
-	case h.Type() != "command":
+	case h.Type() != "command", h.Handler.Document.InPlugin() && h.mentions("${user_config."):
 		answer = hook.Answer{Verdict: hook.Unknown, Remark: hook.NotRun}
 	default:
 		p, outcome := s.process(h, in), hook.Outcome{Mishap: hook.NotStarted, Stderr: "only a plugin's hook has the plugin's folders"}
-		if !slices.ContainsFunc(append(p.Args, p.Command), namesPluginFolder) {
+		lacks := func(name string) bool { return s.foldersFor(h)[name] == "" && h.mentions("${"+name+"}") }
+		if !lacks(settings.PluginRootVariable) && !lacks(pluginDataVariable) {
 			outcome = run(p)
 		}
 		answer, h.LeftChildren = hook.ReadAnswer(h.Event, outcome, h.text("onFailure") == "block"), outcome.LeftChildren
@@ -177,6 +215,6 @@ func (s Session) consult(h *Hook, in hook.Input, run hook.Runner) {
 	h.Answer = &answer
 }
 
-func namesPluginFolder(text string) bool {
-	return strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}") || strings.Contains(text, "${CLAUDE_PLUGIN_DATA}")
+func (h *Hook) mentions(text string) bool {
+	return strings.Contains(strings.Join(append(h.Handler.Get("args").Strings(), h.text("command")), " "), text)
 }

@@ -20,7 +20,7 @@ type HookedResult struct {
 // DecideWithHooks is Decide with the hooks that the call sets off. If run is nil, they are only named.
 func (s Session) DecideWithHooks(call permission.Call, run hook.Runner) HookedResult {
 	r := HookedResult{Result: s.Decide(call), Call: call}
-	if s.Snapshot.Lookup("hooks") == nil || r.PrecedesHooks(call) {
+	if s.Snapshot.Lookup("hooks") == nil && s.hookFiles == nil || r.PrecedesHooks(call) {
 		return r
 	}
 	in := s.newInput()

@@ -13,6 +13,15 @@ type Session struct {
 	// WantedMode is that of --permission-mode, or "". BlockedBy is the setting that rules it out, if any.
 	WantedMode string
 	BlockedBy  *settings.Value
+	// Skill is the one whose turn it is, and Agent the file of the subagent that makes the calls. Either may be nil.
+	Skill, Agent *settings.Document
+	// InSubagent is set for a built-in one too.
+	InSubagent bool
+	// AgentName is set for an agent without a file too, and for one that runs the whole session.
+	AgentName string
+
+	// hookFiles are the neighbours whose hooks are in force.
+	hookFiles []*settings.Document
 }
 
 // StartSession stands for claude --permission-mode; "" leaves the mode to the files and the surface.
@@ -20,12 +29,12 @@ func StartSession(s *settings.Snapshot, surface permission.Surface, wanted strin
 	mode, blockedBy := s.StartMode(wanted, surface)
 	policy := s.Policy().InMode(mode)
 	policy.Surface = surface
-	return Session{s, policy, wanted, blockedBy}
+	return Session{Snapshot: s, Policy: policy, WantedMode: wanted, BlockedBy: blockedBy}.withPlugins().asMainAgent()
 }
 
 // StartingSessions returns a session for each mode that the files let one start in: their own first, then a terminal's.
 func StartingSessions(s *settings.Snapshot) []Session {
-	sessions := []Session{{Snapshot: s, Policy: s.Policy()}}
+	sessions := []Session{Session{Snapshot: s, Policy: s.Policy().InMode(s.Policy().Mode)}.asMainAgent()}
 	if s.TerminalMode() != s.Mode {
 		sessions = append(sessions, StartSession(s, permission.Terminal, ""))
 	}

@@ -66,7 +66,7 @@ type CitedRule struct {
 // NewCan decides the calls in a session. Hooks are run with run, unless it is nil.
 func NewCan(session project.Session, calls []permission.Call, run hook.Runner, showSecrets bool) *Can {
 	can := &Can{Results: make([]CanResult, len(calls)), Mode: session.Policy.Mode, env: session.Snapshot.Env}
-	manual := session.Policy.InMode(permission.ModeDefault)
+	manual := session.DefaultModePolicy()
 	for i, call := range calls {
 		can.Results[i] = newCanResult(session, manual, call, session.DecideWithHooks(call, run), showSecrets)
 	}

@@ -26,6 +26,19 @@ func (c *Can) notesOn(session project.Session, calls []permission.Call) []string
 	if by := session.BlockedBy; by != nil {
 		note(true, "%s rules out %s mode, so the calls were judged in %s mode.", c.place(by.Document.Path, by.Node.Span.Line()), session.WantedMode, c.Mode)
 	}
+	if d := session.Skill; d != nil {
+		note(d.State == settings.Dropped, "A fault costs %s its grants and hooks; `settings-ls check` says why.", display.ShortPath(s.OS, s.Dir, s.Home, d.Path))
+		note(session.InSubagent, "The skill runs in the agent %s.", display.Code(session.AgentName))
+	}
+	if d := session.Agent; d != nil && d.Root().Get("permissionMode") != nil {
+		mode := d.Root().Get("permissionMode")
+		outcome := map[bool]string{true: "sets the mode: the calls were judged in", false: "does not apply here, so the calls were judged in"}[d.Lookup("permissionMode").Str() == c.Mode]
+		note(true, "The agent's permissionMode at %s %s %s mode.", c.place(d.Path, mode.Span.Line()), outcome, c.Mode)
+	}
+	if start := permission.NewCall("Agent", session.AgentName); session.InSubagent && session.Skill == nil {
+		note(s.Policy().InMode(permission.ModeDefault).Decide(start).Decision == permission.Denied, "A deny rule keeps Claude from starting this agent.")
+	}
+	note(session.AgentName != "" && !session.InSubagent, "The `agent` setting runs the session as %s, with its tools and hooks.", display.Code(session.AgentName))
 	unread := UnreadFileNote(s.Env)
 	note(unread != "", "%s", unread)
 	note(sandboxCouldApprove(session, calls), "The sandbox would run some of this unasked with `sandbox.autoAllowBashIfSandboxed` set to true; leaving that out is not enough.")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
@@ -26,10 +27,12 @@ type Effective struct {
 	// TerminalMode is what a terminal starts in.
 	TerminalMode string `json:"terminalMode"`
 	// Effort is empty if the files leave the level to Claude Code.
-	Effort     string           `json:"effort,omitempty"`
-	EffortFrom *Origin          `json:"effortFrom,omitempty"`
-	Values     []EffectiveValue `json:"values"`
-	Ignored    []IgnoredValue   `json:"ignored"`
+	Effort     string               `json:"effort,omitempty"`
+	EffortFrom *Origin              `json:"effortFrom,omitempty"`
+	Values     []EffectiveValue     `json:"values"`
+	Ignored    []IgnoredValue       `json:"ignored"`
+	Neighbours []EffectiveNeighbour `json:"neighbours"`
+	Servers    []EffectiveServer    `json:"servers"`
 	// Notes are what the files cannot show.
 	Notes []string `json:"notes"`
 
@@ -94,9 +97,9 @@ type IgnoredValue struct {
 // NewEffective reports on a snapshot. It fails for a key that is neither known nor set.
 func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, error) {
 	e := &Effective{
-		Files: []EffectiveFile{}, Values: []EffectiveValue{}, Ignored: []IgnoredValue{},
+		Files: []EffectiveFile{}, Values: []EffectiveValue{}, Ignored: []IgnoredValue{}, Neighbours: []EffectiveNeighbour{}, Servers: []EffectiveServer{},
 		RefusesToStart: s.RefusesToStart, Mode: s.Mode, TerminalMode: s.TerminalMode(), ModeFrom: originOf(s.ModeFrom),
-		options: options, env: s.Env, shown: map[*jsonc.Node]bool{}, remarks: remarksOn(s),
+		options: options, env: s.Env, shown: map[*jsonc.Node]bool{}, remarks: remarksOn(s, s.Documents...),
 	}
 	if s.Effort.Level != "" {
 		e.Effort, e.EffortFrom = s.Effort.Level, originOf(s.Effort.From)
@@ -113,9 +116,10 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 	}
 	for _, d := range s.Documents {
 		e.Files = append(e.Files, EffectiveFile{d.Layer, d.Path, d.State.String(), reasonForState(s, d)})
-		e.addIgnored(s, d)
+		e.addIgnored(d, s.Ignored(d)...)
 	}
-	if options.Key != "" && len(e.Values)+len(e.Ignored) == 0 && e.catalogKey() == nil {
+	e.addNeighbours(s)
+	if options.Key != "" && len(e.Values)+len(e.Ignored)+len(e.Neighbours)+len(e.Servers) == 0 && e.catalogKey() == nil && !slices.Contains(NeighbourKeys, options.Key) {
 		return nil, fmt.Errorf("%q is not a key of Claude Code %s, and no file that loads sets it", options.Key, s.Version)
 	}
 	e.addNotes(s)
@@ -224,8 +228,8 @@ func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings
 	}
 }
 
-func (e *Effective) addIgnored(s *settings.Snapshot, d *settings.Document) {
-	for _, status := range s.Ignored(d) {
+func (e *Effective) addIgnored(d *settings.Document, statuses ...settings.Status) {
+	for _, status := range statuses {
 		node := status.Node
 		if e.shown[node] || !e.concerns(node.DottedPath()) {
 			continue
@@ -294,5 +298,8 @@ func (e *Effective) addNotes(s *settings.Snapshot) {
 	}) {
 		e.Notes = append(e.Notes, "The project file's allow rules and additional directories count only once you trust the folder.")
 	}
-	e.Notes = append(e.Notes, "Not visible here: policy from MDM, the Windows registry or the server, command-line flags and your shell's variables.")
+	if err := s.NeighboursPastLimit(); err != nil {
+		e.Notes = append(e.Notes, "The list of skills, agents and servers is incomplete: "+display.Printable(err.Error())+".")
+	}
+	e.Notes = append(e.Notes, "Not visible here: policy from MDM, the Windows registry or the server, MCP servers in ~/.claude.json, command-line flags and your shell's variables.")
 }

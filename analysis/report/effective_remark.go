@@ -14,12 +14,14 @@ type Remark struct {
 	Message string `json:"message"`
 }
 
+func (r *Remark) row() []string { return []string{"    ! " + r.Message + " [" + r.Check + "]"} }
+
 // remarksOn returns the first finding on each value that is idle or does not do what it says.
 // No configuration applies: to ignore a finding does not make the value work.
-func remarksOn(s *settings.Snapshot) map[*jsonc.Node]*Remark {
+func remarksOn(s *settings.Snapshot, documents ...*settings.Document) map[*jsonc.Node]*Remark {
 	remarks := map[*jsonc.Node]*Remark{}
 	own := &project.Project{Snapshot: s}
-	for _, doc := range s.Documents {
+	for _, doc := range documents {
 		if doc.State != settings.Loaded {
 			continue
 		}

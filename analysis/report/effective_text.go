@@ -39,6 +39,8 @@ func (e *Effective) Text() string {
 	}
 	section("In force", e.valueRows())
 	section("Ignored", e.ignoredRows())
+	section("Skills, commands and agents, while in use; plugins", e.neighbourRows())
+	section("MCP servers", e.serverRows())
 	if e.options.Key != "" {
 		out.WriteString(e.aboutKey())
 	}
@@ -88,7 +90,7 @@ func (e *Effective) valueRows() [][]string {
 		}
 		rows = append(rows, []string{text, e.place(&value.Origin)})
 		if value.Remark != nil {
-			rows = append(rows, []string{"    ! " + value.Remark.Message + " [" + value.Remark.Check + "]"})
+			rows = append(rows, value.Remark.row())
 		}
 		for _, loser := range value.Overrode {
 			rows = append(rows, []string{"  overrides " + preview(loser.Value), e.place(&loser.Origin)})
@@ -123,13 +125,16 @@ func (v *EffectiveValue) element() string {
 func (e *Effective) ignoredRows() [][]string {
 	var rows [][]string
 	for _, value := range e.Ignored {
-		reason := "  " + value.Reason
-		if value.By != nil {
-			reason += " (" + e.place(value.By) + ")"
-		}
-		rows = append(rows, []string{value.Key + " = " + preview(value.Value), e.place(&value.Origin)}, []string{reason})
+		rows = append(rows, []string{value.Key + " = " + preview(value.Value), e.place(&value.Origin)}, []string{"  " + e.whyIgnored(value)})
 	}
 	return rows
+}
+
+func (e *Effective) whyIgnored(value IgnoredValue) string {
+	if value.By != nil {
+		return value.Reason + " (" + e.place(value.By) + ")"
+	}
+	return value.Reason
 }
 
 // aboutKey describes the key that was asked for.
@@ -139,7 +144,7 @@ func (e *Effective) aboutKey() string {
 		return ""
 	}
 	var text string
-	if len(e.Values) == 0 {
+	if len(e.Values)+len(e.Neighbours) == 0 {
 		text = "No file puts " + display.Printable(e.options.Key) + " in force.\n"
 	}
 	text += key.Description

@@ -35,6 +35,22 @@ const (
 	PluginIsBlocked               // By rules out the plugin's marketplace: see PluginBlock
 )
 
+// String says why the file does not load, and leaves it to the caller to say where By is.
+func (a Absence) String() string {
+	return [...]string{
+		Present:         "it loads",
+		Misplaced:       "Claude Code reads nothing from this path",
+		Faulty:          "it has a fault, which `settings-ls check` shows",
+		LacksField:      "it has no " + a.Field,
+		BadName:         "its name is not valid",
+		Shadowed:        "another of the same name wins",
+		PluginsOnly:     "strictPluginOnlyCustomization leaves only managed and plugin files",
+		ManagedOnly:     ManagedServersFileName + " excludes all other servers",
+		PluginIsBroken:  "a fault in another file costs the whole plugin",
+		PluginIsBlocked: "the policy rules out its plugin's marketplace",
+	}[a.Reason]
+}
+
 // AbsenceOf says whether one of the Neighbours loads. A skill or command that is
 // Dropped still does, as does a plugin's agent, but without grants or hooks.
 func (s *Snapshot) AbsenceOf(d *Document) Absence { return s.neighbours().absences[d] }

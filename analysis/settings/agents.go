@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
 	"settings-ls/schema"
 )
 
@@ -55,4 +56,17 @@ func ToolOf(entry string) string {
 		return tool.Name
 	}
 	return name
+}
+
+// ModeInside returns the mode in a subagent, whose file may be nil. The
+// file's counts only in a session whose own mode is default or dontAsk (agent-mode/).
+func (s *Snapshot) ModeInside(agent *Document, sessionMode string) string {
+	if agent == nil || sessionMode != permission.ModeDefault && sessionMode != permission.ModeDontAsk {
+		return sessionMode
+	}
+	mode := agent.Lookup("permissionMode")
+	if mode == nil || !s.Using(agent).StatusOf(mode.Node).InForce() || mode.Text == permission.ModeBypass || s.modeBlock(mode.Text) != nil {
+		return sessionMode
+	}
+	return mode.Text
 }

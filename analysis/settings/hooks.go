@@ -26,16 +26,22 @@ func (v *validator) event(member *jsonc.Node, key *schema.Key) (*Value, damage) 
 
 func hooksIn(d *Document) []*Hook {
 	var hooks []*Hook
-	for _, section := range d.ValuesHolding(schema.HoldsHooks) {
-		for _, event := range section.Members() {
-			for _, group := range event.Children {
-				for _, handler := range group.Get("hooks").Elements() {
-					hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
-				}
+	for _, event := range Events(d.ValuesHolding(schema.HoldsHooks)...) {
+		for _, group := range event.Children {
+			for _, handler := range group.Get("hooks").Elements() {
+				hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
 			}
 		}
 	}
 	return hooks
+}
+
+// Events returns the events in sections of hooks. A manifest may have a list of sections (hook/listed-in-manifest).
+func Events(sections ...*Value) (events []*Value) {
+	for _, section := range sections {
+		events = slices.Concat(events, section.Members(), Events(section.Elements()...))
+	}
+	return events
 }
 
 // strayDepth is how far below a top-level key or an event Claude Code looks

@@ -72,7 +72,11 @@ func (s *Snapshot) lookupScalar(path []string) *Value {
 // neighbourLock returns the status of a neighbour's field that the settings lock, and otherwise nothing.
 func (s *Snapshot) neighbourLock(d *Document, field *jsonc.Node) Status {
 	if d.Kind != SettingsKind && field.Parent == d.Root() {
-		if reason, by := s.lockOn(d.KeyOf(field), d.Layer); by != nil {
+		key := d.KeyOf(field)
+		if key != nil && key.Holds == schema.HoldsHooks && !d.InPlugin() {
+			key = s.Catalog.Lookup(key.Path) // they are locked as those of settings are (hook/skill-plugins-only)
+		}
+		if reason, by := s.lockOn(key, d.Layer); by != nil {
 			return Status{Reason: reason, Node: field, By: by.Node, ByLayer: by.Document.Layer}
 		}
 	}

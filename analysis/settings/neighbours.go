@@ -36,8 +36,17 @@ func (s *Snapshot) Loaded(kinds ...*Kind) (loaded []*Document) {
 	return loaded
 }
 
-// Skill returns the skill or command that /name runs, or nil.
-func (s *Snapshot) Skill(name string) *Document { return named(s.Loaded(SkillKind, CommandKind), name) }
+// Skill returns the skill or command that /name runs, or nil. A skill also answers to its name field (skill/by-name).
+func (s *Snapshot) Skill(name string) *Document {
+	skills := s.Loaded(SkillKind, CommandKind)
+	found := named(skills, name)
+	for _, d := range skills {
+		if found == nil && name != "" && d.Kind == SkillKind && !d.InPlugin() && d.Root().Get("name").Str() == name {
+			found = d
+		}
+	}
+	return found
+}
 
 // Agent returns the file that defines an agent, or nil.
 func (s *Snapshot) Agent(name string) *Document { return named(s.Loaded(AgentKind), name) }

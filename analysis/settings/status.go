@@ -42,6 +42,7 @@ const (
 	LeftToManaged         // only managed settings may set the key once they hold anything, such as By
 	ModeUntrusted         // auto or bypassPermissions in a project or local file
 	ModeBlocked           // By disables the mode, or names a model that lacks it
+	ModeNotInAgent        // bypassPermissions in an agent's file
 	EffortIgnored         // the model, named by By if at all, does not read this effort level
 )
 
@@ -85,6 +86,8 @@ func (s Status) String() string {
 		return "read only from managed settings, once there are any"
 	case ModeUntrusted:
 		return "project and local settings cannot choose " + s.Node.Text + " mode"
+	case ModeNotInAgent:
+		return "an agent cannot choose " + s.Node.Text + " mode"
 	case EffortIgnored:
 		return "the model in use does not read it"
 	}

@@ -33,7 +33,7 @@ func (a *app) canCommand() *cobra.Command {
 			"It answers for the mode that the session starts in: in a terminal, auto unless a file sets one.\n" +
 			"It names the hooks that would fire, and runs them only with --run-hooks. The call itself is\n" +
 			"never run, and the exit status does not depend on the decisions.",
-		Example: "  settings-ls can 'git push origin main' 'Read(.env)'\n  settings-ls can -- git push -f\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
+		Example: "  settings-ls can 'git push origin main' 'Read(.env)'\n  settings-ls can -- git push -f\n  settings-ls can --agent reviewer 'Edit(main.go)'\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("can needs a call, such as 'git push' or 'Read(.env)', or - to read calls from standard input")
@@ -43,11 +43,14 @@ func (a *app) canCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	format := formatFlag(cmd, "text", "json")
-	var mode, surface string
+	var mode, surface, skill, agent string
 	cmd.Flags().Var(newChoice(&mode, "", permission.ModeDefault, permission.ModeAcceptEdits, permission.ModePlan,
 		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
 	runHooks := cmd.Flags().Bool("run-hooks", false, "run the hooks that would fire, with your rights, and apply their answers")
 	cmd.Flags().Var(newChoice(&surface, "terminal", "terminal", "sdk"), "surface", "where the session runs; an SDK host is stricter with shell commands")
+	cmd.Flags().StringVar(&skill, "skill", "", "decide in the turn of the skill or command /`NAME`")
+	cmd.Flags().StringVar(&agent, "agent", "", "decide inside the subagent `NAME`")
+	cmd.MarkFlagsMutuallyExclusive("skill", "agent")
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if slices.ContainsFunc(cmd.Flags().Args(), isBareWord) {
 			return fmt.Errorf("%w; %s", err, commandHint)
@@ -72,6 +75,14 @@ func (a *app) canCommand() *cobra.Command {
 			return err
 		}
 		session := project.StartSession(snapshot, permission.ParseSurface(surface), mode)
+		if cmd.Flags().Changed("skill") {
+			session, err = session.InSkill(skill)
+		} else if cmd.Flags().Changed("agent") {
+			session, err = session.InAgent(agent)
+		}
+		if err != nil {
+			return err
+		}
 		run, finish := a.hookRunner(*runHooks)
 		answer := report.NewCan(session, calls, run, a.showSecrets)
 		if err := finish(); err != nil {

@@ -105,7 +105,7 @@ func TestDiffOfNeighbours(t *testing.T) {
 			[]string{"looser: hooks file p: new hook", "looser: plugin:p:db"}},
 		{"plugin's script", plugin("p/hooks/hooks.json", hookOn("Stop", "${CLAUDE_PLUGIN_ROOT}/a.sh"), "p/a.sh", "a"), fileSet{"p/a.sh": "b"}, []string{"looser: p/a.sh differs"}},
 		{"broken plugin", plugin("p/hooks/hooks.json", hookOn("PreToolUse", "a")), fileSet{manifest: "{"}, []string{"looser: no longer runs", "looser: stops loading", "changed: stops loading"}},
-		{"hooks in a list", plugin(), fileSet{manifest: `{"name": "p", "hooks": [{"Stop": [{"hooks": [{"type": "command", "command": "a"}]}]}]}`}, []string{"looser: hooks"}},
+		{"hooks in a list", plugin(), fileSet{manifest: `{"name": "p", "hooks": [{"Stop": [{"hooks": [{"type": "command", "command": "a"}]}]}]}`}, []string{"looser: new hook on Stop"}},
 		{"inline command", plugin(), fileSet{manifest: `{"name": "p", "commands": {"c": {"content": "a", "allowedTools": ["Bash"]}}}`}, []string{"looser: commands"}},
 		{"plugin's language server", plugin(), fileSet{"p/.lsp.json": "{}"}, []string{"looser: not analysed"}},
 		{"plugin without a manifest", listed(`"source": "./p"`), fileSet{"p/skills/s/SKILL.md": "---\nallowed-tools: Bash\n---\n"}, []string{"looser: skill p:s"}},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,11 +15,12 @@ func (a *app) effectiveCommand() *cobra.Command {
 		Use:   "effective [KEY]",
 		Short: "Show what is in force, where it comes from and what is ignored",
 		Long: "Shows which settings files load, each value in force with its file and line, what it\n" +
-			"overrides, and what is ignored and why. KEY is a dotted path that narrows the report.",
+			"overrides, and what is ignored and why. Then come the grants and hooks of skills, commands, agents\n" +
+			"and plugins, and the MCP servers. KEY is a dotted path that narrows the report.",
 		Example: "  settings-ls effective\n  settings-ls effective permissions.deny",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return schema.Settings.Names(), cobra.ShellCompDirectiveNoFileComp
+			return slices.Concat(schema.Settings.Names(), report.NeighbourKeys), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
 	format := formatFlag(cmd, "text", "json")

@@ -26,7 +26,7 @@ type answerCase struct {
 
 // runner copies the case's scripts into repo, and runs hooks there in place of /repo.
 func (c answerCase) runner(t *testing.T, repo string) hook.Runner {
-	move := strings.NewReplacer("/repo", repo).Replace
+	move := strings.NewReplacer("/repo", repo, "/home/dev/.claude/plugins", repo+"/plugins").Replace
 	for path, content := range c.Files {
 		var text string
 		if strings.HasSuffix(path, ".sh") && json.Unmarshal(content, &text) == nil {
@@ -47,9 +47,13 @@ func (c answerCase) runner(t *testing.T, repo string) hook.Runner {
 	}
 }
 
-func TestRecordedAnswers(t *testing.T) {
+func TestRecordedAnswers(t *testing.T) { replay(t, "answers") }
+
+func TestRecordedGrants(t *testing.T) { replay(t, "grants") }
+
+func replay(t *testing.T, suite string) {
 	needShell(t)
-	conformance.Run(t, "answers", conformance.Read[answerCase](t, "answers"), func(t *testing.T, c answerCase, m *conformance.Mismatches) {
+	conformance.Run(t, suite, conformance.Read[answerCase](t, suite), func(t *testing.T, c answerCase, m *conformance.Mismatches) {
 		t.Parallel() // most of the time goes on waiting for hooks
 		repo, session := t.TempDir(), c.Start()
 		run := c.runner(t, repo)
