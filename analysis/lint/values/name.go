@@ -40,7 +40,7 @@ var references = map[string]reference{
 	"agent":                          {schema.HoldsAgent, "Claude Code runs without the agent and its limits", []lint.Miss{lint.Unprefixed}},
 	"outputStyle":                    {schema.HoldsStyle, "the default style applies", nil},
 	"skills[]":                       {schema.HoldsSkill, "the agent starts without it", []lint.Miss{lint.Absent, lint.Unprefixed}},
-	"mcpServers[]":                   {schema.HoldsServer, "the agent does not get it", []lint.Miss{lint.Absent}},
+	"mcpServers[]":                   {schema.HoldsServer, "this entry does nothing", []lint.Miss{lint.Absent}},
 	"allowedMcpServers[].serverName": {schema.HoldsServer, "this entry does not admit it", []lint.Miss{lint.Absent, lint.Unprefixed}},
 	"deniedMcpServers[].serverName":  {schema.HoldsServer, "this entry does not block it", []lint.Miss{lint.Absent}},
 }
