@@ -38,20 +38,24 @@ func (p *Policy) decideBeside(call Call, extra []*Rule) Result {
 
 func (p *Policy) lacks(tool string) bool { return p.HasTool != nil && !p.HasTool(tool) }
 
+// maxParts bounds the commands of a line that are judged again by themselves.
+const maxParts = 100
+
 // PartsAlone decides each command of a compound shell call as if it stood alone.
 // That shows the parts of a line which Claude Code judges only as a whole.
 func (p *Policy) PartsAlone(call Call) []Part {
 	if call.Tool != "Bash" || p.lacks(call.Tool) {
 		return nil
 	}
-	var parts []Part
 	commands := slices.DeleteFunc(slices.Clone(read(call.Subject()).Commands), func(c *shell.Command) bool { return len(c.Words) == c.Assignments })
-	for _, command := range commands {
-		if len(commands) > 1 {
-			result := p.Decide(NewCall("Bash", command.Text(0)))
-			result.Reason.Answerer = 0
-			parts = append(parts, Part{command.Text(0), result.Decision, result.Reason, result.Rule})
-		}
+	if len(commands) < 2 || len(commands) > maxParts {
+		return nil
+	}
+	parts := make([]Part, len(commands))
+	for i, command := range commands {
+		result := p.Decide(NewCall("Bash", command.Text(0)))
+		result.Reason.Answerer = 0
+		parts[i] = Part{command.Text(0), result.Decision, result.Reason, result.Rule}
 	}
 	return parts
 }

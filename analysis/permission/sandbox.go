@@ -91,34 +91,40 @@ func (j *judge) runsOutside(command string) bool {
 
 func (j *judge) sandboxApproves(command string) bool {
 	line := read(command)
-	reservation := shell.ReservationAbout(command)
-	var inner []*shell.Command
-	for _, part := range line.Commands {
-		inner = append(inner, part.Inner...)
+	if len(line.Commands) > maxParts {
+		return j.perhaps(UnsureInSandbox, "so many commands")
 	}
-	for _, part := range line.Commands {
-		if own := j.reservationAbout(part, line); own.What != "" && !reservation.Sure && !slices.Contains(inner, part) {
+	reservation := shell.ReservationAbout(command)
+	inner, moves := map[*shell.Command]bool{}, slices.ContainsFunc(line.Commands, j.moves)
+	for _, part := range line.Commands { // outer ones come first
+		if reservation.Sure || inner[part] {
+			continue
+		}
+		for _, command := range part.Inner {
+			inner[command] = true
+		}
+		if own := reservationAbout(part, line, moves); own.What != "" {
 			reservation = own
 		}
 	}
 	return reservation.What == "" || !reservation.Sure && j.perhaps(UnsureInSandbox, reservation.What)
 }
 
-func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Reservation {
+// reservationAbout judges one command of a line. moves is set if the line changes folder.
+func reservationAbout(command *shell.Command, line *reading, moves bool) shell.Reservation {
 	sure := func(what string) shell.Reservation { return shell.Reservation{What: what, Sure: true} }
 	words := operative(command)
 	if what := danger(command); what != "" || len(words) == 0 {
 		return shell.Reservation{What: what, Sure: what != ""}
 	}
 	name, expands := path.Base(words[0].Value), slices.ContainsFunc(words[1:], isUnknown)
-	moves := slices.ContainsFunc(line.Commands, func(other *shell.Command) bool {
-		return len(other.Words) > 0 && other.Words[0].Value == "cd" && other.Text(0) != "cd "+j.Dir
-	})
 	switch {
 	case schema.Words("read declare typeset").Has(name), name == "printf" && len(words) > 1 && words[1].Value == "-v":
 		return sure(name)
 	case (name == "rm" || name == "rmdir") && (moves || expands || slices.ContainsFunc(words, func(word shell.Word) bool { return strings.Contains(word.Raw, "{") })):
-		return sure("removing a path that the text does not settle")
+		return shell.Reservation{What: "the removal of a path that the text does not settle", Sure: moves || line.Obstacle != ""}
+	case line.Obstacle != "" && strings.Contains(line.Text, " #"):
+		return shell.Reservation{What: "a comment"}
 	case schema.Words("[ export").Has(name) && expands:
 		return sure(name + " with an expansion")
 	case schema.Words("test unset local readonly let set shift wait getopts mapfile exit return cd pushd").Has(name) && expands:
@@ -128,6 +134,7 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 	case strings.HasSuffix(name, "awk") && slices.ContainsFunc(words, func(word shell.Word) bool { return word.Value == "-f" || strings.Contains(word.Value, "|") }):
 		return shell.Reservation{What: "an awk program that may run others"}
 	}
+	isPlain := line.Stages == nil && line.Obstacle == "" && !strings.Contains(line.Text, "<<")
 	isScript := schema.Words("python node ruby perl").Has(programName(name))
 	for _, word := range command.Words {
 		// Any word that could set a variable counts, as "a=b" does for make and env.
@@ -138,7 +145,7 @@ func (j *judge) reservationAbout(command *shell.Command, line *reading) shell.Re
 		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable):
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:
-			return shell.Reservation{What: "a word that looks like an assignment", Sure: line.Stages == nil && !isUnknown(word) && (!isScript || !strings.ContainsAny(variable, "(;"))}
+			return shell.Reservation{What: "a word that looks like an assignment", Sure: isPlain && !isUnknown(word) && (!isScript || !strings.ContainsAny(variable, "(;"))}
 		}
 	}
 	return shell.Reservation{}

@@ -68,7 +68,8 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 	case result.Reason.Code == WritesOutside || result.Reason.Code == WritesInside:
 		candidates = []string{p.pathRule("Edit", result.Reason.Detail)}
 	case call.Tool == "Bash" || call.Tool == "Monitor":
-		for _, command := range read(subject).Commands {
+		commands := read(subject).Commands
+		for _, command := range commands[:min(len(commands), maxParts)] {
 			if len(command.Words) == command.Assignments || runsItsInput(command) {
 				continue
 			}

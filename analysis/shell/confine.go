@@ -40,10 +40,15 @@ func ReservationAbout(text string) (gravest Reservation) {
 			gravest.Assigns = gravest.Assigns || len(n.Args) == 0
 		case *syntax.IfClause, *syntax.WhileClause, *syntax.TestClause:
 			note(strings.Contains(source(n), "$"), "a condition with an expansion", false)
+		case *syntax.Subshell:
+			note(len(n.Stmts) > 1, "several statements in a subshell", false)
+		case *syntax.TimeClause:
+			note(strings.Contains(source(n), "("), "a timed subshell", false)
 		case *syntax.BinaryCmd:
 			_, grouped := n.X.Cmd.(*syntax.Subshell)
 			note(grouped && n.Op == syntax.Pipe, "a subshell in a pipeline", true)
 			note(hasHeredoc(n.X) && n.Op != syntax.Pipe, "an operator after a here-document", true)
+			note(hasHeredoc(n.X) && len(n.X.Redirs) > 1, "a redirected here-document in a pipeline", false)
 			note(hasHeredoc(n.Y) && len(n.Y.Redirs) > 1, "a redirected here-document after an operator", true)
 		case *syntax.Redirect:
 			note(n.Hdoc != nil && len(n.Hdoc.Parts) > 1 || n.Hdoc != nil && n.Hdoc.Lit() == "", "a here-document with an expansion", true)
