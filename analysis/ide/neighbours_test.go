@@ -141,6 +141,19 @@ func TestNeighboursAreNotSettings(t *testing.T) {
 	}
 }
 
+func TestIgnoringAFindingInFrontMatter(t *testing.T) {
+	files := fileSet{skill: fenced("allowed-tools: Read, Bash(make ‸test)"), "project": `{"permissions": {"deny": ["Bash(make *)"]}}`}
+	w, view, offset := files.open(t)
+	actions := Actions(w, view, view.Diagnostics().Diagnostics, view.File().Span(offset, offset))
+	if len(actions) != 1 {
+		t.Fatalf("the actions are %v", actions)
+	}
+	_, view, _ = files.with("config", edited(actions[0].Edits())["config"]).open(t)
+	if result := view.Diagnostics(); len(result.Diagnostics) > 0 || result.Suppressed != 1 {
+		t.Errorf("after %s: %v", actions[0].Title, result)
+	}
+}
+
 const everyField = "---\r\nname: &n é😀\ndescription: Use when: x\nmodel: *n\nallowed-tools: Read(./s), 'Bash(curl -u " + fakeToken + ")'\n" +
 	"disallowed-tools: [\"Edit(\\u00e9)\", Grep]\nhooks:\n\tStop:\n\t- matcher: ''\n\t  hooks:\n\t  - {type: command, command: \"$HOME/a\"}\n---\nbody"
 

@@ -55,22 +55,24 @@ func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
 
 func (p *Pass) run(kind FileKind) []Diagnostic {
 	p.memos = &memos{byType: map[any]any{}}
-	passes := slices.Repeat([]Pass{*p}, len(p.Suite))
+	checks := slices.DeleteFunc(slices.Clone(p.Suite), func(check *Check) bool { return !check.reads(kind, p.Document) })
+	passes := slices.Repeat([]Pass{*p}, len(checks))
 	// What most checks wait for comes first, side by side.
 	var shared []func(*Pass)
 	if kind == SettingsFile && p.Document.Kind == settings.SettingsKind {
 		shared = append(shared, func(p *Pass) { p.Snapshot.Policy().Prepare() })
 	}
-	for _, check := range p.Suite {
-		if check.Prepare != nil && check.reads(kind, p.Document) {
+	for _, check := range checks {
+		if check.Prepare != nil {
 			shared = append(shared, check.Prepare)
 		}
 	}
-	p.ForEach(len(shared)+len(p.Suite), func(task int) {
+	p.ForEach(len(shared)+len(checks), func(task int) {
 		if i := task - len(shared); i < 0 {
 			shared[task](p)
-		} else if passes[i].Check = p.Suite[i]; p.Suite[i].reads(kind, p.Document) {
-			p.Suite[i].Run(&passes[i])
+		} else {
+			passes[i].Check = checks[i]
+			checks[i].Run(&passes[i])
 		}
 	})
 	var found []Diagnostic

@@ -8,10 +8,19 @@ import (
 )
 
 // Hides reports whether a path is in a configuration folder of the user's that Isolated leaves out.
-func (e Env) Hides(path string) bool {
+func (e Env) Hides(path string) bool { return e.Isolated && e.hider()(path) }
+
+// hider returns Hides for an isolated Env, to be asked about many paths.
+func (e Env) hider() func(path string) bool {
+	folders := []string{e.OS.Join(e.Home, FolderName)}
 	// A project may itself be kept in such a folder, as a plugin is, and CLAUDE_CONFIG_DIR may name the project's own.
-	hiddenBy := func(folder string) bool { return e.OS.Within(path, folder) && !e.OS.Within(e.Dir, folder) }
-	return e.Isolated && (hiddenBy(e.OS.Join(e.Home, FolderName)) || hiddenBy(e.UserDir()) && e.UserDir() != e.OS.Join(e.Dir, FolderName))
+	if e.UserDir() != e.OS.Join(e.Dir, FolderName) {
+		folders = append(folders, e.UserDir())
+	}
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return e.OS.Within(e.Dir, folder) })
+	return func(path string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return e.OS.Within(path, folder) })
+	}
 }
 
 // confined returns the file system for everything that is looked up once the settings are
@@ -37,9 +46,10 @@ func (e Env) confined(files []Candidate) vfs.FS {
 		return slices.ContainsFunc(dirs, func(dir string) bool { return vfs.Within(path, dir) })
 	}
 	shown = append(shown, projects...)
+	hides := e.hider()
 	return vfs.Hide(e.FS, func(path string) bool {
 		// The folders above what is shown are needed to resolve it.
-		return (e.Hides(path) || within(path, homes) && !within(path, projects)) &&
+		return (hides(path) || within(path, homes) && !within(path, projects)) &&
 			!slices.ContainsFunc(shown, func(file string) bool { return vfs.Within(file, path) })
 	})
 }

@@ -11,6 +11,21 @@ import (
 	"testing"
 )
 
+func TestGlanceRemembersOnlyFolders(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "folder")
+	file := filepath.Join(folder, "file")
+	if err := errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(file, nil, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	disk := Glance(Disk{})
+	if _, err := disk.ReadFile(file); err != nil || os.RemoveAll(folder) != nil {
+		t.Fatal("the file cannot be read and removed", err)
+	}
+	if _, err := disk.Lstat(file); err == nil || !IsDir(disk, folder) || IsDir(Disk{}, folder) {
+		t.Error("the file is remembered, or the folder is not")
+	}
+}
+
 func TestDiskRefusesWhatCouldHangOrLeak(t *testing.T) {
 	dir := t.TempDir()
 	at := func(name string) string { return filepath.Join(dir, name) }
