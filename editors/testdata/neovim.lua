@@ -213,7 +213,11 @@ function scenarios.attaches_to_neighbours()
   write('tool/.claude-plugin/plugin.json', '{"name": "tool"}')
   vim.fn.mkdir('shared', 'p')
   assert(vim.uv.fs_symlink('../shared', '.claude/commands'))
+  write('.agents/skills/shared/SKILL.md', '')
+  vim.fn.mkdir('.claude/skills', 'p')
+  assert(vim.uv.fs_symlink('../../.agents/skills/shared', '.claude/skills/shared'))
   expect_attachment({
+    '.agents/skills/shared/SKILL.md',
     '.claude/skills/ship/SKILL.md',
     '.claude/agents/team/a.md',
     'shared/linked.md',
@@ -227,6 +231,7 @@ function scenarios.attaches_to_neighbours()
     'README.md',
     '.claude/CLAUDE.md',
     '.claude/skills/ship/notes.md',
+    '.agents/skills/unlinked/SKILL.md',
     'agents/a.md',
     'hooks/hooks.json',
     'tool/README.md',

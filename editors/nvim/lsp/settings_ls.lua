@@ -61,7 +61,8 @@ end
 ---@return string
 local function through_links(path, folder)
   local real = vim.fn.resolve(path) .. '/'
-  for _, name in ipairs({ 'settings.json', 'skills', 'commands', 'agents', 'hooks' }) do
+  local skill = 'skills/' .. vim.fs.basename(vim.fs.dirname(path))
+  for _, name in ipairs({ 'settings.json', skill, 'skills', 'commands', 'agents', 'hooks' }) do
     local link = vim.fs.joinpath(folder, name)
     local target = vim.fn.resolve(link)
     if vim.startswith(real, target .. '/') then

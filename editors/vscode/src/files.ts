@@ -42,13 +42,14 @@ export function neighbourFiles(): FileFilter[] {
   return filters(["**/.mcp.json", "**/managed-mcp.json", ...folders.flatMap(componentsIn)]);
 }
 
-/** Selects what no fixed glob can: the files of the plugin that a document is in, or the script that settings name. */
+/** Selects what no fixed glob can: the files of a document's plugin, a script that hooks name, or a skill that is linked to. */
 export function filesAround(document: vscode.TextDocument): FileFilter[] {
   if (document.uri.scheme !== "file") {
     return [];
   }
   const path = document.uri.fsPath;
   const hookFiles = [join(userFolder(), "settings.json")];
+  const claudeFolders = [userFolder()];
   const globs: string[] = [];
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
     const manifest = join(folder, ".claude-plugin", "plugin.json");
@@ -56,9 +57,13 @@ export function filesAround(document: vscode.TextDocument): FileFilter[] {
       globs.push(literalGlob(manifest), literalGlob(join(folder, "SKILL.md")), ...componentsIn(literalGlob(folder)));
       hookFiles.push(manifest, join(folder, "hooks", "hooks.json"));
     }
+    claudeFolders.push(join(folder, ".claude"));
     hookFiles.push(join(folder, "SKILL.md"), join(folder, ".claude", "settings.json"), join(folder, ".claude", "settings.local.json"));
   }
-  if (scriptName.test(basename(path)) && hookFiles.some((file): boolean => hooksMention(file, basename(path)))) {
+  const name = basename(path);
+  const linksHere = (folder: string): boolean => spellings(join(folder, "skills", basename(dirname(path)), name)).includes(path);
+  const isNamed = scriptName.test(name) && hookFiles.some((file): boolean => hooksMention(file, name));
+  if (isNamed || (name === "SKILL.md" && claudeFolders.some(linksHere))) {
     globs.push(literalGlob(path));
   }
   return filters(globs);

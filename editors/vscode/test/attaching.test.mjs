@@ -76,6 +76,9 @@ describe("skills, plugins and hook scripts", () => {
     for (const file of ["README.md", ".claude/skills/ship/notes.md", "agents/other.md", "tool/agents/helper.md"]) code.write(`demo/${file}`, broken);
     for (const file of ["tools/build.sh", "tools/guard.sh"]) code.write(`demo/${file}`, guard, { mode: 0o755 });
     code.write("demo/.claude/skills/ship/SKILL.md", "---\ndescription: d\nallowed-tools: Raed\n---\nDo it.\n");
+    code.write("demo/.agents/skills/shared/SKILL.md", "---\nallowed-tools: Bash(make test)\n---\n");
+    symlinkSync("../../.agents/skills/shared", code.path("demo/.claude/skills/shared"));
+    code.write("home/.claude/settings.json", { permissions: { deny: ["Bash(make *)"] } });
     code.write("demo/tool/.claude-plugin/plugin.json", { name: "tool" });
     const handler = { type: "command", command: '"$CLAUDE_PROJECT_DIR"/tools/guard.sh' };
     code.write("demo/.claude/settings.json", { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [handler] }] } });
@@ -102,9 +105,14 @@ describe("skills, plugins and hook scripts", () => {
     await code.sees(code.editor, /allowed-tools: Raed, WebSearch/);
   });
 
-  it("attaches to a plugin's agent, and to a script that a hook runs", async () => {
+  it("attaches to a plugin's agent, a linked skill and a script that a hook runs", async () => {
     await code.command("View: Focus Problems");
-    for (const [file, check] of [["tool/agents/helper.md", /invalid-front-matter/], ["tools/guard.sh", /assumed-variable/]]) {
+    const checks = {
+      "tool/agents/helper.md": /invalid-front-matter/,
+      ".agents/skills/shared/SKILL.md": /shadowed-rule/,
+      "tools/guard.sh": /assumed-variable/,
+    };
+    for (const [file, check] of Object.entries(checks)) {
       await code.open(`demo/${file}`);
       await code.sees(code.page.locator(".markers-panel .monaco-list-row"), check);
     }
