@@ -5,13 +5,13 @@ import (
 	"os"
 	"testing"
 
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
 	"settings-ls/analysis"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
-
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 )
 
 const (
@@ -48,26 +48,22 @@ func TestFrontMatter(t *testing.T) {
 	e.wantPublished(skillFile, "invalid-front-matter")
 }
 
-func TestSettingsFollowSkills(t *testing.T) {
-	const rule = `{"permissions": {"allow": ["Skill(ship)"], "deny": ["Skill(ship)"]}, "agent": "helper"}`
+func TestSettingsFollowAgents(t *testing.T) {
 	const agentFile = repo + "/.claude/agents/a.md"
+	named := func(name string) string { return "---\nname: " + name + "\ndescription: d\n---\n" }
 	e := newEditor(t)
-	e.start(capable)
-	e.open(projectFile, rule)
-	hover := func() string { return e.answer("textDocument/hover", e.at(projectFile, 0, 80)) }
-	before := hover()
-	e.take(methodDidChange)
-	e.write(agentFile, "---\nname: helper\ndescription: d\n---\n")
-	for hover() == before {
-		e.await(methodDidChange)
-		e.take(methodDidChange)
+	e.write(agentFile, named("reviewer"))
+	e.start(`{}`)
+	e.open(projectFile, `{"agent": "reviewer"}`)
+	e.wantPublished(projectFile)
+	e.write(agentFile, named("reviewers"))
+	e.await(publish)
+	if found := e.published()[e.uri(projectFile)]; len(found) != 1 {
+		t.Fatalf("after a change on disk: %v", found)
 	}
-	e.wantAll(hover(), "Defined in")
-	e.open(agentFile, "---\nname: helper\ndescription: d\n---\n")
-	e.replace(agentFile, "---\nname: other\ndescription: d\n---\n")
-	if after := hover(); after != before {
-		t.Errorf("after an unsaved change of name: %s", after)
-	}
+	e.open(agentFile, named("reviewers"))
+	e.replace(agentFile, named("reviewer"))
+	e.wantPublished(projectFile)
 }
 
 func TestWhichNeighboursAreServed(t *testing.T) {

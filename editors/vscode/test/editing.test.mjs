@@ -30,6 +30,7 @@ describe("editing the demo project", () => {
 
   it("applies a quick fix", async () => {
     await code.goTo(14, 25);
+    await code.editor.locator('[class*="lightbulb"]').first().waitFor(); // Its own request would cancel ours.
     await code.page.keyboard.press("Control+.");
     await code.sees(find(".action-widget .monaco-list-row.focused"), /comma/i);
     await code.page.keyboard.press("Enter");
