@@ -28,8 +28,10 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 	const separator = string(filepath.Separator)
 	for _, path := range files {
 		inside := path[len(root):] + separator
-		if i := strings.LastIndex(inside, separator+settings.FolderName+separator); i >= 0 {
-			add(root+inside[:i], settings.Project)
+		for i := len(inside); i >= 0; {
+			if i = strings.LastIndex(inside[:min(i+1, len(inside))], separator+settings.FolderName+separator); i >= 0 {
+				add(root+inside[:i], settings.Project)
+			}
 		}
 		if i := strings.LastIndex(inside, separator+settings.ManifestFolder+separator); i >= 0 {
 			for _, plugin := range slices.Concat(then.pluginsAt(root+inside[:i]), now.pluginsAt(root+inside[:i])) {

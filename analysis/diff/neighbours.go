@@ -36,6 +36,9 @@ func NewNeighbours(dir string, before, after *settings.Snapshot) (*Neighbours, e
 	for _, title := range slices.Compact(titles) {
 		// Which of one folder's namesakes wins is up to the file system, so a newcomer must be no looser than any.
 		olds, nows := orNone(was[title]), orNone(is[title])
+		if olds[0] != nil && !olds[0].IsMisplaced() && len(is[title]) == 1 && nows[0].IsMisplaced() {
+			nows = append(nows, nil)
+		}
 		for _, now := range nows {
 			twin := slices.IndexFunc(olds, func(old *settings.Document) bool { return old != nil && now != nil && old.Path == now.Path })
 			for i, old := range olds {
@@ -71,7 +74,9 @@ func titled(s *settings.Snapshot) map[string][]*settings.Document {
 			title = "skill " + d.Name
 		}
 		absence := s.AbsenceOf(d)
-		if absence.Reason == settings.Present || absence.Reason == settings.Shadowed && d.Kind == settings.AgentKind && folder(absence.By) == folder(d) {
+		isRival := absence.Reason == settings.Shadowed && d.Kind == settings.AgentKind && folder(absence.By) == folder(d)
+		// skill.md loads where letter case does not count.
+		if absence.Reason == settings.Present || isRival || strings.EqualFold(absence.Meant, d.Path) {
 			files[title] = append(files[title], d)
 		}
 	}
@@ -166,7 +171,7 @@ func (n *Neighbours) presence(c *comparison, p couple) {
 // lingering returns the file at the old one's path, if that now has a fault.
 func (n *Neighbours) lingering(p couple) *settings.Document {
 	for _, d := range n.now.Neighbours() {
-		if p.old == nil || d.Path != p.old.Path || p.old.State == settings.Dropped {
+		if p.old == nil || d.Path != p.old.Path || p.old.State == settings.Dropped || p.old.IsMisplaced() {
 			continue
 		}
 		if reason := n.now.AbsenceOf(d).Reason; d.State == settings.Dropped || reason != settings.Present && reason != settings.Shadowed {

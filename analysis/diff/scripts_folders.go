@@ -26,7 +26,7 @@ func (e *explorer) runFrom(t *text, folder string, w word) []string {
 	case folder == e.root:
 	case strings.HasSuffix(folder, ".d") || strings.Contains(t.content, "run-parts"):
 		return e.filesUnder(folder)
-	case !listsFolder.MatchString(t.content):
+	case !e.mentions(t.content, listsFolder):
 	case e.belongsTo(t, filepath.Dir(folder)) || isAmongHooks(folder) && strings.Trim(w.text, "./") != "":
 		return e.filesUnder(folder)
 	case t.path == "":
@@ -63,7 +63,7 @@ var builders = []struct{ command, manifest, sources *regexp.Regexp }{
 // builtFrom returns the sources of the projects that t names, or else of those that it starts in: its first folders.
 func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
 	for _, builder := range builders {
-		if !builder.command.MatchString(remark.ReplaceAllString(t.content, "")) {
+		if !e.mentions(t.content, builder.command) || !builder.command.MatchString(remark.ReplaceAllString(t.content, "")) {
 			continue
 		}
 		var files []string

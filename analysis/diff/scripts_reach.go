@@ -25,14 +25,30 @@ type explorer struct {
 	listings map[string]map[string][]string
 	states   map[string]fileState
 	words    map[string][]word
+	matches  map[search]bool
 }
 
 func newExplorer(root string, checkout Checkout, compared []string) *explorer {
-	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[string][]word{}}
+	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[string][]word{}, map[search]bool{}}
 	for _, path := range compared {
 		e.compared[path] = true
 	}
 	return e
+}
+
+type search struct {
+	pattern *regexp.Regexp
+	content string
+}
+
+// mentions searches a text once, although each of its words may ask.
+func (e *explorer) mentions(content string, pattern *regexp.Regexp) bool {
+	found, known := e.matches[search{pattern, content}]
+	if !known {
+		found = pattern.MatchString(content)
+		e.matches[search{pattern, content}] = found
+	}
+	return found
 }
 
 // A fileState is all that decides what running a path does.
@@ -157,7 +173,7 @@ func (e *explorer) candidates(t *text, folder string, w word) (paths []string) {
 		for _, path := range e.expand(folder, strings.Split(strings.Trim(name, "/"), "/")) {
 			// A pattern more often picks the files to format than those to run.
 			if !strings.Contains(name, "*") || strings.Contains(name, "/") && (e.belongsTo(t, path) || e.isScript(path)) ||
-				e.belongsTo(t, path) && listsFolder.MatchString(t.content) {
+				e.belongsTo(t, path) && e.mentions(t.content, listsFolder) {
 				paths = append(paths, path)
 			}
 		}

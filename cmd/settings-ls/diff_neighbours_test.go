@@ -60,6 +60,8 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"skill's script", plus(skillWith(guardHook), ".claude/skills/s/guard.sh", "exit 2"), fileSet{".claude/skills/s/guard.sh": "exit 0"}, []string{"looser: guard.sh differs"}},
 		{"command becomes a skill", fileSet{".claude/commands/s.md": "---\nallowed-tools: Bash\n---\n"}, plus(skillWith("allowed-tools: Bash"), ".claude/commands/s.md", ""), nil},
 		{"skill hides a command", fileSet{".claude/commands/s.md": "---\ndisallowed-tools: Bash\n---\n"}, skillWith("description: d"), []string{"looser: no longer denied"}},
+		{"loads only on some systems", nil, fileSet{".claude/skills/s/skill.md": "---\nallowed-tools: Bash\n---\n"}, []string{"looser: newly allowed"}},
+		{"folder named like a project's", nil, fileSet{".claude/commands/.claude/c.md": "---\nallowed-tools: Bash\n---\n"}, []string{"looser: command .claude:c"}},
 		{"nested project", fileSet{projectFile: "{}"}, fileSet{"a/.claude/commands/x/y.md": "---\nallowed-tools: Write\n---\n"}, []string{"looser: command x:y"}},
 
 		{"embedded", skillWith("allowed-tools: Bash(make *)\ndisallowed-tools: Bash(rm *)", "!`make a`"),
