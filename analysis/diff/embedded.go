@@ -41,7 +41,7 @@ func (n *Neighbours) rankEmbedded(d *settings.Document, command *jsonc.Node) ran
 	case !n.onlyReads(call):
 		return granted.because(", which runs unasked")
 	case slices.ContainsFunc(handlersOf(n.after), func(h *handler) bool { return guards(h, call.Tool) }):
-		return unranked.because(", which only reads, but which no guard hook sees")
+		return unranked.because(", which only reads, but which no PreToolUse hook sees")
 	}
 	return harmless.because(", which only reads")
 }

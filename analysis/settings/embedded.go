@@ -16,7 +16,7 @@ var embeddings = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 // EmbeddedCommands returns, as strings, the shell commands in the text of a skill or command.
-// Each runs before Claude sees the text, if it needs no prompt; no hook hears of it.
+// Each runs before Claude sees the text, if it needs no prompt; no PreToolUse hook hears of it.
 func (d *Document) EmbeddedCommands() (commands []*jsonc.Node) {
 	start := 0
 	if block, ok := frontmatter.Block(d.File); ok {

@@ -67,7 +67,7 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"embedded", skillWith("allowed-tools: Bash(make *)\ndisallowed-tools: Bash(rm *)", "!`make a`"),
 			skillWith("allowed-tools: Bash(make *)\ndisallowed-tools: Bash(rm *)", "!`make a` <!-- !`make b` -->", "```!\nnpm i\n```", "k=!`make c` !`git status` !`rm a`"),
 			[]string{"looser: make b in its text, which runs unasked", "looser: npm i", "changed: only reads", "changed: keep from running"}},
-		{"embedded past a guard", plus(skillWith("name: s"), projectFile, hookOn("PreToolUse", "guard")), skillWith("name: s", "!`cat .env`"), []string{"looser: no guard hook sees"}},
+		{"embedded past a guard", plus(skillWith("name: s"), projectFile, hookOn("PreToolUse", "guard")), skillWith("name: s", "!`cat .env`"), []string{"looser: no PreToolUse hook sees"}},
 		{"embedded script", plus(skillWith("name: s", "!`sh ${CLAUDE_SKILL_DIR}/a.sh` !`cat b.txt`"), ".claude/skills/s/a.sh", "a", "b.txt", "a"),
 			fileSet{".claude/skills/s/a.sh": "b", "b.txt": "b"}, []string{"looser: a.sh differs"}},
 		{"preloaded", skillWith("name: s", "!`make`"), agentWith("skills: s, other"), []string{"looser: commands in the skill s"}},
