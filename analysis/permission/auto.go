@@ -93,5 +93,5 @@ const runSubcommands schema.Words = "create dlx eval exec init node run run-scri
 
 // mayRun reports whether one of runSubcommands starts this way.
 func mayRun(start string) bool {
-	return strings.Contains(" "+string(runSubcommands), " "+programName(start))
+	return slices.ContainsFunc(strings.Fields(string(runSubcommands)), func(name string) bool { return strings.HasPrefix(name, programName(start)) })
 }

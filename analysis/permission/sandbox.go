@@ -129,6 +129,8 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 		return sure(name + " with an expansion")
 	case schema.Words("test unset local readonly let set shift wait getopts mapfile exit return cd pushd").Has(name) && expands:
 		return shell.Reservation{What: name + " with an expansion"}
+	case name == "time" || schema.ProgramNamed(name).PassesOn && strings.Contains(words[0].Value, "/"):
+		return shell.Reservation{What: "this launcher"}
 	case len(command.Inner) > 0 && strings.Contains(command.Text(0), "<<"):
 		return shell.Reservation{What: "a here-document in a substitution"}
 	case strings.HasSuffix(name, "awk") && slices.ContainsFunc(words, func(word shell.Word) bool { return word.Value == "-f" || strings.Contains(word.Value, "|") }):
@@ -142,7 +144,7 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 		switch {
 		case word.Value == "/proc/self/environ":
 			return sure("reading the environment")
-		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable):
+		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable) && !isUnknown(word):
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:
 			return shell.Reservation{What: "a word that looks like an assignment", Sure: isPlain && !isUnknown(word) && (!isScript || !strings.ContainsAny(variable, "(;"))}

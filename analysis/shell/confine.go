@@ -39,7 +39,7 @@ func ReservationAbout(text string) (gravest Reservation) {
 		case *syntax.CallExpr:
 			gravest.Assigns = gravest.Assigns || len(n.Args) == 0
 		case *syntax.IfClause, *syntax.WhileClause, *syntax.TestClause:
-			note(strings.Contains(source(n), "$"), "a condition with an expansion", false)
+			note(strings.ContainsAny(source(n), "$="), "a condition with an expansion or comparison", false)
 		case *syntax.Subshell:
 			note(len(n.Stmts) > 1, "several statements in a subshell", false)
 		case *syntax.TimeClause:
@@ -48,8 +48,9 @@ func ReservationAbout(text string) (gravest Reservation) {
 			_, grouped := n.X.Cmd.(*syntax.Subshell)
 			note(grouped && n.Op == syntax.Pipe, "a subshell in a pipeline", true)
 			note(hasHeredoc(n.X) && n.Op != syntax.Pipe, "an operator after a here-document", true)
-			note(hasHeredoc(n.X) && len(n.X.Redirs) > 1, "a redirected here-document in a pipeline", false)
 			note(hasHeredoc(n.Y) && len(n.Y.Redirs) > 1, "a redirected here-document after an operator", true)
+		case *syntax.Stmt:
+			note(hasHeredoc(n) && n.Redirs[len(n.Redirs)-1].Hdoc == nil, "a redirection after a here-document", true)
 		case *syntax.Redirect:
 			note(n.Hdoc != nil && len(n.Hdoc.Parts) > 1 || n.Hdoc != nil && n.Hdoc.Lit() == "", "a here-document with an expansion", true)
 			note(strings.HasPrefix(n.Word.Lit(), "/dev/tcp/") || strings.HasPrefix(n.Word.Lit(), "/dev/udp/"), "a network redirection", true)
