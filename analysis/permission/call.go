@@ -33,6 +33,8 @@ func subjectParameter(name string) string {
 		return "subagent_type"
 	case "Skill":
 		return "skill"
+	case "Workflow":
+		return "name"
 	case "WebSearch":
 		return "query"
 	case "Monitor":

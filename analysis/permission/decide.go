@@ -220,6 +220,8 @@ func (j *judge) consultTool() verdict {
 		return j.fetch(hostOf(subject))
 	case "Agent":
 		return j.agent(subject)
+	case "Workflow":
+		return j.namedRules(subject).strongest(noRule)
 	case "Skill":
 		return j.skill(strings.TrimPrefix(subject, "/"))
 	}

@@ -24,7 +24,7 @@ func (p *Policy) Describe(rule *Rule, quote func(string) string) string {
 	case Domain:
 		return describeDomain(rule, quote)
 	case Named:
-		noun := map[string]string{"Agent": "subagents whose type ", "Skill": "skills whose name "}[rule.Tool]
+		noun := map[string]string{"Agent": "subagents whose type ", "Skill": "skills whose name ", "Workflow": "saved workflows whose name "}[rule.Tool]
 		return noun + describeGlob(rule.glob, "is anything", quote)
 	case Parameter:
 		return parameter

@@ -17,7 +17,7 @@ var requiredTexts = map[string][]string{
 // Lacks returns an input that the tool requires and the call does not have as text, or "".
 func (c Call) Lacks() string {
 	required := requiredTexts[c.Tool]
-	if subject := subjectParameter(c.Tool); subject != "" && !slices.Contains([]string{"Agent", "Glob", "Grep", "Monitor"}, c.Tool) {
+	if subject := subjectParameter(c.Tool); subject != "" && !slices.Contains([]string{"Agent", "Glob", "Grep", "Monitor", "Workflow"}, c.Tool) {
 		required = append([]string{subject}, required...)
 	}
 	for _, name := range required {

@@ -49,7 +49,7 @@ func (p *Pattern) compileOtherTool(whole bool, list List) Problem {
 	return NoProblem
 }
 
-// compileName handles the specifier of Agent and Skill.
+// compileName handles the specifier of Agent, Skill and Workflow.
 func (p *Pattern) compileName(list List) Problem {
 	p.Kind = Named
 	name, tail := p.Specifier, glob("")
@@ -62,7 +62,7 @@ func (p *Pattern) compileName(list List) Problem {
 	}
 	p.glob = literal(name) + tail
 	switch {
-	case list == Ask:
+	case list == Ask && p.Tool != "Workflow":
 		return NameInAsk
 	case strings.ContainsAny(name, "*,"), p.Tool == "Skill" && strings.Contains(name, " "):
 		return BadName

@@ -83,7 +83,7 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 		candidates = []string{p.pathRule("Edit", subject)}
 	case call.Tool == "WebFetch":
 		candidates = []string{ruleFor(call.Tool, domainPrefix+hostOf(subject))}
-	case call.Tool == "Skill" || call.Tool == "Agent" && subject != "" || call.Tool == "PowerShell":
+	case call.Tool == "Skill" || (call.Tool == "Agent" || call.Tool == "Workflow") && subject != "" || call.Tool == "PowerShell":
 		candidates = []string{ruleFor(call.Tool, escapeCommand(subject))}
 	default:
 		candidates = []string{call.Tool}

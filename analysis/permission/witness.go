@@ -117,7 +117,7 @@ func (p *Policy) samples(tool string) []Call {
 		subjects = []string{"release notes"}
 	case "Agent":
 		subjects = []string{"Explore", "foo"}
-	case "Skill":
+	case "Skill", "Workflow":
 		subjects = []string{"deploy", "foo"}
 	}
 	calls := make([]Call, len(subjects))

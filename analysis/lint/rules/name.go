@@ -87,6 +87,8 @@ func badName(rule *permission.Rule) *flaw {
 		f.meant = rulesFor(rule.Name, strings.Fields(strings.ReplaceAll(name, ",", " "))...)
 	case rule.Tool == "Agent":
 		f.cause, f.remedy = "the name of an agent takes no wildcard", "name each agent"
+	case rule.Tool == "Workflow":
+		f.cause, f.remedy = "the name of a workflow takes no wildcard", "name each workflow"
 	case spaced:
 		f.cause, f.meant, f.wider = "a skill's arguments are not matched", rulesFor(rule.Name, start), true
 	default:
