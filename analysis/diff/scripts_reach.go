@@ -24,17 +24,32 @@ type explorer struct {
 	// What follows is kept from one command to the next.
 	listings map[string]map[string][]string
 	states   map[string]fileState
-	words    map[string][]word
-	matches  map[search]bool
+	namings  map[[3]string]naming
+	*textMemory
 }
 
-func newExplorer(root string, checkout Checkout, compared []string) *explorer {
-	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[string][]word{}, map[search]bool{}}
+// A textMemory keeps what follows from a text alone, and so holds in both states of the checkout.
+type textMemory struct {
+	words     map[string][]word
+	spellings map[word][]spelling
+	matches   map[search]bool
+	calls     map[string]string
+}
+
+func newTextMemory() *textMemory {
+	return &textMemory{map[string][]word{}, map[word][]spelling{}, map[search]bool{}, map[string]string{}}
+}
+
+func newExplorer(root string, checkout Checkout, compared []string, texts *textMemory) *explorer {
+	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[[3]string]naming{}, texts}
 	for _, path := range compared {
 		e.compared[path] = true
 	}
 	return e
 }
+
+// A naming is what a text's words name: files, and the folders that the text then has.
+type naming struct{ paths, folders []string }
 
 type search struct {
 	pattern *regexp.Regexp
@@ -109,7 +124,10 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
 			content := e.textOf(state.target)
 			if holdsTasks(path) {
 				// Another task, or a new version number, changes nothing for this command.
-				content = neededTasks(tasksOf(path, content), callsIn(t.content)+found.files[path].id)
+				if _, known := e.calls[t.content]; !known {
+					e.calls[t.content] = callsIn(t.content)
+				}
+				content = neededTasks(tasksOf(path, content), e.calls[t.content]+found.files[path].id)
 				if state.id = content + "\n"; len(state.id) <= len(found.files[path].id) {
 					continue
 				}
@@ -132,10 +150,20 @@ func (e *explorer) named(t *text) (paths []string) {
 		defer func() { known[folder] = true }()
 		return known[folder]
 	})
-	given := len(t.folders)
+	given, key := len(t.folders), [3]string{t.content, t.path, strings.Join(t.folders, "\x00")}
+	if earlier, ok := e.namings[key]; ok { // many hooks share their scripts
+		t.folders = earlier.folders
+		return earlier.paths
+	}
+	words := e.words[t.content]
+	spellings := make([][]spelling, len(words))
+	for i, w := range words {
+		spellings[i] = e.spellingsOf(w)
+	}
 	for i := 0; i < len(t.folders); i++ {
-		for _, w := range e.words[t.content] {
-			for _, path := range e.candidates(t, t.folders[i], w) {
+		listing := e.listing(t.folders[i])
+		for n, w := range words {
+			for _, path := range e.candidates(t, t.folders[i], listing, spellings[n]) {
 				folder := filepath.Dir(path)
 				if vfs.IsDir(e.fs, path) {
 					folder = path
@@ -148,11 +176,23 @@ func (e *explorer) named(t *text) (paths []string) {
 			}
 		}
 	}
-	return append(paths, e.builtFrom(t, given)...)
+	paths = append(paths, e.builtFrom(t, given)...)
+	e.namings[key] = naming{paths, t.folders}
+	return paths
 }
 
-// candidates returns the files and folders that a word can mean in a folder.
-func (e *explorer) candidates(t *text, folder string, w word) (paths []string) {
+// A spelling is a path that a word can stand for.
+type spelling struct {
+	name  string
+	parts []string
+	// first is the entry that a folder must have for it, in lower case; "" if that is open.
+	first string
+}
+
+func (e *explorer) spellingsOf(w word) []spelling {
+	if known, ok := e.spellings[w]; ok {
+		return known
+	}
 	name := strings.TrimPrefix(w.text, filepath.ToSlash(e.root)+"/")
 	names := append([]string{name, strings.TrimLeft(name, "*")}, schema.ProgramNamed(filepath.Base(name)).TaskFiles...)
 	if w.module {
@@ -170,7 +210,23 @@ func (e *explorer) candidates(t *text, folder string, w word) (paths []string) {
 		}
 	}
 	for _, name := range slices.Compact(names) {
-		for _, path := range e.expand(folder, strings.Split(strings.Trim(name, "/"), "/")) {
+		s := spelling{name: name, parts: strings.Split(strings.Trim(name, "/"), "/")}
+		if strings.Trim(s.parts[0], ".") != "" && !strings.Contains(s.parts[0], "*") {
+			s.first = strings.ToLower(s.parts[0])
+		}
+		e.spellings[w] = append(e.spellings[w], s)
+	}
+	return e.spellings[w]
+}
+
+// candidates returns the files and folders that a word can mean in a folder.
+func (e *explorer) candidates(t *text, folder string, listing map[string][]string, spellings []spelling) (paths []string) {
+	for _, s := range spellings {
+		if s.first != "" && len(listing) > 0 && listing[s.first] == nil {
+			continue
+		}
+		name := s.name
+		for _, path := range e.expand(folder, s.parts) {
 			// A pattern more often picks the files to format than those to run.
 			if !strings.Contains(name, "*") || strings.Contains(name, "/") && (e.belongsTo(t, path) || e.isScript(path)) ||
 				e.belongsTo(t, path) && e.mentions(t.content, listsFolder) {
