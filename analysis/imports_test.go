@@ -32,7 +32,7 @@ var floors = [][]string{
 	{"analysis/display", "analysis/script"},
 	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git", "analysis/frontmatter"},
 	{"analysis/jsonc", "analysis/vfs"},
-	{"analysis/source", "schema"},
+	{"analysis/source", "analysis/lazy", "schema"},
 }
 
 // confined names the only packages that may import something: the host's paths and disk are not the target's.

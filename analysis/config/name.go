@@ -2,23 +2,23 @@ package config
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 )
 
 var (
-	nearConfigName = regexp.MustCompile(`^[._]?settings?[-_. ]?lsp?([-_.]?(rc|config|local))?(\.(json[c5]?|ya?ml|toml|txt))*$`)
+	nearConfigName = lazy.Compile(`^[._]?settings?[-_. ]?lsp?([-_.]?(rc|config|local))?(\.(json[c5]?|ya?ml|toml|txt))*$`)
 	// topLevelKey finds a key of the configuration in YAML or TOML.
-	topLevelKey = regexp.MustCompile(`(?m)^\[*(checks|ignore|layers|expect) *[]:=.]`)
+	topLevelKey = lazy.Compile(`(?m)^\[*(checks|ignore|layers|expect) *[]:=.]`)
 )
 
 // ResemblesName reports whether a file's name is ConfigName or a slip for it.
 func ResemblesName(name string) bool {
 	name = strings.ToLower(name)
-	return strings.Contains(name, "setting") && nearConfigName.MatchString(name)
+	return strings.Contains(name, "setting") && nearConfigName.In(name)
 }
 
 // IsMeantAsConfig tells a file whose name resembles ConfigName from the
@@ -26,6 +26,6 @@ func ResemblesName(name string) bool {
 func (c *File) IsMeantAsConfig(userDir string) bool {
 	folder, name := filepath.Dir(c.Path()), strings.ToLower(filepath.Base(c.Path()))
 	inConfigFolder := folder == userDir || filepath.Base(folder) == settings.FolderName
-	return strings.Contains(name, ".jsonc") || inConfigFolder && strings.Contains(name[1:], ".") || topLevelKey.MatchString(c.Tree.File.Text) ||
+	return strings.Contains(name, ".jsonc") || inConfigFolder && strings.Contains(name[1:], ".") || topLevelKey.In(c.Tree.File.Text) ||
 		slices.ContainsFunc(anyChecks().Order, func(key string) bool { return c.Tree.Root.Get(key) != nil })
 }

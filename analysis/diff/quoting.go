@@ -1,9 +1,9 @@
 package diff
 
 import (
-	"regexp"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 )
@@ -13,7 +13,7 @@ type splitSet uint64
 
 func (s splitSet) within(other splitSet) bool { return s&^other == 0 }
 
-var quotedFolder = regexp.MustCompile(`"\$(?:\{(HOME|CLAUDE_PROJECT_DIR)\}|(HOME|CLAUDE_PROJECT_DIR)\b)([\w./-]*)"([\w./-]*)`)
+var quotedFolder = lazy.Compile(`"\$(?:\{(HOME|CLAUDE_PROJECT_DIR)\}|(HOME|CLAUDE_PROJECT_DIR)\b)([\w./-]*)"([\w./-]*)`)
 
 // quoteFolders respells a command with $CLAUDE_PROJECT_DIR and $HOME in double quotes, and says which uses lacked them.
 func quoteFolders(command string) (string, splitSet) {
@@ -29,7 +29,7 @@ func quoteFolders(command string) (string, splitSet) {
 			done, splits = use.End, splits|1<<min(i, 63)
 		}
 	}
-	return quotedFolder.ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits
+	return quotedFolder().ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits
 }
 
 // onlyQuotes reports whether a command stays the same but for quotes that it gains around folder variables.

@@ -3,19 +3,19 @@ package diff
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
 var (
-	entryPoints = regexp.MustCompile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
-	listsFolder = regexp.MustCompile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b|\bfor \w+ in [^;\n]*\*`)
+	entryPoints = lazy.Compile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
+	listsFolder = lazy.Compile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b|\bfor \w+ in [^;\n]*\*`)
 )
 
 // runFrom returns the files that naming a folder can run: a package's entry points, or all of a folder of plug-ins.
@@ -38,7 +38,7 @@ func (e *explorer) runFrom(t *text, folder string, w word) []string {
 func (e *explorer) entryPointsOf(folder string) (paths []string) {
 	entries, _ := e.fs.ReadDir(folder)
 	for _, entry := range entries {
-		if entryPoints.MatchString(entry.Name()) {
+		if entryPoints.In(entry.Name()) {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
@@ -54,22 +54,22 @@ func (e *explorer) entryPointsOf(folder string) (paths []string) {
 }
 
 // builders are the commands that compile a whole project in order to run it.
-var builders = []struct{ command, manifest, sources *regexp.Regexp }{
-	{regexp.MustCompile(`\bcargo( [+-]\S+)* r(un)?\b`), regexp.MustCompile(`^cargo\.toml$`), regexp.MustCompile(`\.rs$|Cargo\.toml$`)},
-	{regexp.MustCompile(`\bdotnet run\b`), regexp.MustCompile(`\.[cf]sproj$`), regexp.MustCompile(`\.[cf]s(proj)?$`)},
-	{regexp.MustCompile(`\bswift run\b`), regexp.MustCompile(`^package\.swift$`), regexp.MustCompile(`\.swift$`)},
+var builders = []struct{ command, manifest, sources lazy.Regexp }{
+	{lazy.Compile(`\bcargo( [+-]\S+)* r(un)?\b`), lazy.Compile(`^cargo\.toml$`), lazy.Compile(`\.rs$|Cargo\.toml$`)},
+	{lazy.Compile(`\bdotnet run\b`), lazy.Compile(`\.[cf]sproj$`), lazy.Compile(`\.[cf]s(proj)?$`)},
+	{lazy.Compile(`\bswift run\b`), lazy.Compile(`^package\.swift$`), lazy.Compile(`\.swift$`)},
 }
 
 // builtFrom returns the sources of the projects that t names, or else of those that it starts in: its first folders.
 func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
 	for _, builder := range builders {
-		if !e.mentions(t.content, builder.command) || !builder.command.MatchString(remark.ReplaceAllString(t.content, "")) {
+		if !e.mentions(t.content, builder.command) || !builder.command.In(remark().ReplaceAllString(t.content, "")) {
 			continue
 		}
 		var files []string
 		for _, folders := range [][]string{t.folders[starts:], t.folders[:starts]} {
 			for _, folder := range folders {
-				if slices.ContainsFunc(slices.Collect(maps.Keys(e.listing(folder))), builder.manifest.MatchString) {
+				if slices.ContainsFunc(slices.Collect(maps.Keys(e.listing(folder))), builder.manifest.In) {
 					files = append(files, e.filesUnder(folder)...)
 				}
 			}
@@ -77,7 +77,7 @@ func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
 				break
 			}
 		}
-		paths = append(paths, slices.DeleteFunc(files, func(path string) bool { return !builder.sources.MatchString(path) })...)
+		paths = append(paths, slices.DeleteFunc(files, func(path string) bool { return !builder.sources.In(path) })...)
 	}
 	return paths
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
@@ -57,7 +58,8 @@ type search struct {
 }
 
 // mentions searches a text once, although each of its words may ask.
-func (e *explorer) mentions(content string, pattern *regexp.Regexp) bool {
+func (e *explorer) mentions(content string, wanted lazy.Regexp) bool {
+	pattern := wanted()
 	found, known := e.matches[search{pattern, content}]
 	if !known {
 		found = pattern.MatchString(content)
@@ -88,12 +90,12 @@ type text struct {
 
 var (
 	extensions  = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".json", ".rb", ".pm", ".lua"}
-	shellScript = regexp.MustCompile(`\.(?:sh|bash|zsh|ps1|cmd|bat)$`)
+	shellScript = lazy.Compile(`\.(?:sh|bash|zsh|ps1|cmd|bat)$`)
 	// data lists names more often than it runs them, and prose is never run.
-	data  = regexp.MustCompile(`(?i)(?:\.(?:jsonc?|ya?ml|toml|txt|md|csv|lock|sum|html)|ignore)$`)
-	prose = regexp.MustCompile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
+	data  = lazy.Compile(`(?i)(?:\.(?:jsonc?|ya?ml|toml|txt|md|csv|lock|sum|html)|ignore)$`)
+	prose = lazy.Compile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
 	// ambient variables choose what runs without being mentioned.
-	ambient = regexp.MustCompile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
+	ambient = lazy.Compile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
 )
 
 func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
@@ -107,7 +109,7 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
 	for queue := []text{{c.text, "", start}}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		for _, v := range s.Variables() {
-			if t.path == "" && ambient.MatchString(v.Name) || strings.Contains(queue[0].content, v.Name) {
+			if t.path == "" && ambient.In(v.Name) || strings.Contains(queue[0].content, v.Name) {
 				t.content += "\n" + v.Text
 			}
 		}
@@ -118,7 +120,7 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
 		for _, path := range paths {
 			state := e.stateOf(path)
 			_, seen := found.files[path]
-			if state.id == "" || seen && !holdsTasks(path) || data.MatchString(t.path) && !holdsTasks(t.path) && !e.isScript(path) {
+			if state.id == "" || seen && !holdsTasks(path) || data.In(t.path) && !holdsTasks(t.path) && !e.isScript(path) {
 				continue
 			}
 			content := e.textOf(state.target)
@@ -283,7 +285,7 @@ func (e *explorer) listing(folder string) map[string][]string {
 
 func (e *explorer) isScript(path string) bool {
 	info, err := vfs.Stat(e.fs, path)
-	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || shellScript.MatchString(path))
+	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || shellScript.In(path))
 }
 
 func (e *explorer) stateOf(path string) fileState {
@@ -293,7 +295,7 @@ func (e *explorer) stateOf(path string) fileState {
 	}
 	state.target = vfs.RealPath(e.fs, path)
 	switch info, err := e.fs.Lstat(state.target); {
-	case e.compared[path], prose.MatchString(filepath.Base(state.target)):
+	case e.compared[path], prose.In(filepath.Base(state.target)):
 	case err != nil || !vfs.Within(state.target, e.root):
 		state.id = "a link that leads nowhere in the checkout"
 		state.target, _ = e.fs.Readlink(path)

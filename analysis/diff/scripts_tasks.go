@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
 )
 
-var ruleHead = regexp.MustCompile(`^([^\s:=#][^:=#]*):(?:[^=]*$|[^:=].*;)`)
+var ruleHead = lazy.Compile(`^([^\s:=#][^:=#]*):(?:[^=]*$|[^:=].*;)`)
 
 func holdsTasks(path string) bool {
 	return slices.ContainsFunc([]string{"npm", "make", "just", "uv"}, func(program string) bool {
@@ -51,15 +51,15 @@ func packageTasks(root *jsonc.Node) map[string]string {
 	return tasks
 }
 
-var tomlKey = regexp.MustCompile(`^\s*["']?([\w:-]+)["']?(?:\.\w+)?\s*=`)
+var tomlKey = lazy.Compile(`^\s*["']?([\w:-]+)["']?(?:\.\w+)?\s*=`)
 
 // pythonTasks reads the tables of scripts in pyproject.toml. An entry point is written as the import that it is.
 func pythonTasks(text string) map[string]string {
 	tasks, inScripts, current := map[string]string{}, false, ""
-	for line := range strings.Lines(remark.ReplaceAllString(text, "")) {
+	for line := range strings.Lines(remark().ReplaceAllString(text, "")) {
 		if line[0] == '[' {
 			inScripts = strings.Contains(line, "scripts]")
-		} else if key := tomlKey.FindStringSubmatch(line); key != nil {
+		} else if key := tomlKey().FindStringSubmatch(line); key != nil {
 			current = key[1]
 		}
 		if line = strings.TrimSpace(line); inScripts && line != "" && line[0] != '[' {
@@ -73,7 +73,7 @@ func pythonTasks(text string) map[string]string {
 func recipes(text string) map[string]string {
 	tasks, current := map[string]string{}, []string{""}
 	for line := range strings.Lines(text) {
-		switch head := ruleHead.FindStringSubmatch(line); {
+		switch head := ruleHead().FindStringSubmatch(line); {
 		case strings.TrimSpace(line) == "" || line[0] == '#' || strings.HasPrefix(line, ".PHONY"):
 			continue
 		case line[0] == ' ' || line[0] == '\t':
@@ -93,18 +93,18 @@ func recipes(text string) map[string]string {
 // defaultTask names the task that runs if none is named.
 const defaultTask = " "
 
-var taskCall = regexp.MustCompile(`(?i)\b(?:p?npm|yarn|bun|make|just|run)\b(?:[^\n;&|\\]|\\\n?)*`)
+var taskCall = lazy.Compile(`(?i)\b(?:p?npm|yarn|bun|make|just|run)\b(?:[^\n;&|\\]|\\\n?)*`)
 
 // callsIn returns the parts of a command or script that can name a task.
 func callsIn(text string) string {
-	return strings.Join(taskCall.FindAllString(remark.ReplaceAllString(text, ""), -1), "\n") + "\n"
+	return strings.Join(taskCall().FindAllString(remark().ReplaceAllString(text, ""), -1), "\n") + "\n"
 }
 
 var (
-	taskName = lazyRegexp(`[\pL\pN_./-][\pL\pN_./*-]*(?::[\pL\pN_.*-]+)*`)
+	taskName = lazy.Compile(`[\pL\pN_./-][\pL\pN_./*-]*(?::[\pL\pN_.*-]+)*`)
 	// makeCall matches the calls that have a default task, and noTask the arguments that name none.
-	makeCall = regexp.MustCompile(`(?i)\b(?:make|just)\b[^\n;&|]*`)
-	noTask   = regexp.MustCompile(`\S+=\S*|-[Cf] \S+`)
+	makeCall = lazy.Compile(`(?i)\b(?:make|just)\b[^\n;&|]*`)
+	noTask   = lazy.Compile(`\S+=\S*|-[Cf] \S+`)
 )
 
 // tasksIn returns the names by which a text may start tasks.
@@ -115,8 +115,8 @@ func tasksIn(text string, tasks map[string]string) (names []string) {
 			names = append(names, slices.DeleteFunc(slices.Sorted(maps.Keys(tasks)), func(task string) bool { return !strings.HasPrefix(task, prefix) })...)
 		}
 	}
-	for _, call := range makeCall.FindAllString(text, -1) {
-		if !slices.ContainsFunc(taskName().FindAllString(noTask.ReplaceAllString(call, ""), -1), func(name string) bool { return tasks[name] != "" }) {
+	for _, call := range makeCall().FindAllString(text, -1) {
+		if !slices.ContainsFunc(taskName().FindAllString(noTask().ReplaceAllString(call, ""), -1), func(name string) bool { return tasks[name] != "" }) {
 			names = append(names, defaultTask)
 		}
 	}

@@ -2,9 +2,9 @@ package diff
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
+
+	"settings-ls/analysis/lazy"
 )
 
 // A word is a piece of a command or script that may name a file.
@@ -17,17 +17,17 @@ type word struct {
 
 var (
 	// remark matches the lines that run nothing: comments, and messages that go to no program or file.
-	remark = regexp.MustCompile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
+	remark = lazy.Compile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
 	// caseLabel matches the patterns of a shell's case, which test a name and open no file.
-	caseLabel    = regexp.MustCompile(`(?m)(?:^|\bin |;;)[ \t]*[\w./|*-]*[*|][\w./|*-]*\)`)
-	wildcard     = regexp.MustCompile(`\{[\w.,-]*\}|\[[\w!^-]+\]|\?`)
+	caseLabel    = lazy.Compile(`(?m)(?:^|\bin |;;)[ \t]*[\w./|*-]*[*|][\w./|*-]*\)`)
+	wildcard     = lazy.Compile(`\{[\w.,-]*\}|\[[\w!^-]+\]|\?`)
 	unquote      = strings.NewReplacer(`"`, "", `'`, "")
-	importedList = regexp.MustCompile(`import\s*\([\w\s,]*\)`)
-	variable     = regexp.MustCompile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
-	token        = lazyRegexp(`[\pL\pN_@+./\\*-]+`)
+	importedList = lazy.Compile(`import\s*\([\w\s,]*\)`)
+	variable     = lazy.Compile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
+	token        = lazy.Compile(`[\pL\pN_@+./\\*-]+`)
 	// quoted matches a name that token would cut up. Quotes cannot be paired in an unknown language, so any will do.
-	quoted = lazyRegexp(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
-	loader = regexp.MustCompile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
+	quoted = lazy.Compile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
+	loader = lazy.Compile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
 )
 
 // longestPath keeps the endings of a path few, whatever its length.
@@ -46,8 +46,8 @@ func wordsOf(text string) []word {
 		}
 	}
 	inContainer := strings.Contains(text, "docker") || strings.Contains(text, "podman")
-	text = importedList.ReplaceAllStringFunc(remark.ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
-	for line := range strings.Lines(variable.ReplaceAllString(caseLabel.ReplaceAllString(text, " "), "*")) {
+	text = importedList().ReplaceAllStringFunc(remark().ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
+	for line := range strings.Lines(variable().ReplaceAllString(caseLabel().ReplaceAllString(text, " "), "*")) {
 		tokens := token().FindAllString(line, -1)
 		loads := false
 		for _, t := range tokens {
@@ -61,12 +61,12 @@ func wordsOf(text string) []word {
 			if len(t) > 2 && t[0] == '-' && t[1] != '-' {
 				add(t[2:], false) // as in -fFILE
 			}
-			loads = loader.MatchString(filepath.Base(t)) || loads && t[0] == '-'
+			loads = loader.In(filepath.Base(t)) || loads && t[0] == '-'
 		}
 		if !strings.ContainsAny(line, `"'\{[?`) {
 			continue
 		}
-		for _, joined := range token().FindAllString(wildcard.ReplaceAllString(unquote.Replace(line), "*"), -1) {
+		for _, joined := range token().FindAllString(wildcard().ReplaceAllString(unquote.Replace(line), "*"), -1) {
 			if strings.Contains(joined, "/") {
 				add(joined, false)
 			}
@@ -76,9 +76,4 @@ func wordsOf(text string) []word {
 		}
 	}
 	return words
-}
-
-// lazyRegexp is for expressions with Unicode classes, which would slow every command's start.
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -1,12 +1,12 @@
 package ide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
 )
@@ -15,7 +15,7 @@ import (
 const caret = "\ue000"
 
 // bareLine matches a line that may become a field: its indentation, and a word.
-var bareLine = regexp.MustCompile(`^([ \t]*(?:- +)*)[\w-]*` + caret + `[\w-]*`)
+var bareLine = lazy.Compile(`^([ \t]*(?:- +)*)[\w-]*` + caret + `[\w-]*`)
 
 // completeFields is Complete for front matter. The line being typed is seldom YAML
 // yet, so it is read first as a field without its colon, then as a value left open.
@@ -32,7 +32,7 @@ func (v completer) completeFields(offset int) Completions {
 	}
 	typed := file.Text[line.Start:offset] + caret + file.Text[offset:line.End]
 	readings := []string{typed + closers(typed)}
-	if bare := bareLine.FindString(typed); bare == strings.TrimRight(typed, " \t") {
+	if bare := bareLine().FindString(typed); bare == strings.TrimRight(typed, " \t") {
 		readings = []string{bare + ":", typed}
 	}
 	for _, reading := range readings {

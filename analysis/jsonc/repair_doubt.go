@@ -1,10 +1,10 @@
 package jsonc
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/source"
 )
 
@@ -53,15 +53,15 @@ func (t *Tree) withholdFixes(patches []source.Edit) {
 }
 
 var (
-	anyQuote = regexp.MustCompile(`["'“”‘’]`)
+	anyQuote = lazy.Compile(`["'“”‘’]`)
 	// seam is what stands between two strings, and so is no proof of being inside one.
-	seam = regexp.MustCompile(`[,:\[{]\s*["“]|["”][\s\]}]*[,:]|,\s*\n`)
+	seam = lazy.Compile(`[,:\[{]\s*["“]|["”][\s\]}]*[,:]|,\s*\n`)
 	// earlyEnd is a first inner quote that could end its string.
-	earlyEnd = regexp.MustCompile(`^[^"'“”‘’]*["'“”‘’][\s\]}]*[,:]\s*["'“‘\[{]`)
+	earlyEnd = lazy.Compile(`^[^"'“”‘’]*["'“”‘’][\s\]}]*[,:]\s*["'“‘\[{]`)
 	// nextComment is the start of a comment inside one that lost its end.
-	nextComment = regexp.MustCompile(`/\*\s|\s/\*\w`)
+	nextComment = lazy.Compile(`/\*\s|\s/\*\w`)
 	// escape is a backslash with what it escapes, and the character before it if that continues a path.
-	escape = regexp.MustCompile(`[\w:]\\\\|\\u[[:xdigit:]]{4}|(?s:\\.?)`)
+	escape = lazy.Compile(`[\w:]\\\\|\\u[[:xdigit:]]{4}|(?s:\\.?)`)
 )
 
 // isWhole reports whether text could be all of a rule or a name, and not just a part.
@@ -73,15 +73,15 @@ func isWhole(text string) bool {
 func (r *repairer) hasDoubtfulEnds(body string, cause Cause) bool {
 	switch cause {
 	case SingleQuotes, SmartQuotes:
-		return earlyEnd.MatchString(body)
+		return earlyEnd.In(body)
 	case UnclosedString:
 		// With nothing after it, "Bash may be what is left of "Bash(make)".
 		mayBeCut := r.innermost() == '[' && !strings.HasSuffix(body, ")") && r.lineEnd(r.pos) == r.pos
 		// A quote without a partner may be the closing one, of another kind.
-		hasLoneQuote := len(anyQuote.FindAllString(body, -1))%2 == 1
-		return mayBeCut || hasLoneQuote || !isWhole(body) || seam.MatchString(body)
+		hasLoneQuote := len(anyQuote().FindAllString(body, -1))%2 == 1
+		return mayBeCut || hasLoneQuote || !isWhole(body) || seam.In(body)
 	case UnescapedQuote, LineBreakInString:
-		return seam.MatchString(body)
+		return seam.In(body)
 	}
 	return false
 }
@@ -90,7 +90,7 @@ func (r *repairer) hasDoubtfulEnds(body string, cause Cause) bool {
 // meant letter for letter: in `\brm\s`, the \s shows that \b may be no backspace.
 func hasDoubtfulEscapes(body string, quote rune, hasBareQuotes bool) bool {
 	valid, invalid := false, false
-	for _, found := range escape.FindAllString(body, -1) {
+	for _, found := range escape().FindAllString(body, -1) {
 		switch {
 		case found == `\'` && quote == '\'', found == `\"`, found[0] != '\\':
 		case found == `\'`, found == `\b`, found == `\f`:
@@ -115,5 +115,5 @@ func (r *repairer) swallowedSeparator(tokenEnd int, separator string) bool {
 // fitsWithoutQuotes reports whether a word holds nothing that belongs to a string or key beside it.
 func fitsWithoutQuotes(word string) bool {
 	name, _, _ := strings.Cut(word, "(")
-	return !strings.Contains(word, `\`) && !anyQuote.MatchString(name) && (!strings.Contains(name, ":") || strings.Contains(name, "://"))
+	return !strings.Contains(word, `\`) && !anyQuote.In(name) && (!strings.Contains(name, ":") || strings.Contains(name, "://"))
 }

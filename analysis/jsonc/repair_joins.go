@@ -1,9 +1,10 @@
 package jsonc
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"settings-ls/analysis/lazy"
 )
 
 // What stood between two containers may be lost or commented out. A repair would
@@ -11,9 +12,9 @@ import (
 
 var (
 	// keyName matches what is more likely a key of the settings than an entry of a list.
-	keyName         = regexp.MustCompile(`^(allow|ask|(\w+_)?deny|hooks|[a-z]+([A-Z][a-z]*)+)$`)
-	ruleName        = regexp.MustCompile(`^([A-Z]|mcp__)`)
-	stringOrBracket = regexp.MustCompile(`"(\\.|[^"\\\n])*"?|[\[\]{}]`)
+	keyName         = lazy.Compile(`^(allow|ask|(\w+_)?deny|hooks|[a-z]+([A-Z][a-z]*)+)$`)
+	ruleName        = lazy.Compile(`^([A-Z]|mcp__)`)
+	stringOrBracket = lazy.Compile(`"(\\.|[^"\\\n])*"?|[\[\]{}]`)
 )
 
 // doubtJoins doubts the faults of each container that looks like two.
@@ -45,7 +46,7 @@ func (t *Tree) doubtJoins() {
 // holdsKey reports whether a string of a list reads as a key: by its name, or as it stands among containers.
 func holdsKey(list *Node) bool {
 	nests := slices.ContainsFunc(list.Children, func(n *Node) bool { return n.Kind >= Array })
-	return slices.ContainsFunc(list.Children, func(n *Node) bool { return n.Kind == String && (nests || keyName.MatchString(n.Text)) })
+	return slices.ContainsFunc(list.Children, func(n *Node) bool { return n.Kind == String && (nests || keyName.In(n.Text)) })
 }
 
 // lostMoreThanItsEnd reports whether closing a list would make a key of a rule, or an entry of another list.
@@ -57,7 +58,7 @@ func lostMoreThanItsEnd(list *Node) bool {
 		return list.Children[0].Kind == Array
 	}
 	next := list.Parent.Children[list.Index()+1:]
-	return len(next) > 0 && ruleName.MatchString(next[0].Name())
+	return len(next) > 0 && ruleName.In(next[0].Name())
 }
 
 // hidesBoundary reports whether the comments between two tokens close a container, or leave one open.
@@ -66,7 +67,7 @@ func hidesBoundary(gap string) bool {
 		return false
 	}
 	depth := 0
-	for _, token := range stringOrBracket.FindAllString(gap, -1) {
+	for _, token := range stringOrBracket().FindAllString(gap, -1) {
 		switch token {
 		case "[", "{":
 			depth++

@@ -57,7 +57,7 @@ func (r *repairer) skipComment() bool {
 	if body, isBlock := strings.CutPrefix(r.text[start:], "/*"); isBlock {
 		body, after, closed := strings.Cut(body, "*/")
 		r.pos = len(r.text) - len(after)
-		lostItsEnd = !closed || nextComment.MatchString(body)
+		lostItsEnd = !closed || nextComment.In(body)
 	} else {
 		r.pos = r.lineEnd(start)
 	}

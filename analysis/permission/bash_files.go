@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -266,7 +267,7 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 	return verdict{}
 }
 
-var flagOrNonASCII = shell.Lazy(`\s-|[^[:ascii:]]`)
+var flagOrNonASCII = lazy.Compile(`\s-|[^[:ascii:]]`)
 
 // isEditCommand reports whether acceptEdits mode approves the command once its paths have passed.
 func isEditCommand(command *shell.Command) bool {

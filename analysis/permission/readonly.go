@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -61,11 +62,11 @@ func unprefixed(command *shell.Command) []shell.Word {
 }
 
 var (
-	specialParameter = shell.Lazy(`\$[?$#-]`)
-	namedVariable    = shell.Lazy(`\$[A-Za-z_]`)
-	jqSuspect        = shell.Lazy(`\benv\b|\$ENV\b|\x60`)
-	printfText       = shell.Lazy(`^([^%]|%%|%[-\d.]*s)*$`)
-	printfNumbers    = shell.Lazy(`^([^%]|%%|%[-\d.]*[defgiosuxX])*$`)
+	specialParameter = lazy.Compile(`\$[?$#-]`)
+	namedVariable    = lazy.Compile(`\$[A-Za-z_]`)
+	jqSuspect        = lazy.Compile(`\benv\b|\$ENV\b|\x60`)
+	printfText       = lazy.Compile(`^([^%]|%%|%[-\d.]*s)*$`)
+	printfNumbers    = lazy.Compile(`^([^%]|%%|%[-\d.]*[defgiosuxX])*$`)
 )
 
 // hasSpecialParameter reports whether the command uses $? or its like. A named variable
@@ -150,7 +151,7 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 	case "ifconfig":
 		return len(operands) == 0 || len(operands) == 1 && !onlyOf(operands[0], digits)
 	case "jq":
-		return len(args) > 0 && !some(args, jqSuspect.In)
+		return some(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }) && !some(args, jqSuspect.In)
 	case "man":
 		return !some(operands, func(arg string) bool { return strings.Contains(arg, "/") })
 	case "printf":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -47,7 +48,7 @@ func (s Sandbox) Excludes(command string) bool {
 	return true
 }
 
-var listInBraces = shell.Lazy(`\{[^}]*(,|\.\.)`)
+var listInBraces = lazy.Compile(`\{[^}]*(,|\.\.)`)
 
 func hasBareBrace(word shell.Word) bool {
 	return word.Raw == word.Value && strings.Contains(word.Raw, "{")
@@ -119,6 +120,8 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 	}
 	name, expands := path.Base(words[0].Value), slices.ContainsFunc(words[1:], isUnknown)
 	switch {
+	case strings.HasPrefix(name, "-"), strings.HasPrefix(name, "[") && strings.Trim(name, "[") != "":
+		return sure("a word that names no program")
 	case schema.Words("read declare typeset").Has(name), name == "printf" && len(words) > 1 && words[1].Value == "-v":
 		return sure(name)
 	case (name == "rm" || name == "rmdir") && (moves || expands || slices.ContainsFunc(words, func(word shell.Word) bool { return strings.Contains(word.Raw, "{") })):
@@ -144,10 +147,10 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 		switch {
 		case word.Value == "/proc/self/environ":
 			return sure("reading the environment")
-		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable) && !isUnknown(word):
+		case !assigns, strings.HasPrefix(variable, "-"), safeVariables.Has(variable) && !isUnknown(word) && name != "export":
 		case isScript && strings.ContainsAny(strings.TrimSpace(variable), " \n"): // sandbox-more/code-words
 		default:
-			return shell.Reservation{What: "a word that looks like an assignment", Sure: isPlain && !isUnknown(word) && (!isScript || !strings.ContainsAny(variable, "(;"))}
+			return shell.Reservation{What: "a word that looks like an assignment", Sure: isPlain && !isUnknown(word) && !safeVariables.Has(variable) && (!isScript || !strings.ContainsAny(variable, "(;"))}
 		}
 	}
 	return shell.Reservation{}

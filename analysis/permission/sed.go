@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/shell"
+	"settings-ls/analysis/lazy"
 	"settings-ls/schema"
 )
 
@@ -59,8 +59,8 @@ func sedEditsSimply(args []string) bool {
 
 // Claude Code asks wherever text might hold a sed command that writes or runs something (syntax/sed).
 var (
-	sedWriteOrRun = shell.Lazy(`^(/[^/]*/|\d+)?[wWe]|^[ax]$|^y\.`)
-	sedSuspect    = shell.Lazy(`[^ -~\t]|[{};]|[^s]#|[/\d$]!|\d~\d|,\s*[+-]|\\[|%@]|s\\|\s[wWeE]|y[^\\].*[wWeE]|y[wWeE]|[wWeE].*y[^\\]`)
+	sedWriteOrRun = lazy.Compile(`^(/[^/]*/|\d+)?[wWe]|^[ax]$|^y\.`)
+	sedSuspect    = lazy.Compile(`[^ -~\t]|[{};]|[^s]#|[/\d$]!|\d~\d|,\s*[+-]|\\[|%@]|s\\|\s[wWeE]|y[^\\].*[wWeE]|y[wWeE]|[wWeE].*y[^\\]`)
 )
 
 func couldBeSedCommand(file string) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -225,10 +226,10 @@ const (
 )
 
 var (
-	jqRunsCode  = shell.Lazy(`^(-[A-Za-z]*[fL]|--from-file|--rawfile|--slurpfile)$|\bsystem\s*\(|\b(include|import)\b`)
-	awkRunsCode = shell.Lazy(`^-f|\bsystem\s*\(|(^|[^|])\|&?\s*("|getline)|@(load|include)`)
-	comparison  = shell.Lazy(`(\S+) -(?:eq|ne|lt|le|gt|ge) (\S+)`)
-	joinedTests = shell.Lazy(` -[ao] [-!]| \\\( `)
+	jqRunsCode  = lazy.Compile(`^(-[A-Za-z]*[fL]|--from-file|--rawfile|--slurpfile)$|\bsystem\s*\(|\b(include|import)\b`)
+	awkRunsCode = lazy.Compile(`^-f|\bsystem\s*\(|(^|[^|])\|&?\s*("|getline)|@(load|include)`)
+	comparison  = lazy.Compile(`(\S+) -(?:eq|ne|lt|le|gt|ge) (\S+)`)
+	joinedTests = lazy.Compile(` -[ao] [-!]| \\\( `)
 )
 
 // isOddTest reports whether a test compares what are not numbers, or is one that Claude Code's parser stumbles over.

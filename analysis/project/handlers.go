@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"settings-ls/analysis/hook"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
@@ -113,12 +113,12 @@ func (s Session) hooksFor(event string, call permission.Call) []*Hook {
 	return hooks
 }
 
-var notInFolderName = regexp.MustCompile(`[^a-zA-Z0-9]`)
+var notInFolderName = lazy.Compile(`[^a-zA-Z0-9]`)
 
 // newInput stands for the first call of a new session, so that a hook which remembers sessions answers afresh.
 func (s Session) newInput() hook.Input {
 	snapshot, in := s.Snapshot, hook.Input{Session: newUUID(), Prompt: newUUID(), Dir: s.Snapshot.Dir, Mode: s.Policy.Mode}
-	in.Transcript = snapshot.OS.Join(snapshot.UserDir(), "projects", notInFolderName.ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
+	in.Transcript = snapshot.OS.Join(snapshot.UserDir(), "projects", notInFolderName().ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
 	if in.AgentType = s.AgentName; s.InSubagent {
 		in.Agent = "a" + strings.ReplaceAll(newUUID(), "-", "")[:16]
 	}
@@ -179,7 +179,7 @@ func (s Session) process(h *Hook, in hook.Input) hook.Process {
 
 const pluginDataVariable = "CLAUDE_PLUGIN_DATA"
 
-var notInDataName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+var notInDataName = lazy.Compile(`[^a-zA-Z0-9_-]`)
 
 // foldersFor returns the variables that tell a hook where it is.
 func (s Session) foldersFor(h *Hook) map[string]string {
@@ -188,7 +188,7 @@ func (s Session) foldersFor(h *Hook) map[string]string {
 		folders[settings.PluginRootVariable] = d.PluginRoot()
 	}
 	if d.InPlugin() {
-		folders[pluginDataVariable] = s.Snapshot.OS.Join(s.Snapshot.UserDir(), "plugins", "data", notInDataName.ReplaceAllString(d.Plugin.ID, "-"))
+		folders[pluginDataVariable] = s.Snapshot.OS.Join(s.Snapshot.UserDir(), "plugins", "data", notInDataName().ReplaceAllString(d.Plugin.ID, "-"))
 	}
 	return folders
 }

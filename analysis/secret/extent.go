@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
+
+	"settings-ls/analysis/lazy"
 )
 
 // valueExtent returns the bounds of the shell word, quoted text or bracketed list at start, without quotes.
@@ -10,18 +11,18 @@ func valueExtent(text string, start int) (from, to int) {
 	if quote := quoteAt(text, start); quote != "" {
 		return start + len(quote), quotedEnd(text, start+len(quote), quote)
 	}
-	if nested := nestedValue.FindString(window(text, start)); nested != "" {
+	if nested := nestedValue().FindString(window(text, start)); nested != "" {
 		return start, start + len(nested)
 	}
 	return start, wordEnd(text, start)
 }
 
 var (
-	nestedValue = regexp.MustCompile(`^(\{[\s/]*\\*["'][^}]*\}|\[[\s/]*\\*["'][^\]]*\])`)
+	nestedValue = lazy.Compile(`^(\{[\s/]*\\*["'][^}]*\}|\[[\s/]*\\*["'][^\]]*\])`)
 	// A command that computes part of a value stays visible, as a reviewer must see what runs.
-	substitution = regexp.MustCompile("^(\\$\\(|`)(<|[a-z./~$][a-z\\d./_$A-Z-]* .*[)`])")
+	substitution = lazy.Compile("^(\\$\\(|`)(<|[a-z./~$][a-z\\d./_$A-Z-]* .*[)`])")
 	// Another command or parameter follows the operator, and not more of a password.
-	nextClause = regexp.MustCompile(`^[;&|]+([a-z./_~$-]*([\s"'\\)\x00]|$)|[\w.\[\]-]+( \w+)?=)`)
+	nextClause = lazy.Compile(`^[;&|]+([a-z./_~$-]*([\s"'\\)\x00]|$)|[\w.\[\]-]+( \w+)?=)`)
 )
 
 // window returns the text from an offset, as far as a pattern may look.
@@ -31,7 +32,7 @@ func startsCommand(text string, i int) bool {
 	if text[i] != '$' && text[i] != '`' {
 		return false
 	}
-	command := substitution.FindString(window(text, i))
+	command := substitution().FindString(window(text, i))
 	program, _, _ := strings.Cut(command, " ")
 	return command != "" && !hasRandomWord(program)
 }
@@ -75,7 +76,7 @@ func endsWord(text string, i int) bool {
 	if rest == "" || rest[0] <= ' ' {
 		return true
 	}
-	return (strings.IndexByte(",;)}]&|:>", rest[0]) >= 0 || rest[0] == '$' && leadingReference.MatchString(rest)) &&
+	return (strings.IndexByte(",;)}]&|:>", rest[0]) >= 0 || rest[0] == '$' && leadingReference.In(rest)) &&
 		!hasRandomWord(rest[:skipWhile(rest, 1, isWordByte)])
 }
 
@@ -84,13 +85,13 @@ func wordEnd(text string, start int) int {
 	if start == len(text) || startsCommand(text, start) {
 		return start
 	}
-	start += len(leadingReference.FindString(window(text, start)))
+	start += len(leadingReference().FindString(window(text, start)))
 	end := start
 	for ; end < len(text) && text[end] > ' ' && !startsCommand(text, end); end++ {
 		c := text[end]
 		if c == '\\' && quoteAt(text, end) == "" { // it escapes a blank or an operator
 			end = min(skipWhile(text, end, func(c byte) bool { return c == '\\' }), len(text)-1)
-		} else if isQuoteByte(c) && (endsWord(text, end) || strings.HasSuffix(text[:end], ",")) || strings.IndexByte(";&|", c) >= 0 && nextClause.MatchString(window(text, end)) {
+		} else if isQuoteByte(c) && (endsWord(text, end) || strings.HasSuffix(text[:end], ",")) || strings.IndexByte(";&|", c) >= 0 && nextClause.In(window(text, end)) {
 			break
 		}
 	}

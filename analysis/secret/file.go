@@ -1,12 +1,12 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 )
 
 // Places are the credentials of a file, by their offsets, in order and apart.
@@ -45,7 +45,7 @@ func (p Places) Within(from, to int) (inside []Match) {
 }
 
 // looseToken matches a bracket, a string or a word. The prose of a comment would derail a parser.
-var looseToken = regexp.MustCompile(`[\[\]{}]|"(\\.|[^"\\\n])*"?|\B'[^'"\n]*'|\w[\w+/=-]*`)
+var looseToken = lazy.Compile(`[\[\]{}]|"(\\.|[^"\\\n])*"?|\B'[^'"\n]*'|\w[\w+/=-]*`)
 
 // A level is an open bracket, with what has been read in it.
 type level struct {
@@ -73,7 +73,7 @@ func inComments(tree *jsonc.Tree) (found []Match) {
 	comments := slices.DeleteFunc(slices.Clone(tree.Faults), func(f jsonc.Fault) bool { return f.Cause != jsonc.Comment })
 	text, open := tree.File.Text, []*level{{}}
 	for end := 0; len(comments) > 0; {
-		at := looseToken.FindStringIndex(text[end:])
+		at := looseToken().FindStringIndex(text[end:])
 		if at == nil {
 			break
 		}

@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"settings-ls/analysis/lazy"
 )
 
 // Find returns the credentials in a command line, URL or line of JSON, in order.
@@ -54,7 +55,7 @@ func matchAt(text string, start, end int) (Match, bool) {
 		}
 	case (strings.Contains(word, "_") || word == "password") && kindOfName(word) != "":
 		// In prose the next word is no value, so it counts only after a verb that sets one, or if it looks random.
-		if at = argumentAfter(text, end); strings.Contains(commandBefore(text, start), " set ") && !nextFlag.MatchString(window(text, at)) {
+		if at = argumentAfter(text, end); strings.Contains(commandBefore(text, start), " set ") && !nextFlag.In(window(text, at)) {
 			return valueAt(token, text, at)
 		}
 		return valueAt(key, text, at)
@@ -143,22 +144,22 @@ func afterFlag(text string, start, end int) (Match, bool) {
 		return restOfQuote(kind, text, at, opening)
 	case !attached && flag == "-p" && (runs("mysql") || runs("mariadb")) && !runs("sshpass"):
 		return valueAt(guess, text, at) // it prompts, and a database's name follows
-	case attached || !nextFlag.MatchString(window(text, at)):
+	case attached || !nextFlag.In(window(text, at)):
 		return valueAt(kind, text, at)
 	}
 	return Match{}, false
 }
 
 var (
-	nextFlag = regexp.MustCompile(`^["'\\\x00]*(--[a-z][a-z\d-]*|-[a-zA-Z]{1,3}|[<>|&;]+)([\s=:"'\\)\x00]|$)`)
+	nextFlag = lazy.Compile(`^["'\\\x00]*(--[a-z][a-z\d-]*|-[a-zA-Z]{1,3}|[<>|&;]+)([\s=:"'\\)\x00]|$)`)
 	// Between a flag and its value stand =, blanks, a continued line, or the comma of a list in a program.
-	separator = regexp.MustCompile(`^(=|\\*["'],[\s/]*|["']?([ \t]|\\\n)+)`)
+	separator = lazy.Compile(`^(=|\\*["'],[\s/]*|["']?([ \t]|\\\n)+)`)
 	// A user and a group, or a branch and its remote name, are written like a login.
-	plainPair = regexp.MustCompile(`^[a-z\d_-]*:([a-z_/-]*|\d*)$`)
+	plainPair = lazy.Compile(`^[a-z\d_-]*:([a-z_/-]*|\d*)$`)
 )
 
 func argumentAfter(text string, end int) int {
-	return end + len(separator.FindString(window(text, end)))
+	return end + len(separator().FindString(window(text, end)))
 }
 
 // inLogin finds the password in the argument user:password.
@@ -177,7 +178,7 @@ func inLogin(text string, start int, certain bool) (Match, bool) {
 		return valueAt(password, text, at)
 	case certain:
 		return judge(password, text, at, to)
-	case plainPair.MatchString(text[from:to]):
+	case plainPair.In(text[from:to]):
 		return Match{}, false
 	}
 	return judge(token, text, at, to)
@@ -197,10 +198,10 @@ func commandBefore(text string, offset int) string {
 
 var (
 	// A password may hold any character, even a blank if it cannot be a port. The host starts after the last @.
-	userInfo = regexp.MustCompile(`^[^\s:/\[]*:(\S*|[^\d\s$*{<][^\s/]*( [^\s/]+)+)@`)
+	userInfo = lazy.Compile(`^[^\s:/\[]*:(\S*|[^\d\s$*{<][^\s/]*( [^\s/]+)+)@`)
 	// An @ after these is part of a path.
-	portAndPath = regexp.MustCompile(`^(\d+|\$\w+|\$\{\w+\}|\*)[/?"']`)
-	hostAndPath = regexp.MustCompile(`@[a-z\d.-]+(:\d+)?[/"']`)
+	portAndPath = lazy.Compile(`^(\d+|\$\w+|\$\{\w+\}|\*)[/?"']`)
+	hostAndPath = lazy.Compile(`@[a-z\d.-]+(:\d+)?[/"']`)
 )
 
 // inURL finds the password or webhook secret of the URL whose host part starts at start.
@@ -214,7 +215,7 @@ func inURL(text string, start int) (Match, bool) {
 	if !strings.Contains(url, "@") {
 		return Match{}, false
 	}
-	login := strings.TrimSuffix(userInfo.FindString(url), "@")
+	login := strings.TrimSuffix(userInfo().FindString(url), "@")
 	user, value, ok := strings.Cut(login, ":")
 	if !ok {
 		end := skipWhile(url, 0, func(c byte) bool { return c > ' ' && c != '/' && c != '@' })
@@ -223,12 +224,12 @@ func inURL(text string, start int) (Match, bool) {
 		}
 		return judge(key, text, start, start+end)
 	}
-	if host := hostAndPath.FindStringIndex(value); host != nil && !hasRandomWord(value[host[0]:]) {
+	if host := hostAndPath().FindStringIndex(value); host != nil && !hasRandomWord(value[host[0]:]) {
 		value = value[:host[0]]
 	}
 	kind, at := password, start+len(user)+1
 	switch {
-	case portAndPath.MatchString(value):
+	case portAndPath.In(value):
 		kind = guess
 	case hasRandomWord(user): // a token, with a filler for a password
 		kind, at, value = token, start, login[:len(user)+1+len(value)]
@@ -238,10 +239,10 @@ func inURL(text string, start int) (Match, bool) {
 	return judge(kind, text, at, at+len(value))
 }
 
-var keyHeader = regexp.MustCompile(`^[A-Z\d ]* PRIVATE KEY( BLOCK)?-----`)
+var keyHeader = lazy.Compile(`^[A-Z\d ]* PRIVATE KEY( BLOCK)?-----`)
 
 func privateKey(text string, start int) (Match, bool) {
-	header := keyHeader.FindString(window(text, start))
+	header := keyHeader().FindString(window(text, start))
 	if header == "" {
 		return Match{}, false
 	}

@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"settings-ls/analysis/lazy"
 )
 
 // The kinds of credential that only a name or a place reveals.
@@ -83,7 +84,7 @@ func isHarmless(kind, value string) bool {
 			return true
 		}
 	}
-	return !hasRandomWord(value) && (references.MatchString(value) || location.MatchString(value) || startsCommand(value, 0))
+	return !hasRandomWord(value) && (references.In(value) || location.In(value) || startsCommand(value, 0))
 }
 
 func isSwitch(value string) bool {
@@ -103,16 +104,16 @@ const reference = `\$(env:)?[A-Z_][A-Z\d_]*\b|\$[a-z_]+([A-Z][a-z]+)*\b|\$\d\b|\
 	`\$?\{\{[\w. -]+\}\}|\{[a-zA-Z_]+\}|<[a-zA-Z_ -]+>|env:[A-Z\d_]+|(process\.env|os\.environ|os\.getenv)\b[\w.\[("']*[\])]?`
 
 var (
-	leadingReference = regexp.MustCompile(`^(` + reference + `)`)
-	references       = regexp.MustCompile(`^(([\w-]+=)?(` + reference + `)[ :;,*]*)+(/[\w./-]*)?$`)
+	leadingReference = lazy.Compile(`^(` + reference + `)`)
+	references       = lazy.Compile(`^(([\w-]+=)?(` + reference + `)[ :;,*]*)+(/[\w./-]*)?$`)
 	// A location says where a credential is kept. Base64 can start with a slash too.
-	location = regexp.MustCompile(`^(@?(~|\.\.?|/(home|Users|etc|run|var|tmp|opt|dev))/|[A-Za-z]:\\|op://)[\w./\\ *-]*$|^https?://[\w.:/-]*$|^@?[\w./-]+\.(json|pem|txt)$`)
+	location = lazy.Compile(`^(@?(~|\.\.?|/(home|Users|etc|run|var|tmp|opt|dev))/|[A-Za-z]:\\|op://)[\w./\\ *-]*$|^https?://[\w.:/-]*$|^@?[\w./-]+\.(json|pem|txt)$`)
 )
 
 // mayBeIndirect reports whether value is enough like a reference or a location to be masked without a finding.
 func mayBeIndirect(value string) bool {
 	return strings.ContainsAny(value[:1], "$%<{[`@") || strings.Contains(value, "${") || strings.Contains(value, "$(") ||
-		strings.Contains(value, "://") || strings.HasPrefix(value, "env:") || location.MatchString(value)
+		strings.Contains(value, "://") || strings.HasPrefix(value, "env:") || location.In(value)
 }
 
 func isPlaceholder(value string) bool {

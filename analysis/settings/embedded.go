@@ -1,19 +1,16 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 )
 
 // Claude Code knows no Markdown here: both forms also run inside code and comments, and over several lines.
-var embeddings = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{regexp.MustCompile("(?s)```!(.*?)```"), regexp.MustCompile("(?:^|[\\s\\v\\pZ\uFEFF])!`([^`]+)`")}
-})
+var embeddings = []lazy.Regexp{lazy.Compile("(?s)```!(.*?)```"), lazy.Compile("(?:^|[\\s\\v\\pZ\uFEFF])!`([^`]+)`")}
 
 // EmbeddedCommands returns, as strings, the shell commands in the text of a skill or command.
 // Each runs before Claude sees the text, if it needs no prompt; no PreToolUse hook hears of it.
@@ -26,8 +23,8 @@ func (d *Document) EmbeddedCommands() (commands []*jsonc.Node) {
 	if d.Kind != SkillKind && d.Kind != CommandKind || !strings.Contains(body, "!`") && !strings.Contains(body, "`!") {
 		return nil
 	}
-	for _, form := range embeddings() {
-		for _, at := range form.FindAllStringSubmatchIndex(body, -1) {
+	for _, form := range embeddings {
+		for _, at := range form().FindAllStringSubmatchIndex(body, -1) {
 			if text := strings.TrimSpace(body[at[2]:at[3]]); text != "" {
 				commands = append(commands, &jsonc.Node{Kind: jsonc.String, Text: text, Span: d.File.Span(start+at[2], start+at[3])})
 			}

@@ -1,11 +1,10 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/permission"
 )
 
@@ -97,9 +96,7 @@ func matchesAddress(pattern, address string, denying bool) bool {
 
 type address struct{ scheme, host, port, path string }
 
-var addressParts = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^:/]*)://(?:[^/]*@)?(\[[^\]]*\]|[^:/?#]*):?([^/?#]*)([^#]*)`)
-})
+var addressParts = lazy.Compile(`^([^:/]*)://(?:[^/]*@)?(\[[^\]]*\]|[^:/?#]*):?([^/?#]*)([^#]*)`)
 
 func splitAddress(text string) address {
 	parts := addressParts().FindStringSubmatch(text)

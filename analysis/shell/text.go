@@ -1,36 +1,25 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"settings-ls/analysis/lazy"
 )
-
-// A Regexp is compiled when it is first used, which most runs never do.
-type Regexp func() *regexp.Regexp
-
-// Lazy returns the Regexp for an expression.
-func Lazy(expression string) Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// In reports whether the expression matches somewhere in text.
-func (r Regexp) In(text string) bool { return r().MatchString(text) }
 
 // textObstacles count anywhere in a line, even in quotes, comments and here-documents (syntax/heredocs).
 var textObstacles = []struct {
 	needs   string // spares most lines the search
-	pattern Regexp
+	pattern lazy.Regexp
 	what    string
 }{
-	{`\`, Lazy(`\\[ \t]`), "an escaped space"},
-	{`\`, Lazy(`(^|[^ \t\\])(\\\\)*\\\n|[^\\](\\\\)*\\$`), "an escaped line break inside a word or beside a pipe"},
-	{"=", Lazy(`(^|[\s;&|])=[A-Za-z_]`), "a word that starts with ="},
-	{"~[", Lazy(`~\[`), "~[, which zsh expands"},
-	{"<", Lazy(`<\d*-\d*>`), "<n-m>, which zsh expands"},
+	{`\`, lazy.Compile(`\\[ \t]`), "an escaped space"},
+	{`\`, lazy.Compile(`(^|[^ \t\\])(\\\\)*\\\n|[^\\](\\\\)*\\$`), "an escaped line break inside a word or beside a pipe"},
+	{"=", lazy.Compile(`(^|[\s;&|])=[A-Za-z_]`), "a word that starts with ="},
+	{"~[", lazy.Compile(`~\[`), "~[, which zsh expands"},
+	{"<", lazy.Compile(`<\d*-\d*>`), "<n-m>, which zsh expands"},
 }
 
-var quoteInBraces = Lazy(`\{[^}]*['"]`)
+var quoteInBraces = lazy.Compile(`\{[^}]*['"]`)
 
 // textObstacle names what Claude Code declines before it parses a line; "" if nothing.
 func textObstacle(text string) string {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"settings-ls/analysis/lazy"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -38,11 +40,11 @@ var quotableVariables = []string{
 }
 
 var (
-	flagLike    = Lazy(`^--?[A-Za-z0-9]`)
-	braceList   = Lazy(`\{\S*(,|\.\.)\S*\}`)
-	zshModifier = Lazy(`^(\[|:[A-Za-z&])`)
+	flagLike    = lazy.Compile(`^--?[A-Za-z0-9]`)
+	braceList   = lazy.Compile(`\{\S*(,|\.\.)\S*\}`)
+	zshModifier = lazy.Compile(`^(\[|:[A-Za-z&])`)
 	// A message that holds one of these is no longer plain text to Claude Code.
-	suspectMessage = Lazy(`^--?[A-Za-z0-9]|\bsystem\s*\(|/proc/.*/environ`)
+	suspectMessage = lazy.Compile(`^--?[A-Za-z0-9]|\bsystem\s*\(|/proc/.*/environ`)
 )
 
 func (r *reader) plainWord(start, end int) Word {
