@@ -130,7 +130,7 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 		return shell.Reservation{What: "a comment"}
 	case schema.Words("[ export").Has(name) && expands:
 		return sure(name + " with an expansion")
-	case schema.Words("test unset local readonly let set shift wait getopts mapfile exit return cd pushd").Has(name) && expands:
+	case schema.Words("test find printf unset local readonly let set shift wait getopts mapfile exit return cd pushd").Has(name) && expands:
 		return shell.Reservation{What: name + " with an expansion"}
 	case name == "time" || schema.ProgramNamed(name).PassesOn && strings.Contains(words[0].Value, "/"):
 		return shell.Reservation{What: "this launcher"}

@@ -35,6 +35,8 @@ type app struct {
 
 	dir, flagFile, managedDir, as   string
 	isolated, showSecrets, noConfig bool
+	// givenDir is dir before its links were resolved.
+	givenDir string
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -83,7 +85,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	if !vfs.IsDir(a.fs, dir) {
 		return nil, fmt.Errorf("-C %s: no such folder", a.dir)
 	}
-	if dir != a.home { // Claude Code knows its start folder by its real path
+	if a.givenDir = dir; dir != a.home { // Claude Code knows its start folder by its real path
 		dir = vfs.RealPath(a.fs, dir)
 	}
 	a.dir, a.git.Isolated = dir, a.isolated
@@ -122,7 +124,11 @@ func (a *app) printer() report.Printer {
 // abs resolves a path from the command line against the start folder.
 func (a *app) abs(path string) string {
 	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+		path = filepath.Clean(path)
+		if !vfs.Within(path, a.givenDir) || a.givenDir == a.dir {
+			return path
+		}
+		path = path[len(a.givenDir):]
 	}
 	return filepath.Join(a.dir, path)
 }

@@ -103,6 +103,10 @@ func TestStartFolder(t *testing.T) {
 	if got := m.can("-C", m.path("../link"), "make"); got.Decision != "deny" {
 		t.Errorf("through a link: %+v", got)
 	}
+	m.link(m.path("."), "../top")
+	if out, _ := m.run(exitOK, "check", "--format", "json", "-C", m.path("../top"), m.path("../top/"+projectFile)); !strings.Contains(out, m.path(projectFile)) {
+		t.Errorf("a path through the link is not the project's file: %s", out)
+	}
 	for _, command := range [][]string{{"can", "ls"}, {"effective"}, {"check"}} {
 		out, stderr := m.run(exitOK, append(command, "-C", m.path("web"))...)
 		wantContains(t, out+stderr, "Started in this subfolder", "settings.json")
