@@ -173,6 +173,9 @@ func (k *Key) linkVariant(c *Catalog, variant *Key) *Key {
 		child.link(c, k, name, k.Path+"."+name)
 	}
 	maps.Copy(whole.Properties, k.Properties)
+	for _, name := range variant.Without {
+		delete(whole.Properties, name)
+	}
 	return &whole
 }
 

@@ -151,6 +151,8 @@ type Shape struct {
 	// the whole key, with the members common to all.
 	Tag      string `json:"x-tag"`
 	Variants []*Key `json:"oneOf"`
+	// Without names the common members that a variant does not read, so that no value of theirs spoils it.
+	Without []string `json:"x-without"`
 }
 
 // Choices returns the values of Enum that a person may write.

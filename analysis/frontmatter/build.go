@@ -29,7 +29,7 @@ const nodeCost = 64
 func newBuilder(block source.Span) *builder {
 	b := &builder{block: block, verbatim: map[int]bool{}, budget: maxExpansion}
 	start := block.Start
-	for line := range strings.Lines(block.Text()) {
+	for line := range strings.Lines(withLineFeeds(block.Text())) {
 		b.lines = append(b.lines, block.File.Span(start, start+len(strings.TrimRight(line, space))))
 		start += len(line)
 	}
@@ -89,9 +89,15 @@ func (b *builder) collection(n *jsonc.Node, y *yaml.Node, depth int) {
 			n.Children = append(n.Children, child)
 		case key == nil:
 			key = child
+			for inner := key; inner.Is(jsonc.Array) && len(inner.Children) == 1; key.Text = inner.Text {
+				inner = inner.Children[0] // as in JavaScript, a list of one reads as its element
+			}
 			key.Kind, key.Children = jsonc.String, nil
-		case key.Text == "<<" && child.Kind == jsonc.Object:
-			merged, key = append(merged, child.Children...), nil
+		case key.Text == "<<" && (child.Kind == jsonc.Object || child.Kind == jsonc.Array):
+			for _, source := range slices.Backward(append(child.Elements(), child)) { // of a list, the first wins
+				merged = append(merged, source.Members()...)
+			}
+			key = nil
 		default:
 			child.Key, key.Parent = key, child
 			n.Children, key = append(n.Children, child), nil

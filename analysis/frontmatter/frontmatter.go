@@ -25,11 +25,14 @@ const (
 func Block(file *source.File) (source.Span, bool) {
 	first, rest, _ := strings.Cut(file.Text, "\n")
 	length := strings.Index(rest, fence)
-	if strings.TrimRight(first, space) != fence || length < 0 {
+	if strings.TrimRightFunc(first, isScriptSpace) != fence || length < 0 {
 		return source.Span{}, false
 	}
 	return file.Span(len(first)+1, len(first)+1+length), true
 }
+
+// isScriptSpace reports whether JavaScript counts a character as white space.
+func isScriptSpace(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '\ufeff' }
 
 // Head returns the start of a file, up to where its text can no longer change
 // what Parse gives. It holds at least the first line, on which findings about the whole file stand.
@@ -61,7 +64,7 @@ func Parse(file *source.File) *jsonc.Tree {
 		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
 	}
 	b := newBuilder(block)
-	text := strings.Map(printable, strings.ReplaceAll(block.Text(), "\r\n", "\n"))
+	text := strings.Map(printable, strings.ReplaceAll(withLineFeeds(block.Text()), "\r\n", "\n"))
 	document, err := load(text)
 	if err != nil {
 		document, err = load(b.loosen(text))
@@ -84,6 +87,15 @@ func Parse(file *source.File) *jsonc.Tree {
 		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
 	}
 	return &jsonc.Tree{File: file, Root: root}
+}
+
+// withLineFeeds replaces each carriage return that ends a line by itself, and so keeps all offsets.
+func withLineFeeds(text string) string {
+	lines := strings.Split(text, "\r\n")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(line, "\r", "\n")
+	}
+	return strings.Join(lines, "\r\n")
 }
 
 // load leaves aliases unexpanded.

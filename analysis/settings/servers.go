@@ -33,7 +33,12 @@ func (s *Snapshot) DefinedServers() []Server {
 			}
 			// A plugin's server also yields to one that starts the same way (plugins/layouts).
 			start := fmt.Sprintf("%q", append(definition.Get("args").Strings(), definition.Get("command").Str(), definition.Get("url").Str()))
-			if !names[name] && (!d.InPlugin() || !starts[start]) {
+			isTaken := starts[start]
+			if d.InPlugin() { // to another plugin's, only with the same variables (plugins/same-start)
+				start += fmt.Sprint(definition.Get("env").Plain())
+				isTaken = isTaken || starts[start]
+			}
+			if !names[name] && (!d.InPlugin() || !isTaken) {
 				servers, names[name], starts[start] = append(servers, Server{name, definition}), true, true
 			}
 		}
