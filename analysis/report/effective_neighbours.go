@@ -89,6 +89,10 @@ func (e *Effective) addFields(s *settings.Snapshot, d *settings.Document) {
 			e.remarks = remarksOn(s, d)
 		}
 		switch status.Node = field; {
+		case d.Kind == settings.AgentKind && field.Name() == "tools" && d.Tools().Limited && len(field.Elements()) == 0:
+			if e.concerns("tools") { // what is no list is not ignored: it leaves the agent nothing
+				e.Values = append(e.Values, EffectiveValue{Key: "tools", Setting: Setting{[]any{}, Origin{d.Layer, d.Path, field.Key.Span.Line()}}})
+			}
 		case !status.InForce():
 			e.addIgnored(d, status)
 		case field.Name() == "permissionMode" && value.Str() == permission.ModeBypass:

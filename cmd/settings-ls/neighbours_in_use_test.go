@@ -83,3 +83,10 @@ func TestEffectiveListsNeighbours(t *testing.T) {
 	out, _ = m.run(exitOK, "effective")
 	wantContains(t, out, "allowed-tools is ignored: switched off by allowManagedPermissionRulesOnly")
 }
+
+func TestEffectiveShowsThatEmptyToolsLeaveNone(t *testing.T) {
+	for _, fields := range []string{"tools:", "tools: []", "tools: ''"} {
+		out, _ := newMachine(t, agentWith(fields)).run(exitOK, "effective")
+		wantContains(t, out, "tools: []")
+	}
+}
