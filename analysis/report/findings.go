@@ -46,7 +46,7 @@ func (findings Findings) Reach(threshold lint.Severity) bool {
 
 func (findings Findings) summary() string {
 	if len(findings) == 0 {
-		return "No settings files found."
+		return "Nothing to check: no settings file, skill, command, agent, MCP file, plugin or script that a hook runs."
 	}
 	var counts [lint.Error + 1]int
 	safe, unsafe, suppressed, bound := 0, 0, 0, ""

@@ -61,3 +61,8 @@ func TestCredentialsInScriptsAreMasked(t *testing.T) {
 		t.Errorf("the password is shown:\n%s", stdout)
 	}
 }
+
+func TestCheckOfAScriptThatNoHookRuns(t *testing.T) {
+	out, _ := newMachine(t, fileSet{"a.sh": "exit 1"}).run(exitOK, "check", "a.sh")
+	wantContains(t, out, "Nothing to check", "script that a hook runs")
+}
