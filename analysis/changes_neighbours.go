@@ -25,6 +25,8 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 		}
 		owners[dir][layer] = true
 	}
+	manifestOwners := map[string]bool{}
+	listings := [2]map[string]*jsonc.Node{{}, {}}
 	const separator = string(filepath.Separator)
 	for _, path := range files {
 		inside := path[len(root):] + separator
@@ -34,9 +36,7 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 			}
 		}
 		if i := strings.LastIndex(inside, separator+settings.ManifestFolder+separator); i >= 0 {
-			for _, plugin := range slices.Concat(then.pluginsAt(root+inside[:i]), now.pluginsAt(root+inside[:i])) {
-				add(plugin, settings.Flag)
-			}
+			manifestOwners[root+inside[:i]] = true
 		}
 		switch filepath.Base(path) {
 		case settings.ServersFileName:
@@ -45,12 +45,20 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 			add(filepath.Dir(path), settings.Managed)
 		}
 	}
+	for side, w := range []*Workspace{then, now} {
+		for _, dir := range slices.Sorted(maps.Keys(manifestOwners)) {
+			w.notePlugins(dir, listings[side])
+		}
+		for plugin := range listings[side] {
+			add(plugin, settings.Flag)
+		}
+	}
 	for _, dir := range slices.Sorted(maps.Keys(owners)) {
 		for _, layer := range slices.Sorted(maps.Keys(owners[dir])) {
 			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && !vfs.IsDir(now.Env.FS, filepath.Join(dir, settings.FolderName)) {
 				continue // the MCP file is the plugin's
 			}
-			neighbours, err := diff.NewNeighbours(dir, then.loadNeighbours(dir, layer), now.loadNeighbours(dir, layer))
+			neighbours, err := diff.NewNeighbours(dir, then.loadNeighbours(dir, layer, listings[0][dir]), now.loadNeighbours(dir, layer, listings[1][dir]))
 			if err != nil {
 				return nil, err
 			}
@@ -60,20 +68,23 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 	return all, nil
 }
 
-// pluginsAt returns the folder if it has a manifest, and the plugins of the checkout that its marketplace lists, which need none.
-func (w *Workspace) pluginsAt(dir string) (roots []string) {
+// notePlugins records the folder if it has a manifest, and the plugins of the checkout
+// that its marketplace lists, which need none. Each gets a list of its marketplace entries.
+func (w *Workspace) notePlugins(dir string, listings map[string]*jsonc.Node) {
+	note := func(root string, entries ...*jsonc.Node) {
+		listings[root] = &jsonc.Node{Kind: jsonc.Array, Children: append(listings[root].Elements(), entries...)}
+	}
 	if _, err := w.Env.FS.Lstat(filepath.Join(dir, settings.ManifestFolder, "plugin.json")); err == nil {
-		roots = append(roots, dir)
+		note(dir)
 	}
 	marketplace := w.readJSON(filepath.Join(dir, settings.ManifestFolder, marketplaceFileName))
 	for _, entry := range marketplace.Get("plugins").Elements() {
 		for _, base := range []string{"", marketplace.Get("metadata", "pluginRoot").Str()} {
 			if root := filepath.Join(dir, base, entry.Get("source").Str()); entry.Get("source").Is(jsonc.String) && vfs.Within(root, w.Env.Dir) && vfs.IsDir(w.Env.FS, root) {
-				roots = append(roots, root)
+				note(root, entry)
 			}
 		}
 	}
-	return roots
 }
 
 // readJSON returns nil for a file that cannot be read.
@@ -84,7 +95,7 @@ func (w *Workspace) readJSON(path string) *jsonc.Node {
 }
 
 // loadNeighbours returns the snapshot of a project's folder, a policy's, or for the layer Flag a plugin's.
-func (w *Workspace) loadNeighbours(dir string, layer settings.Layer) *settings.Snapshot {
+func (w *Workspace) loadNeighbours(dir string, layer settings.Layer, listing *jsonc.Node) *settings.Snapshot {
 	env := w.Env
 	env.As, env.ManagedDir, env.FlagFile = nil, "", ""
 	switch layer {
@@ -93,7 +104,7 @@ func (w *Workspace) loadNeighbours(dir string, layer settings.Layer) *settings.S
 	case settings.Managed:
 		env.ManagedDir = dir
 	default:
-		env.Visit = settings.Visit{Dir: dir, IsPlugin: true}
+		env.Visit = settings.Visit{Dir: dir, IsPlugin: true, Listing: listing}
 	}
 	return w.load(env).Only(func(d *settings.Document) bool {
 		return vfs.Within(d.Path, w.Env.Dir) && (d.Layer == layer || d.Layer == settings.Local && layer == settings.Project) &&

@@ -3,9 +3,12 @@ package diff
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
@@ -86,7 +89,7 @@ func titled(s *settings.Snapshot) map[string][]*settings.Document {
 // Paths returns the files that Compare judges by their effect.
 func (n *Neighbours) Paths() (paths []string) {
 	for _, d := range slices.Concat(n.old.Neighbours(), n.now.Neighbours()) {
-		if !d.IsMisplaced() {
+		if !d.IsMisplaced() && (d.Kind.Markdown || d.State != settings.Dropped) { // a manifest can name any file, a script too
 			paths = append(paths, d.Path)
 		}
 	}
@@ -100,7 +103,28 @@ func (n *Neighbours) Compare(showSecrets bool) (changes []Change) {
 			changes = append(changes, n.compareCouple(p, showSecrets)...)
 		}
 	}
-	return append(changes, n.servers(showSecrets)...)
+	return slices.Concat(changes, n.unparsed(), n.servers(showSecrets))
+}
+
+// mayGrant matches a field that grants or runs, and an escape that could spell one.
+var mayGrant = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:allowed-tools|hooks|permissionMode|mcpServers|initialPrompt|memory)\W*:|\\(?:x|u00|U000000)[2-7]`)
+})
+
+// unparsed reports new front matter that is not YAML and may grant: Claude Code's parser takes some that ours refuses.
+func (n *Neighbours) unparsed() []Change {
+	known := map[[2]string]bool{}
+	for _, d := range n.old.Neighbours() {
+		known[[2]string{d.Path, frontmatter.Head(d.File)}] = true
+	}
+	c := &comparison{}
+	for _, d := range n.now.Neighbours() {
+		isInvalid := len(d.Tree.Faults) > 0 && d.Tree.Faults[0].Cause == jsonc.InvalidYAML
+		if head := frontmatter.Head(d.File); isInvalid && n.owns(d) && !d.IsMisplaced() && !known[[2]string{d.Path, head}] && mayGrant().MatchString(head) {
+			c.add(Change{Kind: "file", Unproven: true, Span: d.Tree.Faults[0].Span}, "front matter that may grant or run something cannot be read as YAML")
+		}
+	}
+	return c.changes
 }
 
 func (n *Neighbours) alone(p couple) (before, after *settings.Snapshot) {
@@ -149,6 +173,9 @@ func isFollowed(field *settings.Value) bool {
 	if !slices.Contains([]string{"name", "skills", "commands", "agents", serversKey}, field.Name) {
 		return false
 	}
+	if field.Name == serversKey && slices.ContainsFunc(append(field.Strings(), field.Str()), isBundle) {
+		return false
+	}
 	return field.Is(jsonc.Object) && field.Name != "commands" || field.Is(jsonc.String) || field.Is(jsonc.Array) && len(field.Strings()) == len(field.Node.Children)
 }
 
@@ -161,7 +188,7 @@ func (n *Neighbours) presence(c *comparison, p couple) {
 			change.Direction = Looser
 		}
 		c.add(change, "Claude Code stops loading it, or some of its fields; `settings-ls check` says why")
-	} else if len(c.changes) == 0 && p.latest().Kind.Markdown && p.old == nil {
+	} else if len(c.changes) == 0 && p.latest().Kind.Markdown && p.old == nil && len(p.now.Tree.Faults) == 0 {
 		c.add(change, "is new, and grants nothing")
 	} else if len(c.changes) == 0 && p.latest().Kind.Markdown && p.now == nil {
 		c.add(change, "is gone")

@@ -50,6 +50,7 @@ func (s *Scripts) CompareNeighbours(n *Neighbours) []Change {
 	for _, name := range names {
 		s.compare(c, serverCommands(servers[name][0]), serverCommands(servers[name][1]))
 	}
+	s.compare(c, s.before.unreadCommands(n.old), s.after.unreadCommands(n.now))
 	s.compareUnread(c, n)
 	return c.changes
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
@@ -16,14 +17,73 @@ import (
 // unreadInPlugins are the files and folders by which a plugin runs things, and whose content is not modelled.
 var unreadInPlugins = []string{".lsp.json", "monitors", "bin", settings.FileName}
 
+// isBundle reports whether an entry of a manifest's mcpServers names a packed server, by path or address.
+func isBundle(entry string) bool { return entry != "" && !strings.HasSuffix(entry, ".json") }
+
+// unreadFields returns the fields of a plugin's manifest and marketplace entries that run things, and that are not modelled.
+func unreadFields(s *settings.Snapshot) (fields []*jsonc.Node) {
+	declarations := slices.Clone(s.Visit.Listing.Elements())
+	for _, entry := range declarations {
+		fields = append(fields, entry.Get("hooks"))
+	}
+	for _, manifest := range s.Loaded(settings.ManifestKind) {
+		declarations = append(declarations, manifest.Root())
+	}
+	for _, d := range declarations {
+		fields = append(fields, d.Get(serversKey), d.Get("lspServers"), d.Get("monitors"), d.Get("experimental", "monitors"), d.Get("settings"))
+		for _, command := range d.Get("commands").Members() {
+			fields = append(fields, command.Get("source"))
+		}
+	}
+	return fields
+}
+
+// unreadPlaces returns the files and folders of a plugin that are not modelled: the usual ones, and those that such fields name.
+func (e *explorer) unreadPlaces(s *settings.Snapshot) (paths []string) {
+	names := slices.Clone(unreadInPlugins)
+	for _, field := range unreadFields(s) {
+		for _, name := range append([]*jsonc.Node{field}, field.Elements()...) {
+			names = append(names, name.Str())
+		}
+	}
+	for _, name := range names {
+		if path := filepath.Join(s.Visit.Dir, name); s.Visit.IsPlugin && name != "" && !e.compared[path] {
+			paths = append(append(paths, path), e.filesUnder(path)...)
+		}
+	}
+	return paths
+}
+
+// unreadCommands returns each command in those fields and files, so that its script can be followed.
+func (e *explorer) unreadCommands(s *settings.Snapshot) (commands []command) {
+	trees := unreadFields(s)
+	for _, path := range e.unreadPlaces(s) {
+		if filepath.Ext(path) == ".json" {
+			trees = append(trees, jsonc.Parse(source.NewFile(path, strings.TrimPrefix(e.textOf(path), "\ufeff"))).Root)
+		}
+	}
+	for _, tree := range trees {
+		for node := range tree.Walk() {
+			if program := node.Get("command"); program.Is(jsonc.String) {
+				text := program.Text
+				for _, arg := range node.Get("args").Elements() {
+					text += ` "` + arg.Text + `"`
+				}
+				commands = append(commands, command{program, text, []string{s.Visit.Dir}})
+			}
+		}
+	}
+	return commands
+}
+
 // unread returns the paths of a folder that may bring grants or code, and that can only be compared as they are.
 func (e *explorer) unread(s *settings.Snapshot, dir string) (paths []string) {
 	top := filepath.Join(dir, settings.FolderName)
 	if s.Visit.IsPlugin {
-		top = dir
-		for _, name := range unreadInPlugins {
-			paths = append(append(paths, filepath.Join(dir, name)), e.filesUnder(filepath.Join(dir, name))...)
-		}
+		top, paths = dir, e.unreadPlaces(s)
+	}
+	if servers := filepath.Join(dir, settings.ServersFileName); e.isOutOfSight(servers) {
+		paths = append(paths, servers)
 	}
 	for _, name := range []string{"skills", "commands", "agents"} {
 		folder := filepath.Join(top, name)
@@ -82,7 +142,7 @@ func CompareMarketplaces(before, after *jsonc.Node, showSecrets bool) []Change {
 		for _, field := range entry.Members() {
 			key := schema.Manifest.Lookup(field.Name())
 			isLocal := field.Name() == "source" && field.Is(jsonc.String) && entry.Get("name") != nil
-			if key != nil && key.Safer.Kind != schema.Any && field.Name() != "name" || field.Name() == "source" && !isLocal {
+			if field.Name() == "strict" || key != nil && key.Safer.Kind != schema.Any && field.Name() != "name" || field.Name() == "source" && !isLocal {
 				fields[field.Name()] = jsonc.Marshal(field.Value())
 			}
 		}

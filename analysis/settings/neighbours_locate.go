@@ -1,10 +1,14 @@
 package settings
 
+import "settings-ls/analysis/jsonc"
+
 // A Visit is a folder whose neighbours are read although a session would not, because one of them was asked for by name.
 type Visit struct {
 	// Dir is a plugin's root, or the user's folder that Isolated leaves out.
 	Dir      string
 	IsPlugin bool
+	// Listing is a list of the marketplace entries for the plugin, which can declare what a manifest does. It may be nil.
+	Listing *jsonc.Node
 }
 
 // LocateNeighbours returns the Env whose snapshot has the neighbours at or under a path.
@@ -26,7 +30,7 @@ func LocateNeighbours(env Env, path string) (Env, bool) {
 	for dir := path; dir != env.OS.Dir(dir); dir = env.OS.Dir(dir) {
 		switch {
 		case isPlugin(dir):
-			env.Visit = Visit{dir, true}
+			env.Visit = Visit{Dir: dir, IsPlugin: true}
 		case dir == env.UserDir() && dir != env.OS.Join(env.Dir, FolderName), dir == env.OS.Join(env.Home, FolderName):
 			env.ConfigDir, env.Visit = dir, Visit{Dir: dir}
 		case env.OS.Base(dir) != FolderName:

@@ -113,7 +113,11 @@ func (f *search) plugin(root spot, id string) {
 		if value == nil || !replaces {
 			spots = append(spots, f.below(root, usual))
 		}
-		for _, path := range append([]*jsonc.Node{value}, value.Elements()...) {
+		paths := append([]*jsonc.Node{value}, value.Elements()...)
+		for _, entry := range f.Visit.Listing.Elements() {
+			paths = append(append(paths, entry.Get(field)), entry.Get(field).Elements()...)
+		}
+		for _, path := range paths {
 			if at := f.below(root, path.Str()); path.Is(jsonc.String) && f.OS.Within(at.path, root.path) {
 				spots = append(spots, at)
 			}

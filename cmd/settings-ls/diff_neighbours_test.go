@@ -56,7 +56,9 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"lost restriction", skillWith("disallowed-tools: Bash(rm *)"), skillWith("description: d"), []string{"looser: no longer denied"}},
 		{"Claude may start it", skillWith("disable-model-invocation: true"), skillWith("description: d"), []string{"looser: disable-model-invocation"}},
 		{"a lock is no excuse", fileSet{projectFile: `{"disableAllHooks": true}`}, skillWith(guardHook), []string{"looser: new hook"}},
-		{"broken skill", skillWith(guardHook), skillWith("a: [\n" + guardHook + "\n  b"), []string{"looser: no longer runs", "looser: stops loading"}},
+		{"broken skill", skillWith(guardHook), skillWith("a: [\n" + guardHook + "\n  b"), []string{"looser: no longer runs", "looser: stops loading", "looser: cannot be read as YAML"}},
+		{"YAML that only Claude Code reads", nil, skillWith(`description: "\ud83d\ude00"` + "\nallowed-tools: Bash"), []string{"looser: cannot be read as YAML"}},
+		{"broken prose", skillWith("a: b\nc"), skillWith("a: b\nd"), nil},
 		{"skill's script", plus(skillWith(guardHook), ".claude/skills/s/guard.sh", "exit 2"), fileSet{".claude/skills/s/guard.sh": "exit 0"}, []string{"looser: guard.sh differs"}},
 		{"command becomes a skill", fileSet{".claude/commands/s.md": "---\nallowed-tools: Bash\n---\n"}, plus(skillWith("allowed-tools: Bash"), ".claude/commands/s.md", ""), nil},
 		{"skill hides a command", fileSet{".claude/commands/s.md": "---\ndisallowed-tools: Bash\n---\n"}, skillWith("description: d"), []string{"looser: no longer denied"}},
@@ -92,6 +94,7 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"agent's server", agentWith("mcpServers:\n  - db: {command: a}"), agentWith("mcpServers:\n  - db: {command: b}"), []string{"looser: mcpServers gains", "tighter: mcpServers loses"}},
 
 		{"new server", nil, serverWith(`"command": "a", "env": {"A_TOKEN": "h4Jd9sL2xN7bV5cM"}`), []string{`looser: "A_TOKEN":"[redacted]"`}},
+		{"fault in a field for remote servers", nil, serverWith(`"command": "a", "oauth": true`), []string{"looser: new MCP server"}},
 		{"server respelt", serverWith(`"command": "a"`), serverWith(`"type": "stdio", "command": "a", "args": [], "description": "d"`), nil},
 		{"arguments", serverWith(`"command": "a", "args": ["b", "c"]`), serverWith(`"command": "a", "args": ["c", "b"], "env": {"ANTHROPIC_MODEL": "x"}, "timeout": 5`),
 			[]string{"looser: MCP server docs: args", "looser: env", "changed: timeout"}},
@@ -110,6 +113,16 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"hooks in a list", plugin(), fileSet{manifest: `{"name": "p", "hooks": [{"Stop": [{"hooks": [{"type": "command", "command": "a"}]}]}]}`}, []string{"looser: new hook on Stop"}},
 		{"inline command", plugin(), fileSet{manifest: `{"name": "p", "commands": {"c": {"content": "a", "allowedTools": ["Bash"]}}}`}, []string{"looser: commands"}},
 		{"plugin's language server", plugin(), fileSet{"p/.lsp.json": "{}"}, []string{"looser: not analysed"}},
+		{"language server elsewhere", fileSet{manifest: `{"name": "p", "lspServers": "./l.json"}`, "p/l.json": "{}"}, fileSet{"p/l.json": `{"go": {"command": "a"}}`}, []string{"looser: p/l.json is new or has changed"}},
+		{"monitor in the manifest", plugin(), fileSet{manifest: `{"name": "p", "monitors": [{"command": "a"}]}`}, []string{"looser: monitors"}},
+		{"monitor's script", plugin("p/monitors/monitors.json", `[{"command": "${CLAUDE_PLUGIN_ROOT}/a.sh"}]`, "p/a.sh", "a"), fileSet{"p/a.sh": "b"}, []string{"looser: p/a.sh differs"}},
+		{"server bundle's address", plugin(), fileSet{manifest: `{"name": "p", "mcpServers": "https://a.test/a.mcpb"}`}, []string{"looser: mcpServers"}},
+		{"server bundle", fileSet{manifest: `{"name": "p", "mcpServers": ["./a.mcpb"]}`, "p/a.mcpb": "a"}, fileSet{"p/a.mcpb": "b"}, []string{"looser: p/a.mcpb is new or has changed"}},
+		{"inline command's file", fileSet{manifest: `{"name": "p", "commands": {"c": {"source": "./c.md"}}}`, "p/c.md": "a"}, fileSet{"p/c.md": "!`make`"}, []string{"looser: p/c.md is new or has changed"}},
+		{"script named as a hooks file", fileSet{manifest: `{"name": "p", "hooks": "./a.sh"}`, "p/a.sh": "a", projectFile: hookOn("Stop", "p/a.sh")}, fileSet{"p/a.sh": "b"}, []string{"looser: p/a.sh differs"}},
+		{"marketplace's path", plus(listed(`"source": "./p", "skills": ["./x"]`), "p/x/SKILL.md", "a", "p/x/notes.md", "a"),
+			fileSet{"p/x/SKILL.md": "---\nallowed-tools: Bash\n---\n", "p/x/notes.md": "b"}, []string{"looser: skill p:x"}},
+		{"manifest counts again", listed(`"source": "./p", "strict": false`), listed(`"source": "./p"`), []string{"looser: the plugin p"}},
 		{"plugin without a manifest", listed(`"source": "./p"`), fileSet{"p/skills/s/SKILL.md": "---\nallowed-tools: Bash\n---\n"}, []string{"looser: skill p:s"}},
 		{"marketplace's prose", listed(`"source": "./p"`), listed(`"source": "./p", "version": "2", "category": "a"`), nil},
 		{"marketplace's server", listed(`"source": "./p"`), listed(`"source": "./p", "mcpServers": {"a": {"command": "a"}}`), []string{"looser: the plugin p"}},
@@ -146,6 +159,9 @@ func TestDiffFollowsLinksToSkills(t *testing.T) {
 	m.commit()
 	m.link("../../elsewhere", ".claude/agents")
 	m.wantLooser("`.claude/agents` is new or has changed")
+	m.commit()
+	m.link("../elsewhere.json", ".mcp.json")
+	m.wantLooser("`.mcp.json` is new or has changed")
 }
 
 func TestDiffSeesASubmoduleOfSkillsMove(t *testing.T) {
