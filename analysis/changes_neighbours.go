@@ -55,7 +55,8 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 	}
 	for _, dir := range slices.Sorted(maps.Keys(owners)) {
 		for _, layer := range slices.Sorted(maps.Keys(owners[dir])) {
-			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && !vfs.IsDir(now.Env.FS, filepath.Join(dir, settings.FolderName)) {
+			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && !vfs.IsDir(now.Env.FS, filepath.Join(dir, settings.FolderName)) &&
+				!slices.ContainsFunc(now.loadNeighbours(dir, settings.Flag, listings[1][dir]).Neighbours(), (*settings.Document).BreaksPlugin) {
 				continue // the MCP file is the plugin's
 			}
 			neighbours, err := diff.NewNeighbours(dir, then.loadNeighbours(dir, layer, listings[0][dir]), now.loadNeighbours(dir, layer, listings[1][dir]))

@@ -10,6 +10,7 @@ import (
 
 	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
@@ -141,6 +142,7 @@ func (n *Neighbours) compareCouple(p couple, showSecrets bool) []Change {
 		n.agent(c, p)
 	case settings.SkillKind, settings.CommandKind:
 		n.embedded(c, p)
+		n.label(c, p)
 	}
 	if p.now != nil {
 		c.members(nil, otherFields(before, p), otherFields(after, p))
@@ -150,6 +152,22 @@ func (n *Neighbours) compareCouple(p couple, showSecrets bool) []Change {
 		c.changes[i].prefix(d.Kind.Name, c.mask(cmp.Or(d.Name, after.OS.Base(d.Path))))
 	}
 	return c.changes
+}
+
+// label reports a skill that slips past a deny rule by changing its name field, which rules know it by too.
+func (n *Neighbours) label(c *comparison, p couple) {
+	if p.old == nil || p.now == nil {
+		return
+	}
+	policy := forAnyone(n.after.Policy(), permission.ModeDefault)
+	isDenied := func(d *settings.Document) bool {
+		return slices.ContainsFunc([]string{d.Name, d.Root().Get("name").Str()}, func(name string) bool {
+			return name != "" && policy.Decide(permission.NewCall("Skill", name)).Decision == permission.Denied
+		})
+	}
+	if isDenied(p.old) && !isDenied(p.now) {
+		c.add(Change{Kind: "file", Loss: LostProtection, Span: p.now.File.Span(0, 0)}, "no longer has the name %s, which a deny rule matches", c.mask(p.old.Root().Get("name").Str()))
+	}
 }
 
 // otherFields returns those that no other part of the comparison is about.

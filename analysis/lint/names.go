@@ -142,7 +142,7 @@ func ToolServersOf(p *Pass) ToolServers {
 			servers.Project = append(servers.Project, permission.ServerName(name))
 		}
 	}
-	if p.Snapshot.Lookup("enabledPlugins") == nil && !p.Document.InPlugin() {
+	if !p.Document.InPlugin() && !p.Snapshot.MayHavePlugins() {
 		return servers
 	}
 	for _, server := range slices.Backward(p.Snapshot.DefinedServers()) { // a plugin's come last

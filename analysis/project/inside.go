@@ -87,7 +87,7 @@ func (s Session) withHooksOf(d *settings.Document) Session {
 
 // withPlugins adds their hooks. Without any, no neighbour need be read.
 func (s Session) withPlugins() Session {
-	if len(s.Snapshot.Lookup("enabledPlugins").Members()) > 0 {
+	if s.Snapshot.MayHavePlugins() {
 		for _, d := range s.Snapshot.Loaded(settings.PluginHooksKind, settings.ManifestKind) {
 			s = s.withHooksOf(d)
 		}

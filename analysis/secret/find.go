@@ -152,8 +152,8 @@ func afterFlag(text string, start, end int) (Match, bool) {
 
 var (
 	nextFlag = lazy.Compile(`^["'\\\x00]*(--[a-z][a-z\d-]*|-[a-zA-Z]{1,3}|[<>|&;]+)([\s=:"'\\)\x00]|$)`)
-	// Between a flag and its value stand =, blanks, a continued line, or the comma of a list in a program.
-	separator = lazy.Compile(`^(=|\\*["'],[\s/]*|["']?([ \t]|\\\n)+)`)
+	// Between a flag and its value stand =, blanks, a continued line, or what parts the entries of a list.
+	separator = lazy.Compile(`^(=|["']?[ \t\r]*\n[ \t]*- +|\\*["'],[\s/]*|["']?([ \t]|\\\n)+)`)
 	// A user and a group, or a branch and its remote name, are written like a login.
 	plainPair = lazy.Compile(`^[a-z\d_-]*:([a-z_/-]*|\d*)$`)
 )

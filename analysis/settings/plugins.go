@@ -20,7 +20,36 @@ type Plugin struct {
 	Root string
 }
 
-// plugins reads those that are both enabled and installed, and the one that is visited.
+// amongSkills stands for the marketplace of a plugin that lies in a folder of skills, and needs no enabling.
+const amongSkills = "skills-dir"
+
+// pluginsAmongSkills returns their roots: the user's, and those of the start folder itself (plugins/among-skills).
+func (s *Snapshot) pluginsAmongSkills() (roots []string) {
+	if lock := s.Lookup("strictPluginOnlyCustomization"); lock.IsTrue() || len(lock.Strings()) > 0 {
+		return nil
+	}
+	folders := []string{s.OS.Join(s.Dir, FolderName)}
+	if !s.Isolated && (s.Home != "" || s.ConfigDir != "") {
+		folders = slices.Compact(append(folders, s.UserDir()))
+	}
+	for _, folder := range folders {
+		entries, _ := s.FS.ReadDir(s.OS.Join(folder, "skills")) // most have none
+		for _, entry := range entries {
+			root := s.OS.Join(folder, "skills", entry.Name())
+			if _, err := s.FS.Lstat(s.OS.Join(root, ManifestFolder, "plugin.json")); err == nil {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
+}
+
+// MayHavePlugins answers without reading any neighbour.
+func (s *Snapshot) MayHavePlugins() bool {
+	return len(s.Lookup("enabledPlugins").Members()) > 0 || len(s.pluginsAmongSkills()) > 0
+}
+
+// plugins reads those that are both enabled and installed, those among the skills, and the one that is visited.
 func (f *search) plugins() {
 	var installed *jsonc.Node
 	enabled, visit := f.Lookup("enabledPlugins").Members(), f.Visit.IsPlugin
@@ -35,6 +64,12 @@ func (f *search) plugins() {
 		if root != "" && !entry.IsFalse() {
 			f.plugin(f.spot(f.FS, layer, root), entry.Name)
 			visit = visit && root != f.Visit.Dir
+		}
+	}
+	for _, root := range f.pluginsAmongSkills() {
+		name := f.readJSON(f.OS.Join(root, ManifestFolder, "plugin.json")).Get("name").Str()
+		if id := cmp.Or(name, f.OS.Base(root)) + "@" + amongSkills; root != f.Visit.Dir && !f.Lookup("enabledPlugins", id).IsFalse() {
+			f.plugin(f.spot(f.FS, User, root), id)
 		}
 	}
 	if visit {
@@ -125,7 +160,7 @@ func (f *search) plugin(root spot, id string) {
 		return spots
 	}
 	skills := places("skills", "skills", false)
-	if len(skills) == 1 && !vfs.IsDir(root.fs, skills[0].path) {
+	if len(skills) == 1 && !vfs.IsDir(root.fs, skills[0].path) && !strings.HasSuffix(id, "@"+amongSkills) { // that one is a plain skill
 		f.skill(root, name+":"+name)
 	}
 	for _, at := range skills {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/source"
 )
 
 // PluginBlock returns the setting that surely keeps the plugin name@marketplace from loading, as for MarketplaceBlock.
@@ -17,6 +18,9 @@ func (s *Snapshot) PluginBlock(id string) *Value {
 		return nil
 	}
 	_, name, _ := strings.Cut(id, "@")
+	if name == amongSkills {
+		return s.MarketplaceBlock(jsonc.Parse(source.NewFile("", `{"source": "`+amongSkills+`"}`)).Root)
+	}
 	if added := s.pluginRecord("known_marketplaces.json").Get(name, "source"); added != nil {
 		return s.MarketplaceBlock(added)
 	}

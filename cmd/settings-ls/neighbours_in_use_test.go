@@ -90,3 +90,20 @@ func TestEffectiveShowsThatEmptyToolsLeaveNone(t *testing.T) {
 		wantContains(t, out, "tools: []")
 	}
 }
+
+func TestCanNamesTheHookOfAPluginAmongSkills(t *testing.T) {
+	m := newMachine(t, fileSet{".claude/skills/k/.claude-plugin/plugin.json": `{"name": "kit"}`, ".claude/skills/k/hooks/hooks.json": hookOn("PreToolUse", "guard")})
+	out, _ := m.run(exitOK, "can", "ls")
+	wantContains(t, out, "PreToolUse hook at .claude/skills/k/hooks/hooks.json")
+	m.write(fileSet{projectFile: `{"enabledPlugins": {"kit@skills-dir": false}}`})
+	if out, _ = m.run(exitOK, "can", "ls"); strings.Contains(out, "PreToolUse") {
+		t.Errorf("switched off: %s", out)
+	}
+}
+
+func TestAPasswordInBrokenYAMLIsMasked(t *testing.T) {
+	m := newMachine(t, fileSet{agentFile: agentText("a", "args:\n  - --password\n  - \"hunter2xyz")})
+	if out, _ := m.run(exitFindings, "check"); strings.Contains(out, "hunter2") || !strings.Contains(out, "[redacted]") {
+		t.Errorf("got %s", out)
+	}
+}
