@@ -57,14 +57,14 @@ func replaceFile(path string, data []byte, unchanged func() bool) (err error) {
 	if err := temp.Close(); err != nil {
 		return err
 	}
-	// The cheaper test comes last, as a save between it and the rename would be lost.
+	// The cheaper test comes last, as a save between it and the rename may be lost.
 	if !unchanged() || !before.describes(path) {
 		return errChanged
 	}
-	if err := os.Rename(temp.Name(), path); err != nil {
+	if err = renameOver(temp.Name(), path, before.describes); err != nil && !errors.Is(err, errChanged) {
 		return fmt.Errorf("it cannot be replaced: %w", errors.Unwrap(err))
 	}
-	return nil
+	return err
 }
 
 // replaceableState refuses a file that a rename would harm or whose protection it would bypass.
