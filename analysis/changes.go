@@ -54,7 +54,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 	}
 	for _, path := range after.Paths {
 		if filepath.Base(path) == marketplaceFileName && filepath.Base(filepath.Dir(path)) == settings.ManifestFolder {
-			all = append(all, diff.CompareMarketplaces(then.readJSON(path), now.readJSON(path), showSecrets)...)
+			all = append(all, diff.CompareMarketplaces(then.Env.ReadJSON(path), now.Env.ReadJSON(path), showSecrets)...)
 		}
 	}
 	scripts := diff.NewScripts(root, before, after, compared, showSecrets)

@@ -9,7 +9,6 @@ import (
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -75,10 +74,10 @@ func (w *Workspace) notePlugins(dir string, listings map[string]*jsonc.Node) {
 	note := func(root string, entries ...*jsonc.Node) {
 		listings[root] = &jsonc.Node{Kind: jsonc.Array, Children: append(listings[root].Elements(), entries...)}
 	}
-	if _, err := w.Env.FS.Lstat(filepath.Join(dir, settings.ManifestFolder, "plugin.json")); err == nil {
+	if w.Env.HasManifest(dir) {
 		note(dir)
 	}
-	marketplace := w.readJSON(filepath.Join(dir, settings.ManifestFolder, marketplaceFileName))
+	marketplace := w.Env.ReadJSON(filepath.Join(dir, settings.ManifestFolder, marketplaceFileName))
 	for _, entry := range marketplace.Get("plugins").Elements() {
 		for _, base := range []string{"", marketplace.Get("metadata", "pluginRoot").Str()} {
 			if root := filepath.Join(dir, base, entry.Get("source").Str()); entry.Get("source").Is(jsonc.String) && vfs.Within(root, w.Env.Dir) && vfs.IsDir(w.Env.FS, root) {
@@ -86,13 +85,6 @@ func (w *Workspace) notePlugins(dir string, listings map[string]*jsonc.Node) {
 			}
 		}
 	}
-}
-
-// readJSON returns nil for a file that cannot be read.
-func (w *Workspace) readJSON(path string) *jsonc.Node {
-	data, _ := w.Env.FS.ReadFile(path)
-	text, _ := source.Decode(data)
-	return jsonc.Parse(source.NewFile(path, text)).Root
 }
 
 // loadNeighbours returns the snapshot of a project's folder, a policy's, or for the layer Flag a plugin's.

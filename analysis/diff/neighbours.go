@@ -188,10 +188,10 @@ func otherFields(s *settings.Snapshot, p couple) *settings.Value {
 
 // isFollowed reports whether a manifest's field only names files or servers that are compared themselves.
 func isFollowed(field *settings.Value) bool {
-	if !slices.Contains([]string{"name", "skills", "commands", "agents", serversKey}, field.Name) {
+	if !slices.Contains([]string{"name", "skills", "commands", "agents", settings.ServersKey}, field.Name) {
 		return false
 	}
-	if field.Name == serversKey && slices.ContainsFunc(append(field.Strings(), field.Str()), isBundle) {
+	if field.Name == settings.ServersKey && slices.ContainsFunc(append(field.Strings(), field.Str()), isBundle) {
 		return false
 	}
 	return field.Is(jsonc.Object) && field.Name != "commands" || field.Is(jsonc.String) || field.Is(jsonc.Array) && len(field.Strings()) == len(field.Node.Children)

@@ -144,7 +144,7 @@ func serverCommands(server *settings.Value) []command {
 func (n *Neighbours) commandsIn(d *settings.Document) []command {
 	alone := n.now.Alone(d.Kind, d)
 	commands := commandsOf(alone)
-	for _, entry := range alone.Lookup(serversKey).Elements() { // an agent's
+	for _, entry := range alone.Lookup(settings.ServersKey).Elements() { // an agent's
 		for _, server := range entry.Members() {
 			commands = append(commands, serverCommands(server)...)
 		}

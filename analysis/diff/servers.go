@@ -9,8 +9,6 @@ import (
 	"settings-ls/schema"
 )
 
-const serversKey = "mcpServers"
-
 // serverPairs returns the definitions under each name, on both sides. Either may be nil.
 func (n *Neighbours) serverPairs() (names []string, pairs map[string][2]*settings.Value) {
 	pairs = map[string][2]*settings.Value{}
@@ -56,7 +54,7 @@ func (n *Neighbours) servers(showSecrets bool) []Change {
 func (c *comparison) server(name string, before, after *settings.Value) {
 	first, seen := len(c.changes), map[string]bool{}
 	for _, field := range slices.Concat(after.Members(), before.Members()) {
-		s := setting{path: []string{field.Name}, key: schema.Servers.Lookup(serversKey, name, field.Name), before: before.Get(field.Name), after: after.Get(field.Name)}
+		s := setting{path: []string{field.Name}, key: schema.Servers.Lookup(settings.ServersKey, name, field.Name), before: before.Get(field.Name), after: after.Get(field.Name)}
 		if s.key != nil {
 			s.safer = s.key.Safer
 		} else if field.Name == "description" || settings.IsComment(field.Name) {

@@ -30,7 +30,7 @@ func unreadFields(s *settings.Snapshot) (fields []*jsonc.Node) {
 		declarations = append(declarations, manifest.Root())
 	}
 	for _, d := range declarations {
-		fields = append(fields, d.Get(serversKey), d.Get("lspServers"), d.Get("monitors"), d.Get("experimental", "monitors"), d.Get("settings"))
+		fields = append(fields, d.Get(settings.ServersKey), d.Get("lspServers"), d.Get("monitors"), d.Get("experimental", "monitors"), d.Get("settings"))
 		for _, command := range d.Get("commands").Members() {
 			fields = append(fields, command.Get("source"))
 		}

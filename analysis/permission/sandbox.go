@@ -57,19 +57,21 @@ func hasBareBrace(word shell.Word) bool {
 // confine applies the sandbox to the verdict on a Bash call, and to the rules for the whole tool.
 func (j *judge) confine(v verdict, whole ruleSet) (verdict, ruleSet) {
 	command := j.call.Subject()
-	switch {
-	case !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.runsOutside(command):
+	if !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.runsOutside(command) {
+		return v, whole
+	}
+	switch reservation := shell.ReservationAbout(command); {
 	case j.call.Input[LeaveSandbox] == true && !j.Sandbox.Strict:
 		// Only rules for the very commands let them out (sandbox-modes/default).
 		byRules := v.grade == approved && v.rule != nil && !slices.ContainsFunc(j.parts, func(part Part) bool { return part.Rule == nil && part.Reason.Code != CdToStart })
 		if !byRules {
 			v = because(guarded, LeavesSandbox)
 		}
-	case shell.ReservationAbout(command).Assigns:
+	case reservation.Assigns:
 		if v.grade < objected && (v.rule == nil || !v.rule.equals(literal(command))) {
 			v = because(objected, AssignsInSandbox)
 		}
-	case j.Sandbox.Approves && j.Mode != ModePlan && j.Mode != ModeAuto && j.sandboxApproves(command):
+	case j.Sandbox.Approves && j.Mode != ModePlan && j.Mode != ModeAuto && j.sandboxApproves(read(command), reservation):
 		if whole[Ask] != nil && whole[Ask].Kind == WholeTool {
 			whole[Ask] = nil
 		}
@@ -90,12 +92,10 @@ func (j *judge) runsOutside(command string) bool {
 	return j.Sandbox.Excludes(command) && (!unsure || !j.perhaps(UnsureExclusion))
 }
 
-func (j *judge) sandboxApproves(command string) bool {
-	line := read(command)
+func (j *judge) sandboxApproves(line *reading, reservation shell.Reservation) bool {
 	if len(line.Commands) > maxParts {
 		return j.perhaps(UnsureInSandbox, "so many commands")
 	}
-	reservation := shell.ReservationAbout(command)
 	inner, moves := map[*shell.Command]bool{}, slices.ContainsFunc(line.Commands, j.moves)
 	for _, part := range line.Commands { // outer ones come first
 		if reservation.Sure || inner[part] {

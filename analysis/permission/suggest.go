@@ -22,9 +22,9 @@ type Suggestion struct {
 const maxSuggested = 6
 
 // Suggest finds the narrowest sensible allow rules under which a call runs unasked, by deciding it again with them.
-func (p *Policy) Suggest(call Call) Suggestion {
+// result is the policy's decision on the call.
+func (p *Policy) Suggest(call Call, result Result) Suggestion {
 	var s Suggestion
-	result := p.decideWith(call, nil)
 	for range maxSuggested {
 		text := p.nextRule(call, result, s.Rules)
 		if text == "" {

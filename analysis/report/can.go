@@ -127,7 +127,7 @@ func newCanResult(session project.Session, manual *permission.Policy, call permi
 		}
 	}
 	if result.Decision == permission.Asked && result.Reason.Code != permission.HookRacesHost {
-		answer.suggest(session, result.Call, mask)
+		answer.suggest(session, result, mask)
 	}
 	for _, miss := range session.Policy.NearMisses(result.Call, result.Result) {
 		answer.NearMisses = append(answer.NearMisses, cite(miss.Rule, missInWords(session.Policy, miss)))

@@ -59,8 +59,8 @@ func sandboxCouldApprove(session project.Session, calls []permission.Call) bool 
 }
 
 // suggest says how to end the prompt for a call.
-func (r *CanResult) suggest(session project.Session, call permission.Call, mask func(string) string) {
-	found := session.Policy.Suggest(call)
+func (r *CanResult) suggest(session project.Session, result project.HookedResult, mask func(string) string) {
+	found := session.Policy.Suggest(result.Call, result.Result)
 	for _, rule := range found.Rules {
 		r.SuggestedRules = append(r.SuggestedRules, mask(rule))
 	}

@@ -36,13 +36,12 @@ type EffectiveServer struct {
 }
 
 const (
-	serversKey  = "mcpServers"
 	embeddedKey = "embedded"
 	absent      = "absent"
 )
 
 // NeighbourKeys are the keys, besides those of settings, that narrow a report.
-var NeighbourKeys = []string{serversKey, embeddedKey, "allowed-tools", "disallowed-tools", "tools", "disallowedTools", "permissionMode"}
+var NeighbourKeys = []string{settings.ServersKey, embeddedKey, "allowed-tools", "disallowed-tools", "tools", "disallowedTools", "permissionMode"}
 
 func (e *Effective) addNeighbours(s *settings.Snapshot) {
 	for _, d := range s.Neighbours() {
@@ -62,7 +61,7 @@ func (e *Effective) addNeighbours(s *settings.Snapshot) {
 		}
 	}
 	for _, server := range s.DefinedServers() {
-		if e.concerns(serversKey + "." + server.Name) {
+		if e.concerns(settings.ServersKey + "." + server.Name) {
 			listed := EffectiveServer{e.maskedText(server.Name), e.setting(server.Definition), "enabled", originOf(s.ServerBlock(server))}
 			if listed.BlockedBy != nil {
 				listed.State = "blocked"

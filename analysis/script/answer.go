@@ -81,7 +81,7 @@ func objectOf(literal token, python bool, lookup func(name string) value) Object
 			if first.kind != stringToken {
 				text = lookup(text).text
 			}
-			if !containsAny(text, hole, "%s") {
+			if !ContainsAny(text, hole, "%s") {
 				object[key.Text] = text
 			}
 		}

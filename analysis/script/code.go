@@ -252,6 +252,7 @@ func startsSession(words string) bool {
 	return has("-p", "--print") && !has("--bare", "--safe-mode", "--settings", "--setting-sources", "env", "env:", "cwd", "cwd:")
 }
 
-func containsAny(text string, parts ...string) bool {
+// ContainsAny reports whether a text holds one of the parts.
+func ContainsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

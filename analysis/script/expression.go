@@ -135,7 +135,7 @@ func (p *program) callOf(name string, receiver value, tokens []token) value {
 	args := p.arguments(method, written, receiver)
 	p.exiting = exiting
 	first := append(args, value{})[0]
-	if f, defined := p.functions[method]; defined && !exits && (name == method || p.python && !containsAny(name, "json.", "subprocess.", "sys.")) {
+	if f, defined := p.functions[method]; defined && !exits && (name == method || p.python && !ContainsAny(name, "json.", "subprocess.", "sys.")) {
 		return p.invoke(method, f, args)
 	}
 	switch name {
@@ -146,7 +146,7 @@ func (p *program) callOf(name string, receiver value, tokens []token) value {
 	case "json.dumps", "JSON.stringify":
 		return value{text: hole, answers: first.answers}
 	case "json.dump", "print", "console.log", "console.info", "console.error", "console.warn", "sys.stdout.write", "sys.stderr.write", "process.stdout.write", "process.stderr.write":
-		stderr := containsAny(whole.Text, "sys.stderr", "process.stderr", "=stderr") || name == "console.error" || name == "console.warn"
+		stderr := ContainsAny(whole.Text, "sys.stderr", "process.stderr", "=stderr") || name == "console.error" || name == "console.warn"
 		if elsewhere := name == "json.dump" || strings.Contains(whole.Text, "file="); stderr || !elsewhere || strings.Contains(whole.Text, "stdout") {
 			p.print(whole, first, stderr)
 		}

@@ -68,7 +68,7 @@ func classify(test string) (asks Question, negated bool) {
 		}
 		test, negated = rest, !negated
 	}
-	negated = negated != containsAny(test, "!=", " not in ", " is not ", " -ne ", "grep -v", "grep -qv")
+	negated = negated != ContainsAny(test, "!=", " not in ", " is not ", " -ne ", "grep -v", "grep -qv")
 	switch first, _, _ := strings.Cut(test, " "); first {
 	case "cd", "pushd", "command", "which", "type", "hash", "source", ".":
 		return Setup, negated
@@ -78,11 +78,11 @@ func classify(test string) (asks Question, negated bool) {
 		return Presence, !negated
 	}
 	switch {
-	case containsAny(test, "which(", "jq empty", "jq -e . ", "jq . ", "=$(cat", "=$(jq", "$#", "len(sys.argv)", "isinstance("):
-		return Setup, negated || containsAny(test, "$#", "len(")
-	case containsAny(test, "exists(", "existsSync(", "is_file(", "isfile("):
+	case ContainsAny(test, "which(", "jq empty", "jq -e . ", "jq . ", "=$(cat", "=$(jq", "$#", "len(sys.argv)", "isinstance("):
+		return Setup, negated || ContainsAny(test, "$#", "len(")
+	case ContainsAny(test, "exists(", "existsSync(", "is_file(", "isfile("):
 		return Presence, negated
-	case containsAny(test, " is None", " is not None", `= "null"`, "= null"):
+	case ContainsAny(test, " is None", " is not None", `= "null"`, "= null"):
 		return Presence, !negated
 	}
 	return Anything, negated

@@ -29,8 +29,8 @@ func ofProgram(text string, python bool) *Code {
 		return nil
 	}
 	p := &program{builder: builder{Code: Code{Text: text}, variables: map[string]value{}}, python: python, functions: map[string]function{}}
-	p.ReadsInput = mentionsInput(text) || containsAny(text, "input()", "fileinput")
-	p.Borrows = containsAny(text, "dotenv", "environ.update", "environ.setdefault")
+	p.ReadsInput = mentionsInput(text) || ContainsAny(text, "input()", "fileinput")
+	p.Borrows = ContainsAny(text, "dotenv", "environ.update", "environ.setdefault")
 	if python {
 		p.block(pythonStatements(tokens))
 	} else {
@@ -40,7 +40,7 @@ func ofProgram(text string, python bool) *Code {
 }
 
 func mentionsInput(text string) bool {
-	return containsAny(text, "stdin", "Stdin", "readFileSync(0", "open(0")
+	return ContainsAny(text, "stdin", "Stdin", "readFileSync(0", "open(0")
 }
 
 func (p *program) excerpt(tokens []token) shell.Excerpt {

@@ -81,7 +81,7 @@ func (w *shellWalker) simple(stmt *syntax.Stmt, call *syntax.CallExpr) value {
 		w.arguments = nil
 		return unknown
 	case "cd", "pushd":
-		w.moved = !containsAny(whole.Text, "PROJECT", "ROOT", "toplevel", "dirname")
+		w.moved = !ContainsAny(whole.Text, "PROJECT", "ROOT", "toplevel", "dirname")
 		return unknown
 	case "[", "test", ":", "true", "mkdir", "touch", "cp", "mv", "rm", "ln", "chmod", "sleep", "logger":
 		return unknown
@@ -128,7 +128,7 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 	if python := strings.HasPrefix(program, "python"); (python || program == "node") && len(args) == 2 && slices.Contains([]string{"-c", "-e", "-p"}, args[0].text) && w.stdin.field != nil {
 		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python))
 	} else if len(args) <= 2 && slices.Contains([]string{"grep", "sed", "awk", "head", "tr", "dd", "xargs"}, program) ||
-		strings.Contains(w.excerpt(call.Args[0]).Text, "/") || containsAny(program, hole, "python", "node", "sh", "uv", "npx", "bun", "perl", "ruby", "curl") {
+		strings.Contains(w.excerpt(call.Args[0]).Text, "/") || ContainsAny(program, hole, "python", "node", "sh", "uv", "npx", "bun", "perl", "ruby", "curl") {
 		w.input()
 	}
 	var line strings.Builder
@@ -209,7 +209,7 @@ func (w *shellWalker) jq(words []*syntax.Word, args []value) value {
 	paths, alone := filterPaths(text)
 	use := w.use
 	for i, path := range paths {
-		if w.use = use; len(paths) > 1 && !containsAny(text, "//", " or ", "if ") {
+		if w.use = use; len(paths) > 1 && !ContainsAny(text, "//", " or ", "if ") {
 			w.use = strconv.Itoa(where.Start + i)
 		} else if use == "" {
 			w.use = strconv.Itoa(where.Start)
@@ -227,7 +227,7 @@ func (w *shellWalker) jq(words []*syntax.Word, args []value) value {
 // filterPaths returns the paths that a jq filter takes from its input, and whether its result is the only one of them.
 func filterPaths(filter string) (paths [][]string, alone bool) {
 	head, _, piped := strings.Cut(filter, "|")
-	if containsAny(head, "map", "any(", "all(", "_by(", "with_entries", "del(", "def ", "#", " = ") {
+	if ContainsAny(head, "map", "any(", "all(", "_by(", "with_entries", "del(", "def ", "#", " = ") {
 		return nil, false
 	}
 	for i, inString := 0, false; i < len(head); i++ {

@@ -57,7 +57,7 @@ func (d *Document) Commands() []*Command {
 		forWindows := d.KeyOf(node).Holds == schema.HoldsHelper && strings.ContainsAny(node.Text, `\%`)
 		if node.Is(jsonc.String) && !forWindows {
 			key := node.Path()[0]
-			if key == serversKey {
+			if key == ServersKey {
 				key = node.Name()
 			}
 			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: key, Document: d})

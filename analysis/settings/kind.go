@@ -32,7 +32,7 @@ var (
 	SkillKind       = &Kind{Name: "skill", Markdown: true, keys: schema.Skill, guarded: true, surface: "skills"}
 	CommandKind     = &Kind{Name: "command", Markdown: true, keys: schema.Skill, guarded: true, surface: "skills"}
 	AgentKind       = &Kind{Name: "agent", Markdown: true, keys: schema.Agent, required: []string{"name", "description"}, guarded: true, surface: "agents"}
-	ServersKind     = &Kind{Name: "MCP file", keys: schema.Servers, required: []string{serversKey}, surface: "mcp"}
+	ServersKind     = &Kind{Name: "MCP file", keys: schema.Servers, required: []string{ServersKey}, surface: "mcp"}
 	PluginHooksKind = &Kind{Name: "hooks file", keys: schema.PluginHooks, guarded: true}
 	ManifestKind    = &Kind{Name: "plugin manifest", keys: schema.Manifest, required: []string{"name"}}
 )
@@ -80,10 +80,10 @@ func (d *Document) ParseFields(file *source.File) *jsonc.Tree {
 // parsePluginServers supplies the outer key, which a plugin may leave out (plugins/servers).
 func parsePluginServers(file *source.File) *jsonc.Tree {
 	tree := jsonc.Parse(file)
-	if servers := tree.Root; servers.Is(jsonc.Object) && servers.Get(serversKey) == nil {
+	if servers := tree.Root; servers.Is(jsonc.Object) && servers.Get(ServersKey) == nil {
 		tree.Root = &jsonc.Node{Kind: jsonc.Object, Span: servers.Span, Children: []*jsonc.Node{servers}}
 		servers.Parent = tree.Root
-		servers.Key = &jsonc.Node{Kind: jsonc.String, Text: serversKey, Span: file.Span(servers.Span.Start, servers.Span.Start), Parent: servers}
+		servers.Key = &jsonc.Node{Kind: jsonc.String, Text: ServersKey, Span: file.Span(servers.Span.Start, servers.Span.Start), Parent: servers}
 	}
 	return tree
 }

@@ -70,9 +70,6 @@ func (s *Snapshot) Using(d *Document) *Snapshot {
 	return &using
 }
 
-// RulesOf returns the rules that a loaded neighbour puts in force while it is in use.
-func (s *Snapshot) RulesOf(d *Document) []*Rule { return s.Using(d).appendRules(nil, d) }
-
 // HooksOf returns the hooks that a loaded neighbour puts in force: a plugin's always, the others' once in use.
 func (s *Snapshot) HooksOf(d *Document) []*Hook {
 	using := s.Using(d)

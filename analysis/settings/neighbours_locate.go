@@ -15,21 +15,17 @@ type Visit struct {
 // It reports false for a path that is in no .claude folder or plugin, and is no MCP file.
 func LocateNeighbours(env Env, path string) (Env, bool) {
 	env.As = nil
-	isPlugin := func(dir string) bool {
-		_, err := env.FS.Lstat(env.OS.Join(dir, ManifestFolder, "plugin.json"))
-		return err == nil
-	}
 	switch folder, name := env.OS.Dir(path), env.OS.Base(path); {
 	case name == ManagedServersFileName:
 		env.ManagedDir = folder
 		return env, true
-	case name == ServersFileName && env.OS.Base(folder) != FolderName && !isPlugin(folder) && !env.OS.Within(folder, env.UserDir()):
+	case name == ServersFileName && env.OS.Base(folder) != FolderName && !env.HasManifest(folder) && !env.OS.Within(folder, env.UserDir()):
 		env.Dir = folder
 		return env, true
 	}
 	for dir := path; dir != env.OS.Dir(dir); dir = env.OS.Dir(dir) {
 		switch {
-		case isPlugin(dir):
+		case env.HasManifest(dir):
 			env.Visit = Visit{Dir: dir, IsPlugin: true}
 		case dir == env.UserDir() && dir != env.OS.Join(env.Dir, FolderName), dir == env.OS.Join(env.Home, FolderName):
 			env.ConfigDir, env.Visit = dir, Visit{Dir: dir}

@@ -20,6 +20,14 @@ type Plugin struct {
 	Root string
 }
 
+const manifestFileName = "plugin.json"
+
+// HasManifest reports whether a folder declares itself a plugin.
+func (e Env) HasManifest(dir string) bool {
+	_, err := e.FS.Lstat(e.OS.Join(dir, ManifestFolder, manifestFileName))
+	return err == nil
+}
+
 // amongSkills stands for the marketplace of a plugin that lies in a folder of skills, and needs no enabling.
 const amongSkills = "skills-dir"
 
@@ -36,7 +44,7 @@ func (s *Snapshot) pluginsAmongSkills() (roots []string) {
 		entries, _ := s.FS.ReadDir(s.OS.Join(folder, "skills")) // most have none
 		for _, entry := range entries {
 			root := s.OS.Join(folder, "skills", entry.Name())
-			if _, err := s.FS.Lstat(s.OS.Join(root, ManifestFolder, "plugin.json")); err == nil {
+			if s.HasManifest(root) {
 				roots = append(roots, root)
 			}
 		}
@@ -67,7 +75,7 @@ func (f *search) plugins() {
 		}
 	}
 	for _, root := range f.pluginsAmongSkills() {
-		name := f.readJSON(f.OS.Join(root, ManifestFolder, "plugin.json")).Get("name").Str()
+		name := f.ReadJSON(f.OS.Join(root, ManifestFolder, manifestFileName)).Get("name").Str()
 		if id := cmp.Or(name, f.OS.Base(root)) + "@" + amongSkills; root != f.Visit.Dir && !f.Lookup("enabledPlugins", id).IsFalse() {
 			f.plugin(f.spot(f.FS, User, root), id)
 		}
@@ -86,7 +94,7 @@ func (s *Snapshot) pluginRecord(name string) *jsonc.Node {
 	if s.Isolated {
 		return nil
 	}
-	return s.readJSON(s.OS.Join(s.UserDir(), "plugins", name))
+	return s.ReadJSON(s.OS.Join(s.UserDir(), "plugins", name))
 }
 
 // KnownMarketplaces returns the names of the marketplaces that are declared or have been added.
@@ -116,7 +124,7 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 		}
 	}
 	if s.OS.IsAbs(folder) {
-		for _, offered := range s.readJSON(s.OS.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
+		for _, offered := range s.ReadJSON(s.OS.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
 			ids = append(ids, offered.Get("name").Str()+"@"+marketplace)
 		}
 	}
@@ -138,7 +146,7 @@ func (f *search) plugin(root spot, id string) {
 	root.plugin = Plugin{id, root.path}
 	name, _, _ := strings.Cut(cmp.Or(id, f.OS.Base(root.path)), "@")
 	var fields *jsonc.Node
-	if manifest := f.add(ManifestKind, f.below(f.below(root, ManifestFolder), "plugin.json"), name, ""); manifest != nil {
+	if manifest := f.add(ManifestKind, f.below(f.below(root, ManifestFolder), manifestFileName), name, ""); manifest != nil {
 		fields = manifest.Root()
 	}
 	name = cmp.Or(fields.Get("name").Str(), name)
@@ -177,7 +185,7 @@ func (f *search) plugin(root spot, id string) {
 	for _, at := range places("hooks", "hooks/hooks.json", false) {
 		f.add(PluginHooksKind, at, name, "")
 	}
-	for _, at := range places(serversKey, ServersFileName, false) {
+	for _, at := range places(ServersKey, ServersFileName, false) {
 		f.add(ServersKind, at, name, "")
 	}
 }

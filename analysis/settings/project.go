@@ -7,15 +7,15 @@ import (
 
 // PackageScripts returns the names of the scripts in the project's package.json.
 func (s *Snapshot) PackageScripts() (names []string) {
-	for _, member := range s.readJSON(s.OS.Join(s.Dir, "package.json")).Get("scripts").Members() {
+	for _, member := range s.ReadJSON(s.OS.Join(s.Dir, "package.json")).Get("scripts").Members() {
 		names = append(names, member.Name())
 	}
 	return names
 }
 
-// readJSON returns nil for a file that cannot be read.
-func (s *Snapshot) readJSON(path string) *jsonc.Node {
-	data, err := s.FS.ReadFile(path)
+// ReadJSON returns nil for a file that cannot be read.
+func (e Env) ReadJSON(path string) *jsonc.Node {
+	data, err := e.FS.ReadFile(path)
 	if err != nil {
 		return nil
 	}

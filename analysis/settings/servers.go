@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-const serversKey = "mcpServers"
+// ServersKey holds the MCP servers in every kind of file that has any.
+const ServersKey = "mcpServers"
 
 // A Server is a valid definition of an MCP server.
 type Server struct {
@@ -26,7 +27,7 @@ func (s *Snapshot) DefinedServers() []Server {
 	var servers []Server
 	names, starts := map[string]bool{}, map[string]bool{}
 	for _, d := range files {
-		for _, definition := range d.Lookup(serversKey).Members() {
+		for _, definition := range d.Lookup(ServersKey).Members() {
 			name := definition.Name
 			if d.InPlugin() {
 				name = "plugin:" + cmp.Or(d.Lookup("name").Str(), d.Name) + ":" + name
@@ -63,7 +64,7 @@ func (s *Snapshot) Servers() (names []string) {
 	f := s.newSearch()
 	f.projectServers()
 	for _, d := range f.documents {
-		for _, server := range d.Root().Get(serversKey).Members() {
+		for _, server := range d.Root().Get(ServersKey).Members() {
 			names = append(names, server.Name())
 		}
 	}

@@ -193,7 +193,7 @@ func assumption(c *settings.Command, name string) (consequence, remedy, replacem
 func (s subject) isEmpty(p *lint.Pass, c *settings.Command, use shell.VariableUse) bool {
 	if _, filter := insteadOf(use.Text); filter != "" {
 		readsInstead := slices.ContainsFunc(s.Reads, func(read script.Read) bool { return strings.HasPrefix(dotted(read.Path), filter) })
-		use.Optional = s.ReadsInput && (use.Optional || readsInstead || containsAny(s.Text, `-n "$`+use.Text, `-z "$`+use.Text, `-n "${`+use.Text, `-z "${`+use.Text))
+		use.Optional = s.ReadsInput && (use.Optional || readsInstead || script.ContainsAny(s.Text, `-n "$`+use.Text, `-z "$`+use.Text, `-n "${`+use.Text, `-z "${`+use.Text))
 	}
 	return isUnset(p, c, use) && (s.inline != nil || !s.Borrows && !strings.Contains(c.Node.Text, use.Text+"="))
 }

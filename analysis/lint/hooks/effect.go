@@ -75,8 +75,8 @@ func objects(step *script.Step) bool {
 
 // selectsHook reports whether a condition only repeats the work of the event and the matcher.
 func selectsHook(b *script.Branch) bool {
-	return !containsAny(b.Test, "&&", "||", " and ", " or ") && (b.Events != nil ||
-		strings.Contains(strings.ToLower(b.Test), "tool") && containsAny(b.Test, "Bash", "Edit", "Write"))
+	return !script.ContainsAny(b.Test, "&&", "||", " and ", " or ") && (b.Events != nil ||
+		strings.Contains(strings.ToLower(b.Test), "tool") && script.ContainsAny(b.Test, "Bash", "Edit", "Write"))
 }
 
 func judgeApproval(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
@@ -144,7 +144,7 @@ func judgeStop(s subject, step *script.Step, runs []settings.Run) *lint.Diagnost
 }
 
 func judgeLaunch(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
-	if step.Kind != script.Launch || s.Borrows || containsAny(s.Text, "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "flock", "chdir") {
+	if step.Kind != script.Launch || s.Borrows || script.ContainsAny(s.Text, "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "flock", "chdir") {
 		return nil
 	}
 	ignored := ""

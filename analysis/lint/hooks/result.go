@@ -52,7 +52,7 @@ func checkBlocking(p *lint.Pass) {
 		return
 	}
 	for _, f := range lint.Memo(p, scriptFilesOf) {
-		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && containsAny(string(f.text), "exit 2", "exit(2)") {
+		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && script.ContainsAny(string(f.text), "exit 2", "exit(2)") {
 			p.Report(lint.Diagnostic{
 				Span:        f.command.SpanOf(f.Script),
 				Consequence: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
@@ -70,8 +70,8 @@ func checkBlocking(p *lint.Pass) {
 
 // refusesWithOne guesses from a script's text, in any language, that it has no way to block but means to.
 func refusesWithOne(text string) bool {
-	return containsAny(text, "exit 1", "exit(1)") && !containsAny(text, "exit 2", "exit(2)", "exit $", `exit "$`, "return 2", "ecision") &&
-		containsAny(text, "blocked", "Blocked", "BLOCKED", "not allowed", "denied", "forbidden")
+	return script.ContainsAny(text, "exit 1", "exit(1)") && !script.ContainsAny(text, "exit 2", "exit(2)", "exit $", `exit "$`, "return 2", "ecision") &&
+		script.ContainsAny(text, "blocked", "Blocked", "BLOCKED", "not allowed", "denied", "forbidden")
 }
 
 // hidesStatus reports whether a command ends in a fallback that always succeeds, and passes no status on before it.
@@ -161,18 +161,18 @@ func (s subject) intentOf(exit *script.Step) intent {
 	for _, printed := range prints {
 		words += " " + strings.ToLower(printed.Words)
 	}
-	lacks, unfound := exit.In.Lacks(script.Presence), containsAny(words, "not found", "missing", "cannot find", "cannot read")
+	lacks, unfound := exit.In.Lacks(script.Presence), script.ContainsAny(words, "not found", "missing", "cannot find", "cannot read")
 	switch {
-	case lacks && unfound, containsAny(words, "non-block", "not block", "n't block", "not installed", "skipping", "usage:"):
+	case lacks && unfound, script.ContainsAny(words, "non-block", "not block", "n't block", "not installed", "skipping", "usage:"):
 		return somethingElse
-	case containsAny(words, "blocked", "blocking", "block:", "denied", "not allowed", "not permitted", "refus", "reject"):
+	case script.ContainsAny(words, "blocked", "blocking", "block:", "denied", "not allowed", "not permitted", "refus", "reject"):
 		return refusal
 	case lacks, unfound, exit.In == nil && len(s.Gates(exit)) == 0 && s.inline == nil,
-		containsAny(words, "warn", "⚠", "note:", "reminder", " json", "parse", " input", "unknown", "unexpected", "could not", "failed to", "is required"):
+		script.ContainsAny(words, "warn", "⚠", "note:", "reminder", " json", "parse", " input", "unknown", "unexpected", "could not", "failed to", "is required"):
 		return somethingElse
-	case containsAny(words, "forbidden", "prohibited", "protected", "before finishing", "before stopping", "before you"):
+	case script.ContainsAny(words, "forbidden", "prohibited", "protected", "before finishing", "before stopping", "before you"):
 		return refusal
-	case containsAny(words, "fix ", "must ", "fail"):
+	case script.ContainsAny(words, "fix ", "must ", "fail"):
 		return complaint
 	}
 	return perhapsRefusal

@@ -113,10 +113,6 @@ func all[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // scriptExample is a project with one hook, which runs a shell script.
 func scriptExample(event, matcher string, lines ...string) lint.Example {
 	example := hookExample(event, matcher, quotedProjectDir+"/.claude/hooks/hook.sh")
