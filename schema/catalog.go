@@ -14,9 +14,6 @@ import (
 	"sync"
 )
 
-// ClaudeCodeVersion is the release of Claude Code whose behaviour is modelled.
-const ClaudeCodeVersion = "2.1.358"
-
 //go:embed catalog.json
 var catalogText string
 
@@ -24,7 +21,11 @@ var catalogText string
 // top-level key at a time, so that start-up pays only for the keys in use.
 type Catalog struct {
 	index func() *catalogIndex
-	keys  sync.Map // name → *Key
+	keys  sync.Map // name → *Key, which is nil if the release lacks it
+	older sync.Map // release → *Catalog
+	// newest and version are set in the catalog of an older release.
+	newest  *Catalog
+	version string
 }
 
 type catalogIndex struct {
@@ -48,7 +49,13 @@ func NewCatalog(text string) *Catalog {
 }
 
 // Names returns the top-level keys, sorted.
-func (c *Catalog) Names() []string { return slices.Sorted(slices.Values(c.index().properties.names)) }
+func (c *Catalog) Names() []string {
+	names := slices.Sorted(slices.Values(c.index().properties.names))
+	if c.newest != nil {
+		names = slices.DeleteFunc(names, func(name string) bool { return Predates(c.version, c.newest.Lookup(name).Since) })
+	}
+	return names
+}
 
 // Lookup returns the key at a path of member names and list indexes, or nil.
 // It accepts the paths that jsonc.Node.Path returns.
@@ -66,7 +73,9 @@ func (c *Catalog) Lookup(path ...string) *Key {
 		if defaults := c.index().defaults; defaults != "" {
 			decode(defaults, key)
 		}
-		decode(text, key).link(c, nil, name, name)
+		if decode(text, key).link(c, nil, name, name); Predates(c.version, key.Since) {
+			key = nil
+		}
 		top, _ = c.keys.LoadOrStore(name, key)
 	}
 	key := top.(*Key)
@@ -130,6 +139,9 @@ func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 			k.Types = types
 		}
 	}
+	if c != nil && c.newest != nil {
+		k.rewind(c.version)
+	}
 	k.Parent, k.Name, k.Path = parent, name, path
 	layers, reported := []Layer{User, Project, Local, Flag, Managed}, []Layer{User, Project, Local, Flag, Managed}
 	if k.Layers != nil {
@@ -164,6 +176,9 @@ func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 
 // linkVariant returns k as it is when its tag selects variant.
 func (k *Key) linkVariant(c *Catalog, variant *Key) *Key {
+	if c != nil && c.newest != nil {
+		variant.rewind(c.version)
+	}
 	whole := *k
 	whole.Variants, whole.TagValue = nil, variant.Properties[k.Tag].Const
 	whole.Required = slices.Concat(k.Required, variant.Required)

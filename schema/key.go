@@ -90,6 +90,8 @@ type Key struct {
 	Inert bool `json:"x-inert"`
 	// Since is the first release that reads the key, where that is known.
 	Since string `json:"x-since"`
+	// Before says what else was different in older releases.
+	Before History `json:"x-before"`
 	// EnvVar is the environment variable that controls the same thing.
 	EnvVar string `json:"x-envVar"`
 	// Docs is a page and anchor of the official documentation; see DocsURL.
@@ -108,6 +110,8 @@ type Shape struct {
 	Types Types    `json:"type"`
 	Enum  []string `json:"enum"`
 	Const string   `json:"const"`
+	// ValuesSince holds the first release that takes a value of Enum, for those that came later than the key.
+	ValuesSince map[string]string `json:"x-valuesSince"`
 	// Not holds the strings that are reserved.
 	Not *Shape `json:"not"`
 	// ReadAs maps a valid value to the one that Claude Code stores for it.

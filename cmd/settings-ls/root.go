@@ -35,6 +35,7 @@ type app struct {
 
 	dir, flagFile, managedDir, as   string
 	isolated, showSecrets, noConfig bool
+	release                         release
 	// givenDir is dir before its links were resolved.
 	givenDir string
 }
@@ -50,6 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		// Cobra's suggestions span several lines; an error is one.
 		DisableSuggestions: true,
+		PersistentPreRun:   func(*cobra.Command, []string) { a.warnOfRelease() },
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -62,6 +64,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.isolated, "isolated", false, "ignore this machine's user and managed files")
 	flags.BoolVar(&a.showSecrets, "show-secrets", false, "do not mask credentials in values and diffs")
 	flags.BoolVar(&a.noConfig, "no-config", false, "ignore settings-ls.jsonc, and so show what it suppresses")
+	flags.Var(&a.release, "claude-version", "answer for this release of Claude Code, and not for "+schema.ClaudeCodeVersion)
 	flags.Var(newChoice(&a.as, "", "user", "project", "local", "flag", "managed"), "as", "treat the named files as this layer")
 
 	root.AddCommand(
@@ -90,7 +93,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	}
 	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
-		FS: a.fs, Target: target.On(target.OS(runtime.GOOS)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
+		FS: a.fs, Target: target.At(target.OS(runtime.GOOS), string(a.release)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
 	}
 	if a.managedDir != "" {
 		if env.ManagedDir = a.abs(a.managedDir); !vfs.IsDir(a.fs, env.ManagedDir) {

@@ -15,7 +15,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: 'string', default: '' } },
 });
-const version = positionals[0] ?? inProject('schema/catalog.go').match(/ClaudeCodeVersion = "(.*)"/)[1];
+const version = positionals[0] ?? inProject('schema/release.go').match(/ClaudeCodeVersion = "(.*)"/)[1];
 if (positionals.length > 1 || !/^\d+\.\d+\.\d+$/.test(version)) {
   console.error('usage: record.mjs [VERSION] [--only REGEX]');
   process.exit(2);
