@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"settings-ls/analysis"
@@ -32,7 +31,7 @@ func BenchmarkCheckNeighbours(b *testing.B) {
 				b.Fatal(err)
 			}
 		}
-		env := settings.Env{Target: target.On(target.OS(runtime.GOOS)), Home: filepath.Join(root, "home"), Dir: filepath.Join(root, "repo"), Isolated: true}
+		env := settings.Env{Target: target.On(target.Host), Home: filepath.Join(root, "home"), Dir: filepath.Join(root, "repo"), Isolated: true}
 		b.Run(fmt.Sprint(3*each+1, " files"), func(b *testing.B) {
 			for b.Loop() {
 				env.FS = vfs.Glance(vfs.Disk{})

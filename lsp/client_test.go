@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -82,7 +81,7 @@ func newEditor(t *testing.T) *editor {
 		t.Fatal(err)
 	}
 	e := &editor{T: t, root: root}
-	env := settings.Env{FS: vfs.Disk{}, Target: target.On(target.OS(runtime.GOOS)), Home: e.path("home"), Dir: root, ManagedDir: e.path("managed")}
+	env := settings.Env{FS: vfs.Disk{}, Target: target.On(target.Host), Home: e.path("home"), Dir: root, ManagedDir: e.path("managed")}
 	e.options = Options{Workspace: analysis.Workspace{Env: env}, Log: &e.log, PollInterval: 10 * time.Millisecond}
 	e.write(repo+"/.git/HEAD", "")
 	return e

@@ -32,7 +32,7 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 
 func forAnyone(p *permission.Policy, mode string) *permission.Policy {
 	p = p.With(p.Rules, mode)
-	p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.FromSlash(anyHome)
+	p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.Paths().FromSlash(anyHome)
 	return p
 }
 
@@ -125,7 +125,7 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 
 // fromHome writes a call's path from "~", so that every reviewer sees the same example.
 func fromHome(os target.OS, call permission.Call) permission.Call {
-	if path, ok := strings.CutPrefix(os.ToSlash(call.Subject()), anyHome); ok {
+	if path, ok := strings.CutPrefix(os.Paths().ToSlash(call.Subject()), anyHome); ok {
 		return permission.NewCall(call.Tool, "~"+path)
 	}
 	return call

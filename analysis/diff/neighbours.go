@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -67,7 +68,7 @@ func (n *Neighbours) owns(d *settings.Document) bool { return d != nil && vfs.Wi
 // titled returns the files that load, under the name that they are called by or else their path.
 func titled(s *settings.Snapshot) map[string][]*settings.Document {
 	folder := func(d *settings.Document) string {
-		return d.Path[:strings.LastIndex(s.OS.ToSlash(d.Path), "/"+settings.FolderName+"/")+1]
+		return d.Path[:strings.LastIndex(target.Disk.ToSlash(d.Path), "/"+settings.FolderName+"/")+1]
 	}
 	files := map[string][]*settings.Document{}
 	for _, d := range s.Neighbours() {
@@ -149,7 +150,7 @@ func (n *Neighbours) compareCouple(p couple, showSecrets bool) []Change {
 	}
 	n.presence(c, p)
 	for i := range c.changes {
-		c.changes[i].prefix(d.Kind.Name, c.mask(cmp.Or(d.Name, after.OS.Base(d.Path))))
+		c.changes[i].prefix(d.Kind.Name, c.mask(cmp.Or(d.Name, target.Disk.Base(d.Path))))
 	}
 	return c.changes
 }

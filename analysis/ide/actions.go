@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 // maxFindingsWithActions keeps the menu usable when much of a file is selected.
@@ -99,13 +100,13 @@ func quickFix(w *analysis.Workspace, view *analysis.View, d *lint.Diagnostic, ra
 
 // ignoreAction records an exception beside the file: a project's configuration has no say over other files.
 func ignoreAction(v *analysis.View, d *lint.Diagnostic) Action {
-	path, existing := v.Snapshot.OS.Join(v.Snapshot.UserDir(), config.Name), v.Config.User
-	if project := v.Config.Project; project != nil && v.Snapshot.OS.Within(v.Path(), project.Root) {
+	path, existing := target.Disk.Join(v.Snapshot.UserDir(), config.Name), v.Config.User
+	if project := v.Config.Project; project != nil && target.Disk.Within(v.Path(), project.Root) {
 		path, existing = project.Path(), project
 	} else if v.Document.Layer.InRepository() {
-		path, existing = v.Snapshot.OS.Join(v.Snapshot.Dir, settings.FolderName, config.Name), nil
+		path, existing = target.Disk.Join(v.Snapshot.Dir, settings.FolderName, config.Name), nil
 	}
-	title := "Ignore this " + d.Check.ID + " finding in " + display.Quotable(display.ShortPath(v.Snapshot.OS, v.Snapshot.Dir, v.Snapshot.Home, path))
+	title := "Ignore this " + d.Check.ID + " finding in " + display.Quotable(display.ShortPath(v.Snapshot.Dir, v.Snapshot.Home, path))
 	return Action{Title: title, Finding: d, Edits: func() []source.Edit {
 		switch _, err := v.Snapshot.FS.ReadFile(path); {
 		case existing != nil && err == nil:

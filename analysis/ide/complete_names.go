@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -41,7 +42,7 @@ func (v completer) loadedNames(kinds ...*settings.Kind) (names []string) {
 // hookScripts offers the files in the project's .claude/hooks, as paths that start with prefix.
 func (v completer) hookScripts(prefix string) []Completion {
 	const folder = settings.FolderName + "/hooks/"
-	entries, _ := v.Snapshot.FS.ReadDir(v.Snapshot.OS.Join(v.Snapshot.Dir, folder)) // most projects have none
+	entries, _ := v.Snapshot.FS.ReadDir(target.Disk.Join(v.Snapshot.Dir, folder)) // most projects have none
 	var paths []string
 	for _, entry := range entries {
 		if !entry.IsDir() && !strings.Contains(entry.Name(), " ") {

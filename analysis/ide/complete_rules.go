@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -77,9 +78,9 @@ func (v completer) pathPhrase(s *site, start, end int, dir, anchor string) phras
 	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
 		dir, folder = v.Snapshot.Home, rest
 	} else if strings.HasPrefix(folder, "/") {
-		dir = cmp.Or(anchor, v.Snapshot.OS.Volume(dir)+v.Snapshot.OS.FromSlash("/"))
+		dir = cmp.Or(anchor, target.Disk.Volume(dir)+target.Disk.FromSlash("/"))
 	}
-	entries, _ := v.Snapshot.FS.ReadDir(v.Snapshot.OS.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
+	entries, _ := v.Snapshot.FS.ReadDir(target.Disk.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
 	if len(entries) > maxPathCompletions {
 		p.incomplete = true
 		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), s.text[p.start:s.cursor]) })

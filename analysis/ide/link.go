@@ -10,11 +10,12 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 // markdownLink links to a line of a file, or with line 0 to the file.
 func markdownLink(env settings.Env, path string, line int) string {
-	label, target := display.ShortPath(env.OS, env.Dir, env.Home, path), url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(env.OS.ToSlash(path), "/")}
+	label, target := display.ShortPath(env.Dir, env.Home, path), url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(target.Disk.ToSlash(path), "/")}
 	if line > 0 {
 		label, target.Fragment = label+":"+strconv.Itoa(line), "L"+strconv.Itoa(line)
 	}

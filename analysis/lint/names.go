@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -81,7 +82,7 @@ func Resolve(p *Pass, text string, names []Name) NearMiss {
 			return NearMiss{Unprefixed, name}
 		case d.Kind.Markdown && d.Root().Get("name").Str() == text:
 			return NearMiss{Label, name}
-		case p.Snapshot.OS.Base(d.Path) == text+".md":
+		case target.Disk.Base(d.Path) == text+".md":
 			return NearMiss{FileName, name}
 		}
 	}

@@ -5,15 +5,16 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/target"
 )
 
 // ShortPath writes a path from the project if it is in it, and otherwise from the home folder.
 func ShortPath(p *Pass, path string) string {
 	s := p.Snapshot
-	if s.OS.Within(path, s.Dir) {
-		return display.SettingsPath(s.OS, s.Dir, "", path)
+	if target.Disk.Within(path, s.Dir) {
+		return display.SettingsPath(target.Disk, s.Dir, "", path)
 	}
-	return display.SettingsPath(s.OS, "", s.Home, path)
+	return display.SettingsPath(target.Disk, "", s.Home, path)
 }
 
 // CutFolder returns the rest of a pattern that starts with an absolute folder, from its slash on.

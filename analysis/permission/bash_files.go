@@ -205,7 +205,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps(UnsurePWD) {
 		return verdict{}
 	}
-	if obscure || strings.HasPrefix(name, "~") && !s.OS.Within(file, s.Home) || climbsBack(written) {
+	if obscure || strings.HasPrefix(name, "~") && !s.OS.Paths().Within(file, s.Home) || climbsBack(written) {
 		return because(objected, UnclearPath, written)
 	}
 	if protection := s.protection(file); writes && protection != "" {
@@ -252,8 +252,8 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 			folder = strings.TrimSuffix(name, "*")
 		}
 		target := s.absolute(s.dirs[0], folder)
-		isCritical := s.OS.Dir(s.OS.Dir(target)) == s.OS.Dir(target) || target == s.Home || s.OS.Within(s.Dir, target) ||
-			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Within(dir, target) })
+		isCritical := s.OS.Paths().Dir(s.OS.Paths().Dir(target)) == s.OS.Paths().Dir(target) || target == s.Home || s.OS.Paths().Within(s.Dir, target) ||
+			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Paths().Within(dir, target) })
 		switch {
 		case schema.Words("$PWD $(pwd) `pwd`").Has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
 			isCritical = true

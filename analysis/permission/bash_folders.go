@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
-	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
 
@@ -50,7 +49,7 @@ func (s *shellJudge) plan(line *reading) {
 	}
 	// Only && guarantees that the rest runs in the new folder. The others count even in quotes.
 	s.lost = line.Stages != nil || strings.Contains(line.Text, "||") || strings.ContainsAny(strings.ReplaceAll(line.Text, "&&", ""), ";&\n")
-	exists := s.FS != nil && vfs.MayBeDir(s.FS, s.absolute(s.Dir, line.Commands[first].Words[1].Value)) // auto-more/cd-missing
+	exists := s.mayBeDir(s.absolute(s.Dir, line.Commands[first].Words[1].Value)) // auto-more/cd-missing
 	s.harmless = s.lost && exists && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
 		return !s.readsOnly(command) || slices.ContainsFunc(command.Words, func(word shell.Word) bool {
 			return word.Glob || schema.Words("xargs [ [[").Has(word.Raw) || climbs(word.Value)

@@ -24,10 +24,10 @@ func (p *Policy) startsInProject(rule *Rule) bool {
 
 // foldPath returns an absolute path as patterns see it: in lower case, with C:\a as /c/a.
 func (p *Policy) foldPath(path string) string {
-	if drive := p.OS.Volume(path); len(drive) == len("C:") {
+	if drive := p.OS.Paths().Volume(path); len(drive) == len("C:") {
 		path = "/" + drive[:1] + path[len(drive):]
 	}
-	return strings.ToLower(p.OS.ToSlash(path))
+	return strings.ToLower(p.OS.Paths().ToSlash(path))
 }
 
 func (p *Pattern) lastSegment() segment { return p.segments[len(p.segments)-1] }

@@ -20,7 +20,7 @@ func (p *Policy) places() *folders {
 		p.folders.working = p.spellingsOfPath(p.Dir)
 		for _, written := range p.AdditionalDirs {
 			// A folder that is missing at the start is ignored, and so is "//a" (additional-directories/default).
-			if dir := p.absolute(p.Dir, written); p.FS != nil && !strings.HasPrefix(written, "//") && vfs.MayBeDir(p.FS, dir) {
+			if dir := p.absolute(p.Dir, written); !strings.HasPrefix(written, "//") && p.mayBeDir(dir) {
 				p.folders.working = append(p.folders.working, p.spellingsOfPath(dir)...)
 			}
 		}
@@ -37,24 +37,32 @@ func (p *Policy) places() *folders {
 func (p *Policy) absolute(from, path string) string {
 	switch {
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return p.OS.Join(p.Home, path[1:])
-	case p.OS.IsAbs(path) || strings.HasPrefix(path, "/"):
-		return p.OS.Clean(path)
+		return p.OS.Paths().Join(p.Home, path[1:])
+	case p.OS.Paths().IsAbs(path) || strings.HasPrefix(path, "/"):
+		return p.OS.Paths().Clean(path)
 	}
-	return p.OS.Join(from, path)
+	return p.OS.Paths().Join(from, path)
 }
 
 // spellingsOfPath returns the path, and then where it leads if that is elsewhere.
 func (p *Policy) spellingsOfPath(path string) []string {
+	file := p.OS.ToDisk(path)
 	if p.FS == nil {
 		return []string{path}
 	}
-	return slices.Compact([]string{path, vfs.RealPath(p.FS, path)})
+	if target := vfs.RealPath(p.FS, file); target != file {
+		return []string{path, p.OS.FromDisk(target)}
+	}
+	return []string{path}
+}
+
+func (p *Policy) mayBeDir(path string) bool {
+	return p.FS != nil && vfs.MayBeDir(p.FS, p.OS.ToDisk(path))
 }
 
 func (p *Policy) inWorkingDir(path string) bool {
 	for _, spelling := range p.spellingsOfPath(path) {
-		if !slices.ContainsFunc(p.places().working, func(dir string) bool { return p.OS.Within(spelling, dir) }) {
+		if !slices.ContainsFunc(p.places().working, func(dir string) bool { return p.OS.Paths().Within(spelling, dir) }) {
 			return false
 		}
 	}
@@ -160,9 +168,9 @@ func (p *Policy) acceptsEdits() bool { return p.Mode == ModeAcceptEdits || p.Mod
 
 // unlessInternal returns v, except for the folders where Claude Code keeps a session's own files.
 func (j *judge) unlessInternal(path string, v verdict) verdict {
-	internal := j.OS.Within(path, j.OS.Join(j.Dir, ".claude", "agent-memory")) || strings.HasPrefix(path, "/tmp/claude") ||
+	internal := j.OS.Paths().Within(path, j.OS.Paths().Join(j.Dir, ".claude", "agent-memory")) || strings.HasPrefix(path, "/tmp/claude") ||
 		j.ConfigDir != "" && slices.ContainsFunc([]string{"projects", "plans", "agent-memory", "tasks", "teams"}, func(name string) bool {
-			return j.OS.Within(path, j.OS.Join(j.ConfigDir, name))
+			return j.OS.Paths().Within(path, j.OS.Paths().Join(j.ConfigDir, name))
 		})
 	if internal && j.perhaps(MaybeInternal) {
 		return because(approved, InternalFile)

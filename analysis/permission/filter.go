@@ -74,6 +74,6 @@ func (p *Policy) PathPasses(specifier, path string) bool {
 	rule := &Rule{Pattern: Parse("Edit("+specifier+")", Allow), List: Allow, Anchor: p.Dir}
 	alone := p.With([]*Rule{rule}, p.Mode)
 	return specifier == path || slices.ContainsFunc(p.spellingsOfPath(path), func(path string) bool {
-		return rule.Kind == Path && alone.matchesPath(rule, path) || specifier[0] == '*' && glob(specifier).contains(literal(p.OS.ToSlash(path)))
+		return rule.Kind == Path && alone.matchesPath(rule, path) || specifier[0] == '*' && glob(specifier).contains(literal(p.OS.Paths().ToSlash(path)))
 	})
 }

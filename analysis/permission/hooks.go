@@ -90,6 +90,6 @@ func (j *judge) changesNothing() bool {
 		return j.lenient // an MCP server says so of its tools
 	}
 	anywhere := j.With(nil, ModeDefault)
-	anywhere.AdditionalDirs = []string{j.OS.Volume(j.Dir) + "/"}
+	anywhere.AdditionalDirs = []string{j.OS.Paths().Volume(j.Dir) + "/"}
 	return (&judge{Policy: anywhere, call: j.call, lenient: j.lenient}).consultTool().grade == approved
 }

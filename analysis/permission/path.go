@@ -211,7 +211,7 @@ func (p *Policy) ResolvedPath(rule *Rule) string {
 	if rule.Kind != Path || rule.Dead() {
 		return ""
 	}
-	names := []string{strings.TrimSuffix(p.OS.ToSlash(p.rootOf(rule)), "/")}
+	names := []string{strings.TrimSuffix(p.OS.Paths().ToSlash(p.rootOf(rule)), "/")}
 	for _, s := range rule.casedSegments() {
 		switch {
 		case s == anyDepth:

@@ -79,7 +79,7 @@ type Policy struct {
 	SkillFields func(name string) (*jsonc.Node, bool)
 	// HasTool reports whether the agent that makes the calls has a tool. Nil stands for all.
 	HasTool func(name string) bool
-	// FS resolves links. Nil stands for an empty file system.
+	// FS resolves links, by the host's paths. Nil stands for an empty file system.
 	FS vfs.FS
 
 	buildIndex sync.Once

@@ -137,12 +137,12 @@ func isSubcommand(word string) bool {
 // pathRule names one file, from the nearest root that a rule can have.
 func (p *Policy) pathRule(tool, written string) string {
 	file := p.absolute(p.Dir, p.expandHome(written))
-	specifier := "/" + p.OS.ToSlash(file)
-	if below, ok := p.OS.Below(file, p.Dir); ok {
-		specifier = "/" + p.OS.ToSlash(below)
-	} else if below, ok := p.OS.Below(file, p.Home); ok && p.Home != "" {
-		specifier = "~/" + p.OS.ToSlash(below)
-	} else if p.OS.Volume(file) != "" {
+	specifier := "/" + p.OS.Paths().ToSlash(file)
+	if below, ok := p.OS.Paths().Below(file, p.Dir); ok {
+		specifier = "/" + p.OS.Paths().ToSlash(below)
+	} else if below, ok := p.OS.Paths().Below(file, p.Home); ok && p.Home != "" {
+		specifier = "~/" + p.OS.Paths().ToSlash(below)
+	} else if p.OS.Paths().Volume(file) != "" {
 		specifier = PosixPath(file)
 	}
 	return ruleFor(tool, strings.NewReplacer("[", `\[`, "*", `\*`, "?", "[?]").Replace(specifier))

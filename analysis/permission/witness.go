@@ -110,7 +110,7 @@ func (p *Policy) samples(tool string) []Call {
 	case "Bash", "PowerShell", "Monitor":
 		subjects = []string{"make build", "curl https://example.test", "foo --bar", "ls"}
 	case "Read", "Edit", "Write", "NotebookEdit":
-		subjects = []string{"notes.txt", "src/foo", p.OS.Join(p.Home, "notes.txt"), "/srv/notes.txt"}
+		subjects = []string{"notes.txt", "src/foo", p.OS.Paths().Join(p.Home, "notes.txt"), "/srv/notes.txt"}
 	case "WebFetch":
 		subjects = []string{"https://example.test/", "https://docs.other.example/"}
 	case "WebSearch":
@@ -176,9 +176,9 @@ func (r *Rule) casedSegments() []segment {
 func (p *Policy) samplePaths(rule *Rule) []string {
 	var files, below []string
 	for _, names := range expand(rule.casedSegments(), "foo") {
-		path := p.OS.Join(append([]string{p.rootOf(rule)}, names...)...)
+		path := p.OS.Paths().Join(append([]string{p.rootOf(rule)}, names...)...)
 		files = append(files, p.shorten(path))
-		below = append(below, p.shorten(p.OS.Join(path, "notes.txt")))
+		below = append(below, p.shorten(p.OS.Paths().Join(path, "notes.txt")))
 	}
 	if strings.HasSuffix(rule.Specifier, "/**") {
 		return append(below, files...)
@@ -188,7 +188,7 @@ func (p *Policy) samplePaths(rule *Rule) []string {
 
 // shorten writes a path from the start folder, unless it would then read as one from home.
 func (p *Policy) shorten(path string) string {
-	if short := display.SettingsPath(p.OS, p.Dir, "", path); !strings.HasPrefix(short, "~") {
+	if short := display.SettingsPath(p.OS.Paths(), p.Dir, "", path); !strings.HasPrefix(short, "~") {
 		return short
 	}
 	return path
@@ -215,10 +215,10 @@ func (p *Policy) Miss(rule *Rule) (Call, bool) {
 			subjects = append(subjects, p.samplePaths(exception)[0])
 		}
 		named := strings.TrimSuffix(subject, "/notes.txt")
-		if !p.OS.IsAbs(subject) {
+		if !p.OS.Paths().IsAbs(subject) {
 			subjects = append(subjects, "sub/"+subject)
 		}
-		subjects = append(subjects, named+".bak", p.OS.Join(p.OS.Dir(p.rootOf(rule)), p.OS.Base(named)))
+		subjects = append(subjects, named+".bak", p.OS.Paths().Join(p.OS.Paths().Dir(p.rootOf(rule)), p.OS.Paths().Base(named)))
 	case Domain:
 		host := hostOf(subject)
 		_, parent, _ := strings.Cut(host, ".")

@@ -14,6 +14,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -118,7 +119,7 @@ var notInFolderName = lazy.Compile(`[^a-zA-Z0-9]`)
 // newInput stands for the first call of a new session, so that a hook which remembers sessions answers afresh.
 func (s Session) newInput() hook.Input {
 	snapshot, in := s.Snapshot, hook.Input{Session: newUUID(), Prompt: newUUID(), Dir: s.Snapshot.Dir, Mode: s.Policy.Mode}
-	in.Transcript = snapshot.OS.Join(snapshot.UserDir(), "projects", notInFolderName().ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
+	in.Transcript = target.Disk.Join(snapshot.UserDir(), "projects", notInFolderName().ReplaceAllString(in.Dir, "-"), in.Session+".jsonl")
 	if in.AgentType = s.AgentName; s.InSubagent {
 		in.Agent = "a" + strings.ReplaceAll(newUUID(), "-", "")[:16]
 	}
@@ -188,7 +189,7 @@ func (s Session) foldersFor(h *Hook) map[string]string {
 		folders[settings.PluginRootVariable] = d.PluginRoot()
 	}
 	if d.InPlugin() {
-		folders[pluginDataVariable] = s.Snapshot.OS.Join(s.Snapshot.UserDir(), "plugins", "data", notInDataName().ReplaceAllString(d.Plugin.ID, "-"))
+		folders[pluginDataVariable] = target.Disk.Join(s.Snapshot.UserDir(), "plugins", "data", notInDataName().ReplaceAllString(d.Plugin.ID, "-"))
 	}
 	return folders
 }

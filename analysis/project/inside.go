@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 const usualAgent = "general-purpose"
@@ -105,8 +106,8 @@ func (s Session) missing(name string, kinds ...*settings.Kind) error {
 			return s.Snapshot.NeighboursPastLimit()
 		case s.Snapshot.AbsenceOf(d).Reason == settings.Present:
 			names[d.Name] = true
-		case cmp.Or(d.Name, strings.TrimSuffix(s.Snapshot.OS.Base(d.Path), ".md")) == name:
-			return fmt.Errorf("the %s in %s does not load: %s", d.Kind.Name, display.ShortPath(s.Snapshot.OS, s.Snapshot.Dir, s.Snapshot.Home, d.Path), s.Snapshot.AbsenceOf(d))
+		case cmp.Or(d.Name, strings.TrimSuffix(target.Disk.Base(d.Path), ".md")) == name:
+			return fmt.Errorf("the %s in %s does not load: %s", d.Kind.Name, display.ShortPath(s.Snapshot.Dir, s.Snapshot.Home, d.Path), s.Snapshot.AbsenceOf(d))
 		}
 	}
 	if kinds[0] == settings.AgentKind {

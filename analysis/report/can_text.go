@@ -11,7 +11,7 @@ import (
 var decisionStyles = map[permission.Decision]style{permission.Allowed: green, permission.Asked: yellow, permission.Denied: red, permission.Undecided: blue}
 
 func (c *Can) place(file string, line int) string {
-	return fmt.Sprintf("%s:%d", display.ShortPath(c.env.OS, c.env.Dir, c.env.Home, file), line)
+	return fmt.Sprintf("%s:%d", display.ShortPath(c.env.Dir, c.env.Home, file), line)
 }
 
 // maxLost limits the rules that the text lists as matching in vain.

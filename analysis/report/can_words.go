@@ -21,13 +21,13 @@ func (c *Can) notesOn(session project.Session, calls []permission.Call) []string
 	}
 	note(s.RefusesToStart, "Claude Code refuses to start with these files; `settings-ls check` says why.")
 	for _, d := range s.Documents {
-		note(d.State == settings.Dropped, "Claude Code ignores %s, so its rules do not count; `settings-ls check` says why.", display.ShortPath(s.OS, s.Dir, s.Home, d.Path))
+		note(d.State == settings.Dropped, "Claude Code ignores %s, so its rules do not count; `settings-ls check` says why.", display.ShortPath(s.Dir, s.Home, d.Path))
 	}
 	if by := session.BlockedBy; by != nil {
 		note(true, "%s rules out %s mode, so the calls were judged in %s mode.", c.place(by.Document.Path, by.Node.Span.Line()), session.WantedMode, c.Mode)
 	}
 	if d := session.Skill; d != nil {
-		note(d.State == settings.Dropped, "A fault costs %s its grants and hooks; `settings-ls check` says why.", display.ShortPath(s.OS, s.Dir, s.Home, d.Path))
+		note(d.State == settings.Dropped, "A fault costs %s its grants and hooks; `settings-ls check` says why.", display.ShortPath(s.Dir, s.Home, d.Path))
 		note(session.InSubagent, "The skill runs in the agent %s.", display.Code(session.AgentName))
 	}
 	if d := session.Agent; d != nil && d.Root().Get("permissionMode") != nil {

@@ -60,7 +60,7 @@ func (e *Effective) fileRows() [][]string {
 		if file.Reason != "" {
 			state = strings.ToUpper(state) + ": " + file.Reason
 		}
-		rows = append(rows, []string{file.Layer.String(), display.ShortPath(e.env.OS, e.env.Dir, e.env.Home, file.Path), state})
+		rows = append(rows, []string{file.Layer.String(), display.ShortPath(e.env.Dir, e.env.Home, file.Path), state})
 	}
 	return rows
 }
@@ -166,7 +166,7 @@ func (e *Effective) place(origin *Origin) string {
 	if origin == nil {
 		return "(no file in force sets it)"
 	}
-	return display.ShortPath(e.env.OS, e.env.Dir, e.env.Home, origin.File) + ":" + strconv.Itoa(origin.Line)
+	return display.ShortPath(e.env.Dir, e.env.Home, origin.File) + ":" + strconv.Itoa(origin.Line)
 }
 
 // writeColumns aligns rows. Unlike text/tabwriter, it does not let one long command widen every row.

@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 // FindingsSARIF writes a SARIF 2.1.0 log. checkout is the top of the repository, and version is ours.
@@ -54,7 +55,7 @@ func (p Printer) FindingsSARIF(findings Findings, checkout, version string) erro
 func (p Printer) sarifLocation(checkout string, span source.Span) object {
 	at := newJSONSpan(span)
 	address := url.URL{Path: p.fromCheckout(checkout, at.File)}
-	if p.OS.IsAbs(address.Path) {
+	if target.Disk.IsAbs(address.Path) {
 		address = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(address.Path, "/")}
 	}
 	return object{

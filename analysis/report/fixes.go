@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 // Fixed says that a number of findings were fixed in a file.
@@ -45,7 +46,7 @@ func (p Printer) Patch(before, after *analysis.View, showSecrets bool) {
 		}
 		return newExcerpts(before.Tree()).maskedEdit(view.Tree())
 	}
-	name := display.Printable(p.OS.ToSlash(p.Path(before.Path())))
+	name := display.Printable(target.Disk.ToSlash(p.Path(before.Path())))
 	for line := range strings.Lines(udiff.Unified("a/"+name, "b/"+name, text(before), text(after))) {
 		// Tabs and line ends stay, so that the output applies as a patch.
 		content := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")

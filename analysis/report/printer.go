@@ -15,7 +15,6 @@ import (
 type Printer struct {
 	Out *bufio.Writer
 	Colour
-	OS target.OS
 	// Dir is the start folder. Files under it are named from there.
 	Dir string
 }
@@ -48,11 +47,11 @@ func (w printableJSON) Write(data []byte) (int, error) {
 }
 
 // Path names a file from the start folder if it lies under it, and otherwise whole.
-func (p Printer) Path(path string) string { return display.ShortPath(p.OS, p.Dir, "", path) }
+func (p Printer) Path(path string) string { return display.ShortPath(p.Dir, "", path) }
 
 // fromCheckout names a file as code hosts want it: from the top of the repository, with slashes.
 func (p Printer) fromCheckout(checkout, path string) string {
-	return p.OS.ToSlash(display.ShortPath(p.OS, checkout, "", path))
+	return target.Disk.ToSlash(display.ShortPath(checkout, "", path))
 }
 
 // place writes a span's start as file:line:column.

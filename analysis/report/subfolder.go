@@ -11,5 +11,5 @@ func UnreadFileNote(env settings.Env) string {
 	if path == "" {
 		return ""
 	}
-	return "Started in this subfolder, Claude Code does not read " + display.Printable(display.ShortPath(env.OS, env.Dir, env.Home, path)) + ": its rules and hooks are off."
+	return "Started in this subfolder, Claude Code does not read " + display.Printable(display.ShortPath(env.Dir, env.Home, path)) + ": its rules and hooks are off."
 }

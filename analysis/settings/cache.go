@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -48,7 +49,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 			env.ConfigDir = dir.Text
 		}
 	}
-	user := []Candidate{{User, env.OS.Join(env.UserDir(), FileName)}}
+	user := []Candidate{{User, target.Disk.Join(env.UserDir(), FileName)}}
 	if env.UserDir() != before && env.indexOfSameFile(candidates, user[0].Path) < 0 {
 		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
 			documents[0] = c.replaced(documents[0], before)

@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -117,10 +118,10 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	switch {
 	case !script.Exact, path == "", script.Variable == "HOME" && s.Home == "":
 		return ""
-	case s.OS.IsAbs(path):
-		return s.OS.Clean(path)
+	case target.Disk.IsAbs(path):
+		return target.Disk.Clean(path)
 	case script.Moved, strings.ContainsAny(path[:1], `/~$%"'\`), strings.Contains(path, ":"):
 		return "" // not expanded, or absolute on another system
 	}
-	return s.OS.Join(s.Dir, path)
+	return target.Disk.Join(s.Dir, path)
 }

@@ -38,7 +38,8 @@ const (
 	DropInFolder    = "managed-settings.d"
 )
 
-// An Env is the machine as Claude Code would see it. Its paths are absolute and clean.
+// An Env is the machine as Claude Code would see it. Its paths are absolute and clean, and
+// those of the host whatever the Target: another system sees the same files (target.OS.FromDisk).
 type Env struct {
 	FS vfs.FS
 	target.Target
@@ -69,21 +70,21 @@ type Candidate struct {
 func (e Env) UserDir() string {
 	switch {
 	case e.ConfigDir == "":
-		return e.OS.Join(e.Home, FolderName)
-	case e.OS.IsAbs(e.ConfigDir):
-		return e.OS.Clean(e.ConfigDir)
+		return target.Disk.Join(e.Home, FolderName)
+	case target.Disk.IsAbs(e.ConfigDir):
+		return target.Disk.Clean(e.ConfigDir)
 	}
-	return e.OS.Join(e.Dir, e.ConfigDir) // "~" stays literal
+	return target.Disk.Join(e.Dir, e.ConfigDir) // "~" stays literal
 }
 
-// PolicyDir returns the folder of managed settings, or "" if none is read.
+// PolicyDir returns the host's folder of managed settings, or "" if none is read.
 func (e Env) PolicyDir() string {
 	switch {
 	case e.ManagedDir != "" || e.Isolated:
 		return e.ManagedDir
-	case e.OS == target.MacOS:
+	case target.Host == target.MacOS:
 		return "/Library/Application Support/ClaudeCode"
-	case e.OS == target.Windows:
+	case target.Host == target.Windows:
 		return `C:\Program Files\ClaudeCode`
 	}
 	return "/etc/claude-code"
@@ -111,7 +112,7 @@ func (e Env) ownCandidates() []Candidate {
 	var candidates []Candidate
 	add := func(layer Layer, elements ...string) {
 		// A file is read once: started in the home folder, the project file is the user's (location/home).
-		path := e.OS.Join(elements...)
+		path := target.Disk.Join(elements...)
 		if !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Path == path }) {
 			candidates = append(candidates, Candidate{layer, path})
 		}
@@ -119,7 +120,7 @@ func (e Env) ownCandidates() []Candidate {
 	if !e.Isolated && (e.Home != "" || e.ConfigDir != "") {
 		add(User, e.UserDir(), FileName)
 	}
-	if !e.Hides(e.OS.Join(e.Dir, FolderName)) {
+	if !e.Hides(target.Disk.Join(e.Dir, FolderName)) {
 		add(Project, e.Dir, FolderName, FileName)
 		add(Local, e.Dir, FolderName, LocalFileName)
 	}
@@ -133,7 +134,7 @@ func (e Env) ownCandidates() []Candidate {
 	}
 	if dir := e.PolicyDir(); dir != "" {
 		add(Managed, dir, ManagedFileName)
-		entries, _ := e.FS.ReadDir(e.OS.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
+		entries, _ := e.FS.ReadDir(target.Disk.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
 		for _, entry := range entries {
 			if isDropInName(entry.Name()) && !entry.IsDir() {
 				add(Managed, dir, DropInFolder, entry.Name())
@@ -165,7 +166,7 @@ func (e Env) anchor(file Candidate) string {
 	case User:
 		return e.UserDir()
 	case Flag:
-		return e.OS.Dir(file.Path)
+		return target.Disk.Dir(file.Path)
 	}
 	return e.Dir
 }

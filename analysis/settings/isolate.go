@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -12,14 +13,14 @@ func (e Env) Hides(path string) bool { return e.Isolated && e.hider()(path) }
 
 // hider returns Hides for an isolated Env, to be asked about many paths.
 func (e Env) hider() func(path string) bool {
-	folders := []string{e.OS.Join(e.Home, FolderName)}
+	folders := []string{target.Disk.Join(e.Home, FolderName)}
 	// A project may itself be kept in such a folder, as a plugin is, and CLAUDE_CONFIG_DIR may name the project's own.
-	if e.UserDir() != e.OS.Join(e.Dir, FolderName) {
+	if e.UserDir() != target.Disk.Join(e.Dir, FolderName) {
 		folders = append(folders, e.UserDir())
 	}
-	folders = slices.DeleteFunc(folders, func(folder string) bool { return e.OS.Within(e.Dir, folder) })
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return target.Disk.Within(e.Dir, folder) })
 	return func(path string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return e.OS.Within(path, folder) })
+		return slices.ContainsFunc(folders, func(folder string) bool { return target.Disk.Within(path, folder) })
 	}
 }
 

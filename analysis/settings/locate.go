@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -19,11 +20,11 @@ func Locate(env Env, path string) (Env, Layer, bool) {
 		env.As = map[string]Layer{path: layer}
 		return env, layer, true
 	}
-	folder, name := env.OS.Dir(path), env.OS.Base(path)
-	inProject := env.OS.Base(folder) == FolderName && (name == FileName || name == LocalFileName)
+	folder, name := target.Disk.Dir(path), target.Disk.Base(path)
+	inProject := target.Disk.Base(folder) == FolderName && (name == FileName || name == LocalFileName)
 	if named {
 		if inProject && layer.InRepository() {
-			env.Dir = env.OS.Dir(folder)
+			env.Dir = target.Disk.Dir(folder)
 		}
 		return as(layer)
 	}
@@ -33,27 +34,27 @@ func Locate(env Env, path string) (Env, Layer, bool) {
 		return env, candidates[i].Layer, true
 	}
 	// The user's file is that even when isolated, or when CLAUDE_CONFIG_DIR selects another.
-	candidates = append([]Candidate{{User, env.OS.Join(env.UserDir(), FileName)}}, candidates...)
-	candidates = append(candidates, Candidate{User, env.OS.Join(env.Home, FolderName, FileName)})
+	candidates = append([]Candidate{{User, target.Disk.Join(env.UserDir(), FileName)}}, candidates...)
+	candidates = append(candidates, Candidate{User, target.Disk.Join(env.Home, FolderName, FileName)})
 	if i := env.indexOfSameFile(candidates, path); i >= 0 && (candidates[i].Layer == User || !inProject) {
 		return as(candidates[i].Layer)
 	}
 
 	switch {
 	case inProject && env.Hides(path):
-		env.Dir = env.OS.Dir(folder)
+		env.Dir = target.Disk.Dir(folder)
 		return as(Local)
 	case inProject:
-		env.Dir = env.OS.Dir(folder)
+		env.Dir = target.Disk.Dir(folder)
 		if name == LocalFileName {
 			return env, Local, true
 		}
 		return env, Project, true
-	case name == ManagedFileName && env.OS.Base(folder) != FolderName:
+	case name == ManagedFileName && target.Disk.Base(folder) != FolderName:
 		env.ManagedDir = folder
 		return env, Managed, true
-	case env.OS.Base(folder) == DropInFolder && isDropInName(name):
-		env.ManagedDir = env.OS.Dir(folder)
+	case target.Disk.Base(folder) == DropInFolder && isDropInName(name):
+		env.ManagedDir = target.Disk.Dir(folder)
 		return env, Managed, true
 	}
 	return env, 0, false
@@ -101,8 +102,8 @@ func followWorktree(fsys vfs.FS, root string) string {
 // checkout. Claude Code does not read it, which surprises. It returns "" if there is none.
 func (e Env) UnreadProjectFile() string {
 	for dir, root := e.Dir, git.Root(e.FS, e.Dir); dir != root; {
-		dir = e.OS.Dir(dir)
-		path := e.OS.Join(dir, FolderName, FileName)
+		dir = target.Disk.Dir(dir)
+		path := target.Disk.Join(dir, FolderName, FileName)
 		if _, err := vfs.Stat(e.FS, path); err == nil && dir != e.Home {
 			return path
 		}

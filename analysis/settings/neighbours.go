@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/target"
 )
 
 // A neighbourhood is the files beside the settings. It is read when it is first asked for.
@@ -82,14 +83,14 @@ func (d *Document) InPlugin() bool { return d.Plugin.Root != "" }
 // PluginRoot returns what CLAUDE_PLUGIN_ROOT is for the file's hooks, or "". A skill of no plugin gets its own folder.
 func (d *Document) PluginRoot() string {
 	if d.Kind == SkillKind && !d.InPlugin() {
-		return d.target.OS.Dir(d.Path)
+		return target.Disk.Dir(d.Path)
 	}
 	return d.Plugin.Root
 }
 
 // takeName completes the name that the path gave. An agent or style goes by its name field, as does a skill that is a whole plugin.
 func (d *Document) takeName() {
-	isWholePlugin := d.Kind == SkillKind && d.InPlugin() && d.target.OS.Dir(d.Path) == d.Plugin.Root
+	isWholePlugin := d.Kind == SkillKind && d.InPlugin() && target.Disk.Dir(d.Path) == d.Plugin.Root
 	switch name := d.Root().Get("name").Str(); {
 	case d.Kind == AgentKind && !d.InPlugin():
 		d.Name = name

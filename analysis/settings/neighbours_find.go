@@ -67,10 +67,10 @@ func (s *Snapshot) findNeighbours() *neighbourhood {
 	}
 	f.projectServers()
 	for _, folder := range project {
-		f.add(ServersKind, f.below(folder, ServersFileName), "", s.OS.Join(s.OS.Dir(folder.path), ServersFileName))
+		f.add(ServersKind, f.below(folder, ServersFileName), "", target.Disk.Join(target.Disk.Dir(folder.path), ServersFileName))
 	}
 	for _, folder := range slices.Concat(user, project) {
-		f.add(PluginHooksKind, f.below(folder, "hooks.json"), "", s.OS.Join(folder.path, FileName))
+		f.add(PluginHooksKind, f.below(folder, "hooks.json"), "", target.Disk.Join(folder.path, FileName))
 	}
 	f.plugins()
 	f.absences = s.absencesAmong(f.documents)
@@ -87,9 +87,9 @@ func (f *search) folders() (managed, user, project []spot) {
 	} else if f.Visit.Dir != "" && !f.Visit.IsPlugin {
 		user = f.existing(f.disk, User, f.Visit.Dir)
 	}
-	for dir, top := f.Dir, f.checkout(); dir != f.Home; dir = f.OS.Dir(dir) {
+	for dir, top := f.Dir, f.checkout(); dir != f.Home; dir = target.Disk.Dir(dir) {
 		project = append(project, f.existing(f.FS, Project, dir, FolderName)...)
-		if dir == top || dir == f.OS.Dir(dir) {
+		if dir == top || dir == target.Disk.Dir(dir) {
 			break
 		}
 	}
@@ -99,7 +99,7 @@ func (f *search) folders() (managed, user, project []spot) {
 // checkout returns the top of the checkout that the session starts in, or "".
 func (s *Snapshot) checkout() string {
 	root := git.Root(s.FS, s.Dir)
-	if _, err := s.FS.Lstat(s.OS.Join(root, ".git")); err != nil {
+	if _, err := s.FS.Lstat(target.Disk.Join(root, ".git")); err != nil {
 		return ""
 	}
 	return root
@@ -107,7 +107,7 @@ func (s *Snapshot) checkout() string {
 
 // projectServers reads upwards, past the top of the checkout too (servers/above-checkout).
 func (f *search) projectServers() {
-	for dir := f.Dir; dir != f.OS.Dir(dir); dir = f.OS.Dir(dir) {
+	for dir := f.Dir; dir != target.Disk.Dir(dir); dir = target.Disk.Dir(dir) {
 		for _, file := range f.existing(f.FS, Project, dir, ServersFileName) {
 			f.add(ServersKind, file, "", "")
 		}
@@ -118,20 +118,20 @@ func (f *search) projectServers() {
 }
 
 func (f *search) spot(fsys vfs.FS, layer Layer, elements ...string) spot {
-	path := f.OS.Join(elements...)
+	path := target.Disk.Join(elements...)
 	return spot{fs: fsys, path: path, real: vfs.RealPath(fsys, path), layer: layer}
 }
 
 // existing returns the spot if anything is there.
 func (f *search) existing(fsys vfs.FS, layer Layer, elements ...string) []spot {
-	if _, err := fsys.Lstat(f.OS.Join(elements...)); err != nil {
+	if _, err := fsys.Lstat(target.Disk.Join(elements...)); err != nil {
 		return nil
 	}
 	return []spot{f.spot(fsys, layer, elements...)}
 }
 
 func (f *search) below(at spot, name string) spot {
-	at.path, at.real = f.OS.Join(at.path, name), f.OS.Join(at.real, name)
+	at.path, at.real = target.Disk.Join(at.path, name), target.Disk.Join(at.real, name)
 	if info, err := at.fs.Lstat(at.path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		at.real = vfs.RealPath(at.fs, at.path)
 	}
@@ -175,13 +175,13 @@ func (f *search) add(kind *Kind, at spot, name, meant string) *Document {
 
 // isNote reports whether a file that would never load is named like README.md and has no fields.
 func (d *Document) isNote() bool {
-	stem := strings.TrimSuffix(d.target.OS.Base(d.Path), ".md")
+	stem := strings.TrimSuffix(target.Disk.Base(d.Path), ".md")
 	return d.Kind.Markdown && (d.IsMisplaced() || !d.SurvivesFaults()) && d.Root() == nil && len(d.Tree.Faults) == 0 && stem == strings.ToUpper(stem)
 }
 
 // skills reads a folder of skills, and the files in it that were meant as skills.
 func (f *search) skills(folder spot, prefix string) {
-	meant := func(name string) string { return f.OS.Join(folder.path, name, SkillFileName) }
+	meant := func(name string) string { return target.Disk.Join(folder.path, name, SkillFileName) }
 	for _, entry := range f.list(SkillKind, folder) {
 		name := entry.Name()
 		at := f.below(folder, name)
@@ -222,7 +222,7 @@ func (f *search) skill(folder spot, name string) bool {
 
 // markdown reads a file of commands or agents, or a folder of them at any depth. Subfolders become part of the name.
 func (f *search) markdown(kind *Kind, at spot, prefix string) {
-	if stem, ok := strings.CutSuffix(f.OS.Base(at.path), ".md"); ok && !vfs.IsDir(at.fs, at.path) {
+	if stem, ok := strings.CutSuffix(target.Disk.Base(at.path), ".md"); ok && !vfs.IsDir(at.fs, at.path) {
 		f.add(kind, at, prefix+stem, "")
 		return
 	}

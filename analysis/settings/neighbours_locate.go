@@ -1,6 +1,9 @@
 package settings
 
-import "settings-ls/analysis/jsonc"
+import (
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/target"
+)
 
 // A Visit is a folder whose neighbours are read although a session would not, because one of them was asked for by name.
 type Visit struct {
@@ -15,24 +18,24 @@ type Visit struct {
 // It reports false for a path that is in no .claude folder or plugin, and is no MCP file.
 func LocateNeighbours(env Env, path string) (Env, bool) {
 	env.As = nil
-	switch folder, name := env.OS.Dir(path), env.OS.Base(path); {
+	switch folder, name := target.Disk.Dir(path), target.Disk.Base(path); {
 	case name == ManagedServersFileName:
 		env.ManagedDir = folder
 		return env, true
-	case name == ServersFileName && env.OS.Base(folder) != FolderName && !env.HasManifest(folder) && !env.OS.Within(folder, env.UserDir()):
+	case name == ServersFileName && target.Disk.Base(folder) != FolderName && !env.HasManifest(folder) && !target.Disk.Within(folder, env.UserDir()):
 		env.Dir = folder
 		return env, true
 	}
-	for dir := path; dir != env.OS.Dir(dir); dir = env.OS.Dir(dir) {
+	for dir := path; dir != target.Disk.Dir(dir); dir = target.Disk.Dir(dir) {
 		switch {
 		case env.HasManifest(dir):
 			env.Visit = Visit{Dir: dir, IsPlugin: true}
-		case dir == env.UserDir() && dir != env.OS.Join(env.Dir, FolderName), dir == env.OS.Join(env.Home, FolderName):
+		case dir == env.UserDir() && dir != target.Disk.Join(env.Dir, FolderName), dir == target.Disk.Join(env.Home, FolderName):
 			env.ConfigDir, env.Visit = dir, Visit{Dir: dir}
-		case env.OS.Base(dir) != FolderName:
+		case target.Disk.Base(dir) != FolderName:
 			continue
-		case env.OS.Dir(dir) != env.PolicyDir():
-			env.Dir = env.OS.Dir(dir)
+		case target.Disk.Dir(dir) != env.PolicyDir():
+			env.Dir = target.Disk.Dir(dir)
 		}
 		return env, true
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -24,7 +25,7 @@ const manifestFileName = "plugin.json"
 
 // HasManifest reports whether a folder declares itself a plugin.
 func (e Env) HasManifest(dir string) bool {
-	_, err := e.FS.Lstat(e.OS.Join(dir, ManifestFolder, manifestFileName))
+	_, err := e.FS.Lstat(target.Disk.Join(dir, ManifestFolder, manifestFileName))
 	return err == nil
 }
 
@@ -36,14 +37,14 @@ func (s *Snapshot) pluginsAmongSkills() (roots []string) {
 	if lock := s.Lookup("strictPluginOnlyCustomization"); lock.IsTrue() || len(lock.Strings()) > 0 {
 		return nil
 	}
-	folders := []string{s.OS.Join(s.Dir, FolderName)}
+	folders := []string{target.Disk.Join(s.Dir, FolderName)}
 	if !s.Isolated && (s.Home != "" || s.ConfigDir != "") {
 		folders = slices.Compact(append(folders, s.UserDir()))
 	}
 	for _, folder := range folders {
-		entries, _ := s.FS.ReadDir(s.OS.Join(folder, "skills")) // most have none
+		entries, _ := s.FS.ReadDir(target.Disk.Join(folder, "skills")) // most have none
 		for _, entry := range entries {
-			root := s.OS.Join(folder, "skills", entry.Name())
+			root := target.Disk.Join(folder, "skills", entry.Name())
 			if s.HasManifest(root) {
 				roots = append(roots, root)
 			}
@@ -75,8 +76,8 @@ func (f *search) plugins() {
 		}
 	}
 	for _, root := range f.pluginsAmongSkills() {
-		name := f.ReadJSON(f.OS.Join(root, ManifestFolder, manifestFileName)).Get("name").Str()
-		if id := cmp.Or(name, f.OS.Base(root)) + "@" + amongSkills; root != f.Visit.Dir && !f.Lookup("enabledPlugins", id).IsFalse() {
+		name := f.ReadJSON(target.Disk.Join(root, ManifestFolder, manifestFileName)).Get("name").Str()
+		if id := cmp.Or(name, target.Disk.Base(root)) + "@" + amongSkills; root != f.Visit.Dir && !f.Lookup("enabledPlugins", id).IsFalse() {
 			f.plugin(f.spot(f.FS, User, root), id)
 		}
 	}
@@ -94,7 +95,7 @@ func (s *Snapshot) pluginRecord(name string) *jsonc.Node {
 	if s.Isolated {
 		return nil
 	}
-	return s.ReadJSON(s.OS.Join(s.UserDir(), "plugins", name))
+	return s.ReadJSON(target.Disk.Join(s.UserDir(), "plugins", name))
 }
 
 // KnownMarketplaces returns the names of the marketplaces that are declared or have been added.
@@ -119,12 +120,12 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 	_, marketplace, _ := strings.Cut(id, "@")
 	folder := s.pluginRecord("known_marketplaces.json").Get(marketplace, "installLocation").Str()
 	if from := s.Lookup("extraKnownMarketplaces", marketplace, "source"); folder == "" && from.Get("source").Str() == "directory" {
-		if folder = from.Get("path").Str(); !s.OS.IsAbs(folder) {
-			folder = s.OS.Join(s.Dir, folder)
+		if folder = from.Get("path").Str(); !target.Disk.IsAbs(folder) {
+			folder = target.Disk.Join(s.Dir, folder)
 		}
 	}
-	if s.OS.IsAbs(folder) {
-		for _, offered := range s.ReadJSON(s.OS.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
+	if target.Disk.IsAbs(folder) {
+		for _, offered := range s.ReadJSON(target.Disk.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
 			ids = append(ids, offered.Get("name").Str()+"@"+marketplace)
 		}
 	}
@@ -135,8 +136,8 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 func (f *search) installation(installations *jsonc.Node) string {
 	for _, at := range installations.Elements() {
 		project, path := at.Get("projectPath").Str(), at.Get("installPath").Str()
-		if f.OS.IsAbs(path) && (project == "" || f.OS.Within(f.Dir, project)) {
-			return f.OS.Clean(path)
+		if target.Disk.IsAbs(path) && (project == "" || target.Disk.Within(f.Dir, project)) {
+			return target.Disk.Clean(path)
 		}
 	}
 	return ""
@@ -144,7 +145,7 @@ func (f *search) installation(installations *jsonc.Node) string {
 
 func (f *search) plugin(root spot, id string) {
 	root.plugin = Plugin{id, root.path}
-	name, _, _ := strings.Cut(cmp.Or(id, f.OS.Base(root.path)), "@")
+	name, _, _ := strings.Cut(cmp.Or(id, target.Disk.Base(root.path)), "@")
 	var fields *jsonc.Node
 	if manifest := f.add(ManifestKind, f.below(f.below(root, ManifestFolder), manifestFileName), name, ""); manifest != nil {
 		fields = manifest.Root()
@@ -161,7 +162,7 @@ func (f *search) plugin(root spot, id string) {
 			paths = append(append(paths, entry.Get(field)), entry.Get(field).Elements()...)
 		}
 		for _, path := range paths {
-			if at := f.below(root, path.Str()); path.Is(jsonc.String) && f.OS.Within(at.path, root.path) {
+			if at := f.below(root, path.Str()); path.Is(jsonc.String) && target.Disk.Within(at.path, root.path) {
 				spots = append(spots, at)
 			}
 		}
@@ -172,7 +173,7 @@ func (f *search) plugin(root spot, id string) {
 		f.skill(root, name+":"+name)
 	}
 	for _, at := range skills {
-		if !f.skill(at, name+":"+f.OS.Base(at.path)) && at.path != root.path {
+		if !f.skill(at, name+":"+target.Disk.Base(at.path)) && at.path != root.path {
 			f.skills(at, name+":")
 		}
 	}

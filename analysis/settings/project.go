@@ -3,11 +3,12 @@ package settings
 import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 // PackageScripts returns the names of the scripts in the project's package.json.
 func (s *Snapshot) PackageScripts() (names []string) {
-	for _, member := range s.ReadJSON(s.OS.Join(s.Dir, "package.json")).Get("scripts").Members() {
+	for _, member := range s.ReadJSON(target.Disk.Join(s.Dir, "package.json")).Get("scripts").Members() {
 		names = append(names, member.Name())
 	}
 	return names

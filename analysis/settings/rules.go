@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -32,13 +33,14 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 	v.Rules = slices.Grow(v.Rules, len(node.Children))
 	// Lists can be long, so their rules and values are allocated together.
 	rules, values := make([]Rule, len(node.Children)), make([]Value, len(node.Children))
+	anchor := v.target.OS.FromDisk(v.rules.anchor)
 	for i, element := range node.Children {
 		if element.Kind != jsonc.String {
 			v.value(element, key.Items) // records the fault
 			continue
 		}
 		pattern := v.rules.parse(v.expanded(element.Text), list)
-		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: v.rules.anchor, Managed: v.Layer == Managed, OfSkill: v.Kind != nil && v.Kind.Markdown}, element, v.Document}
+		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: anchor, Managed: v.Layer == Managed, OfSkill: v.Kind != nil && v.Kind.Markdown}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
 			v.ignored.add(Status{Reason: Invalid, Node: element})
@@ -62,7 +64,7 @@ func (v *validator) expanded(rule string) string {
 func (d *Document) WithFolders(text, dir string) string {
 	folders := map[string]string{ProjectDirVariable: dir, PluginRootVariable: d.Plugin.Root}
 	if d.Kind == SkillKind {
-		folders["CLAUDE_SKILL_DIR"] = d.target.OS.Dir(d.Path)
+		folders["CLAUDE_SKILL_DIR"] = target.Disk.Dir(d.Path)
 	}
 	for name, folder := range folders {
 		if folder != "" {
@@ -105,7 +107,8 @@ func (s *Snapshot) appendRules(rules []*Rule, d *Document) []*Rule {
 func (s *Snapshot) newPolicy() *permission.Policy {
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
-		OS:    s.OS, Dir: s.Dir, Home: s.Home, ConfigDir: s.UserDir(), FlagFile: s.FlagFile, FS: s.FS, Mode: s.Mode,
+		OS:    s.OS, Dir: s.OS.FromDisk(s.Dir), Home: s.OS.FromDisk(s.Home), ConfigDir: s.OS.FromDisk(s.UserDir()), FlagFile: s.OS.FromDisk(s.FlagFile),
+		FS: s.FS, Mode: s.Mode,
 		SkillFields:        s.skillFields,
 		AdditionalDirs:     s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto:    s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,

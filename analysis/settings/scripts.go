@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis/script"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -36,13 +37,13 @@ func (s *Snapshot) HookScripts() (scripts []*HookScript) {
 		for _, c := range d.Commands() {
 			for _, call := range c.Scripts {
 				path := s.ScriptPath(c, call)
-				if path == "" || !slices.Contains(inForce, c.Hook) || s.Isolated && !s.OS.Within(path, s.Dir) && !s.OS.Within(path, cmp.Or(d.PluginRoot(), s.Dir)) {
+				if path == "" || !slices.Contains(inForce, c.Hook) || s.Isolated && !target.Disk.Within(path, s.Dir) && !target.Disk.Within(path, cmp.Or(d.PluginRoot(), s.Dir)) {
 					continue
 				}
 				realPath := vfs.RealPath(s.FS, path)
 				if i := slices.IndexFunc(scripts, func(known *HookScript) bool { return known.RealPath == realPath }); i >= 0 {
 					scripts[i].Runs = append(scripts[i].Runs, Run{c, call})
-				} else if text, ok := s.scriptText(path); ok && (call.Interpreter != "" || strings.HasPrefix(text, "#!") || s.OS.Ext(path) == ".sh") {
+				} else if text, ok := s.scriptText(path); ok && (call.Interpreter != "" || strings.HasPrefix(text, "#!") || target.Disk.Ext(path) == ".sh") {
 					scripts = append(scripts, &HookScript{source.NewFile(path, text), []Run{{c, call}}, realPath})
 				}
 			}

@@ -72,7 +72,7 @@ func Caveat(version string) string {
 	return "Claude Code " + version + " is " + age + " than the releases that settings-ls knows, so the answers are for " + known
 }
 
-// An OS is a value of runtime.GOOS. Its methods handle paths as that system does, on any host.
+// An OS is a value of runtime.GOOS.
 type OS string
 
 // The systems that Claude Code runs on.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +35,8 @@ type app struct {
 	dir, flagFile, managedDir, as   string
 	isolated, showSecrets, noConfig bool
 	release                         release
+	// os is --os as it is given.
+	os string
 	// givenDir is dir before its links were resolved.
 	givenDir string
 }
@@ -66,6 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.noConfig, "no-config", false, "ignore settings-ls.jsonc, and so show what it suppresses")
 	flags.Var(&a.release, "claude-version", "answer for this release of Claude Code, and not for "+schema.ClaudeCodeVersion)
 	flags.Var(newChoice(&a.as, "", "user", "project", "local", "flag", "managed"), "as", "treat the named files as this layer")
+	flags.Var(newChoice(&a.os, "", "linux", "macos", "windows"), "os", "answer for Claude Code on this system (default: this one)")
 
 	root.AddCommand(
 		a.serveCommand(),
@@ -93,7 +95,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	}
 	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
-		FS: a.fs, Target: target.At(target.OS(runtime.GOOS), string(a.release)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
+		FS: a.fs, Target: target.At(a.system(), string(a.release)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
 	}
 	if a.managedDir != "" {
 		if env.ManagedDir = a.abs(a.managedDir); !vfs.IsDir(a.fs, env.ManagedDir) {
@@ -109,6 +111,14 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Cache: &settings.Cache{}}, nil
 }
 
+// system returns the system that answers are about.
+func (a *app) system() target.OS {
+	if os, ok := target.ParseOS(a.os); ok {
+		return os
+	}
+	return target.Host
+}
+
 // snapshot returns the settings that apply in the start folder.
 func (a *app) snapshot() (*settings.Snapshot, error) {
 	workspace, err := a.workspace()
@@ -121,7 +131,7 @@ func (a *app) snapshot() (*settings.Snapshot, error) {
 
 // printer writes to standard output. Paths are relative to the start folder once workspace has resolved it.
 func (a *app) printer() report.Printer {
-	return report.Printer{Out: a.out, Colour: report.Colour(a.colour), OS: target.OS(runtime.GOOS), Dir: a.dir}
+	return report.Printer{Out: a.out, Colour: report.Colour(a.colour), Dir: a.dir}
 }
 
 // abs resolves a path from the command line against the start folder.

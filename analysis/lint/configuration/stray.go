@@ -6,6 +6,7 @@ import (
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 var strayConfig = &lint.Check{
@@ -21,9 +22,9 @@ var strayConfig = &lint.Check{
 
 func checkStray(p *lint.Pass) {
 	remedy := "move it to `" + settings.FolderName + "/" + config.Name + "`"
-	if folder := p.Snapshot.OS.Dir(p.File.Path); folder == p.Snapshot.UserDir() || p.Snapshot.OS.Base(folder) == settings.FolderName {
+	if folder := target.Disk.Dir(p.File.Path); folder == p.Snapshot.UserDir() || target.Disk.Base(folder) == settings.FolderName {
 		remedy = "name it `" + config.Name + "`"
-		if p.Snapshot.OS.Base(p.File.Path) == config.Name {
+		if target.Disk.Base(p.File.Path) == config.Name {
 			remedy = "move it to the folder that `CLAUDE_CONFIG_DIR` names"
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -26,7 +27,7 @@ var localFileShared = &lint.Check{
 }
 
 func gitStateOf(p *lint.Pass) git.State {
-	if p.Project.Git == nil || p.Document.Layer != settings.Local || p.Snapshot.OS.Base(p.Document.Path) != settings.LocalFileName {
+	if p.Project.Git == nil || p.Document.Layer != settings.Local || target.Disk.Base(p.Document.Path) != settings.LocalFileName {
 		return git.Unknown
 	}
 	return p.Project.Git(p.Document.Path)
@@ -55,15 +56,15 @@ var misplacedFile = &lint.Check{
 
 func checkPlacement(p *lint.Pass) {
 	path, env := p.Document.Path, p.Snapshot.Env
-	folder := p.Snapshot.OS.Dir(path)
+	folder := target.Disk.Dir(path)
 	d := lint.Diagnostic{Span: lint.Opening(p)}
 	switch {
-	case p.Project.Stray == path && strings.Contains(p.Snapshot.OS.Base(folder), "claude"), p.Project.Stray == path && p.Snapshot.OS.Base(folder) == settings.DropInFolder:
+	case p.Project.Stray == path && strings.Contains(target.Disk.Base(folder), "claude"), p.Project.Stray == path && target.Disk.Base(folder) == settings.DropInFolder:
 		d.Consequence, d.Remedy = "Claude Code never reads this path, so nothing here applies", "move the settings to `.claude/settings.json`, "+
 			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
 	case p.Project.Stray == path:
 		d.Severity, d.Consequence, d.Remedy = lint.Info, "Claude Code reads this path only if `--settings` names it, and so it is checked", "use `--as` for another layer"
-	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, p.Snapshot.OS.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
+	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, target.Disk.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
 		d.Consequence, d.Remedy = "this file applies only to sessions started in your home folder, and to no project", "move its content to `~/.claude/settings.json`"
 		// Claude Code itself saves approvals here in such a session.
 		if len(p.Root.Members()) == 0 || len(p.Root.Members()) == 1 && len(p.Root.Get("permissions").Members()) > 0 && !hasRestriction(p) {

@@ -104,12 +104,12 @@ func onThisMachine(p *lint.Pass, path string) bool {
 	if _, named := s.As[p.Document.Path]; named && !p.Document.Layer.InRepository() {
 		return false
 	}
-	return p.Snapshot.OS.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || p.Snapshot.OS.Within(path, s.Home))
+	return target.Disk.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || target.Disk.Within(path, s.Home))
 }
 
 // certainty caps the severity of a finding about a script that can differ between projects or people.
 func (f scriptFile) certainty(p *lint.Pass) lint.Severity {
-	inProject := f.Variable == settings.ProjectDirVariable || isRelative(f.Script) || p.Snapshot.OS.Within(f.path, p.Snapshot.Dir) && p.Document.Layer.InRepository()
+	inProject := f.Variable == settings.ProjectDirVariable || isRelative(f.Script) || target.Disk.Within(f.path, p.Snapshot.Dir) && p.Document.Layer.InRepository()
 	if inProject && !p.Document.Layer.InRepository() || !inProject && p.Document.Layer == settings.Project {
 		return lint.Info
 	}
@@ -148,13 +148,13 @@ func checkMissingScripts(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
 		remedy := "create it or correct the path"
-		besideFile := p.Snapshot.OS.Join(p.Snapshot.OS.Dir(p.Document.Path), f.Text)
+		besideFile := target.Disk.Join(target.Disk.Dir(p.Document.Path), f.Text)
 		if _, err := vfs.Stat(p.Snapshot.FS, besideFile); err == nil && isRelative(f.Script) {
 			remedy = "a relative path starts from the current folder, not from this file"
 			d.Fixes = anchorFix(p, f.command, f.Script, besideFile)
 		} else if name := similarFile(p.Snapshot.Env, f.path); name != "" {
 			remedy = "did you mean " + display.Code(name) + "?"
-			node, old := f.command.NodeOf(f.Script), p.Snapshot.OS.Base(f.path)
+			node, old := f.command.NodeOf(f.Script), target.Disk.Base(f.path)
 			if at := strings.LastIndex(node.Text[:f.End], old); at >= f.Start && isPlainPath(name) {
 				d.Fixes = lint.UnsafeFix("Change to "+name, rewrite(node, at, at+len(old), name))
 			}
@@ -166,7 +166,7 @@ func checkMissingScripts(p *lint.Pass) {
 
 // mayBeCompleted reports whether the interpreter or Windows could add a suffix and find the file.
 func mayBeCompleted(os target.OS, f scriptFile) bool {
-	return os.Ext(f.path) == "" && (f.Interpreter == "node" || f.Interpreter == "tsx" || os == target.Windows)
+	return target.Disk.Ext(f.path) == "" && (f.Interpreter == "node" || f.Interpreter == "tsx" || os == target.Windows)
 }
 
 func isGeneratedFolder(name string) bool {
@@ -175,12 +175,12 @@ func isGeneratedFolder(name string) bool {
 
 // similarFile returns the name of the one file beside a missing one that was probably meant.
 func similarFile(env settings.Env, path string) string {
-	entries, _ := env.FS.ReadDir(env.OS.Dir(path))
-	missing := env.OS.Base(path)
+	entries, _ := env.FS.ReadDir(target.Disk.Dir(path))
+	missing := target.Disk.Base(path)
 	var names, longer []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
-		if strings.HasPrefix(entry.Name(), strings.TrimSuffix(missing, env.OS.Ext(missing))) {
+		if strings.HasPrefix(entry.Name(), strings.TrimSuffix(missing, target.Disk.Ext(missing))) {
 			longer = append(longer, entry.Name())
 		}
 	}
@@ -204,12 +204,12 @@ func anchorFix(p *lint.Pass, c *settings.Command, script shell.Script, meant str
 	path := lint.ShortPath(p, meant)
 	// A file that serves every project must not run whichever one's script.
 	if !p.Document.Layer.InRepository() {
-		path = display.SettingsPath(p.Snapshot.OS, "", p.Snapshot.Home, meant)
+		path = display.SettingsPath(target.Disk, "", p.Snapshot.Home, meant)
 	}
 	switch inHome := strings.HasPrefix(path, "~/"); {
 	case !isPlainPath(path), inHome && c.Args != nil, !inHome && isHelper(c):
 		return nil
-	case inHome, p.Snapshot.OS.IsAbs(path):
+	case inHome, target.Disk.IsAbs(path):
 	case c.Args != nil:
 		path = "${" + settings.ProjectDirVariable + "}/" + path
 	case script.Start > 0 && isInsideDoubleQuotes(c.Node.Text[:script.Start]):
@@ -239,7 +239,7 @@ func checkScriptsCanRun(p *lint.Pass) {
 			fault, remedy = "is not executable", "run `chmod +x` on it, or put its interpreter in front"
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
-		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, p.Snapshot.OS.Ext(f.path)):
+		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, target.Disk.Ext(f.path)):
 			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
 			consequence, severity = "the shell reads it as its own code and fails, often with the blocking status 2", lint.Warning // hook/outcome/no-shebang
 		default:
@@ -269,7 +269,7 @@ func checkRelativeScripts(p *lint.Pass) {
 				consequence = "the script is skipped"
 			}
 			d.Consequence, d.Remedy = "once Claude changes folder this path is not found, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
-			d.Fixes = anchorFix(p, c, script, p.Snapshot.OS.Join(p.Snapshot.Dir, script.Text))
+			d.Fixes = anchorFix(p, c, script, target.Disk.Join(p.Snapshot.Dir, script.Text))
 			if c.Hook != nil && (c.Event.Name == "SessionStart" || c.Event.Name == "Setup") {
 				d.Severity = lint.Info // these mostly run before any cd
 			}

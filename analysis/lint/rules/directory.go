@@ -56,11 +56,11 @@ func checkDirectories(p *lint.Pass) {
 func directoryPath(p *lint.Pass, text string) (path string, known bool) {
 	switch env := p.Snapshot.Env; {
 	case text == "~" || strings.HasPrefix(text, "~/"):
-		return p.Snapshot.OS.Join(env.Home, text[1:]), env.Home != ""
-	case p.Snapshot.OS.IsAbs(text):
-		return p.Snapshot.OS.Clean(text), true
+		return target.Disk.Join(env.Home, text[1:]), env.Home != ""
+	case target.Disk.IsAbs(text):
+		return target.Disk.Clean(text), true
 	default:
-		return p.Snapshot.OS.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
+		return target.Disk.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
 	}
 }
 

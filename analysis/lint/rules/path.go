@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 var deadPath = &lint.Check{
@@ -189,12 +190,12 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	_, underStart := lint.CutFolder(text, d.Snapshot.Dir)
 	absolute := underHome || underStart || lint.IsOneOf(first, systemFolders)
 	ambiguous := !absolute && lint.IsOneOf(first, ambiguousFolders)
-	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(rule.Anchor, first) {
+	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(d.Snapshot.AnchorOf(d.Document), first) {
 		return nil
 	}
 	anchor := "the start folder"
-	if rule.Anchor != d.Snapshot.Dir || user {
-		anchor = display.Code(lint.ShortPath(d.Pass, rule.Anchor))
+	if folder := d.Snapshot.AnchorOf(d.Document); folder != d.Snapshot.Dir || user {
+		anchor = display.Code(lint.ShortPath(d.Pass, folder))
 	}
 	f := &flaw{
 		kind: anchorFlaw, effect: "this rule looks for " + display.Code(text[1:]) + " in " + anchor,
@@ -219,7 +220,7 @@ func (d *ruleDoctor) existsBelow(anchor, name string) bool {
 		if d.anchored == nil {
 			d.anchored = map[string]bool{}
 		}
-		_, err := d.Snapshot.FS.Lstat(d.Snapshot.OS.Join(anchor, name))
+		_, err := d.Snapshot.FS.Lstat(target.Disk.Join(anchor, name))
 		exists = err == nil
 		d.anchored[name] = exists
 	}

@@ -117,7 +117,7 @@ func checkSandboxPath(p *lint.Pass, n *jsonc.Node, list string) {
 }
 
 func existsIn(p *lint.Pass, dir, path string) bool {
-	_, err := vfs.Stat(p.Snapshot.FS, p.Snapshot.OS.Join(dir, path))
+	_, err := vfs.Stat(p.Snapshot.FS, target.Disk.Join(dir, path))
 	return err == nil
 }
 
@@ -125,7 +125,7 @@ func existsIn(p *lint.Pass, dir, path string) bool {
 func meansProject(p *lint.Pass, path string) bool {
 	first, _, _ := strings.Cut(path[1:], "/")
 	system := []string{"", "bin", "data", "dev", "etc", "home", "lib", "mnt", "nix", "opt", "private", "proc", "root", "run", "srv", "tmp", "usr", "var", "Users", "Library"}
-	return !slices.Contains(system, first) && !p.Snapshot.OS.Within(p.Snapshot.Dir, "/"+first) && (first[0] == '.' || existsIn(p, p.Snapshot.Dir, first))
+	return !slices.Contains(system, first) && !target.Disk.Within(p.Snapshot.Dir, "/"+first) && (first[0] == '.' || existsIn(p, p.Snapshot.Dir, first))
 }
 
 // checkExcludedCommands follows sandbox/excluded.

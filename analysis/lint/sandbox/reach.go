@@ -53,7 +53,7 @@ func sandboxTarget(s *settings.Snapshot, entry *settings.Value) string {
 	case entry.Document.Layer == settings.User:
 		base = s.UserDir()
 	}
-	return path.Join(s.OS.ToSlash(base), text)
+	return path.Join(target.Disk.ToSlash(base), text)
 }
 
 // checkSandboxGaps follows sandbox/file-tools and sandbox/allow-read-alone.
@@ -101,7 +101,7 @@ func checkSandboxGaps(p *lint.Pass) {
 func reportOpenToTool(p *lint.Pass, entry *settings.Value, tool string) {
 	resolved := sandboxTarget(p.Snapshot, entry)
 	severity := lint.Info
-	if !strings.HasPrefix(resolved, p.Snapshot.OS.ToSlash(p.Snapshot.Dir)+"/") {
+	if !strings.HasPrefix(resolved, target.Disk.ToSlash(p.Snapshot.Dir)+"/") {
 		severity = lint.Hint // outside the project, the tool usually asks first
 	}
 	probe := &permission.Rule{Pattern: permission.Parse(tool+"(/"+resolved+"/**)", permission.Allow), List: permission.Allow, Span: entry.Node.Span}

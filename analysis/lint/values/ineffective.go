@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -54,7 +55,7 @@ func checkValueForms(p *lint.Pass) {
 				reportIneffective(p, value, lint.Warning, "only an absolute path counts here, so memory stays in its default folder", "start with `/` or `~/`")
 			}
 		case "plansDirectory":
-			_, inside := lint.CutFolder(text, p.Snapshot.OS.ToSlash(p.Snapshot.Dir))
+			_, inside := lint.CutFolder(text, target.Disk.ToSlash(p.Snapshot.Dir))
 			if strings.HasPrefix(text, "../") || isRooted(text) && !inside && text != "~/.claude/plans" {
 				reportIneffective(p, value, lint.Info, "this is resolved from the project's root and ignored if it leaves it, so plans do not go there", "name a folder in the project")
 			}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -36,7 +35,7 @@ func (c answerCase) runner(t *testing.T, repo string) hook.Runner {
 		}
 	}
 	return func(p hook.Process) hook.Outcome {
-		p.OS, p.Dir = target.OS(runtime.GOOS), move(p.Dir)
+		p.OS, p.Dir = target.Host, move(p.Dir)
 		for _, list := range [][]string{p.Args, p.Env} {
 			for i := range list {
 				list[i] = move(list[i])

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 	"time"
 
@@ -36,7 +35,7 @@ func TestNothingOutlivesAHook(t *testing.T) {
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer time.AfterFunc(test.interrupt, interrupt).Stop()
 			// No hook reads the input, which is more than a pipe holds.
-			p := hook.Process{Shell: "bash", Command: child + test.command, OS: target.OS(runtime.GOOS), Dir: t.TempDir(), Stdin: make([]byte, 1<<20), Timeout: test.timeout}
+			p := hook.Process{Shell: "bash", Command: child + test.command, OS: target.Host, Dir: t.TempDir(), Stdin: make([]byte, 1<<20), Timeout: test.timeout}
 			if got := Run(ctx, p); got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)
 			}
@@ -52,7 +51,7 @@ func TestNothingOutlivesAHook(t *testing.T) {
 }
 
 func TestAFailureOfOursIsNotTheHooks(t *testing.T) {
-	host := target.OS(runtime.GOOS)
+	host := target.Host
 	for want, processes := range map[hook.Remark][]hook.Process{
 		hook.NotStarted: {{OS: host, Command: "./missing"}, {OS: host, Shell: "powershell", Env: []string{"PATH="}}},
 		hook.NotRun:     {{OS: "other", Shell: "bash"}, {OS: host, Shell: "bash", Env: []string{"CLAUDE_CODE_SHELL_PREFIX=x"}}},
