@@ -87,15 +87,34 @@ func checkArbitraryCode(p *lint.Pass) {
 		return
 	}
 	for _, rule := range lint.Memo(p, rulesOf).allows {
-		prefix, ok := openPrefix(&rule.Rule)
-		if !ok {
-			continue
-		}
-		program, argument, _ := strings.Cut(prefix, " ")
-		if known := schema.ProgramNamed(path.Base(program)); known.RunsCode && (argument == "" || known.CodeAfter.Has(argument)) {
+		if prefix := codeRunner(&rule.Rule); prefix != "" {
 			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this approves any code that " + display.Code(prefix) + " can run", Remedy: "name the script or command that you need"})
 		}
 	}
+}
+
+// codeRunner returns the program to which a rule lets Claude give any code, or "".
+func codeRunner(rule *permission.Rule) string {
+	prefix, ok := openPrefix(rule)
+	program, argument, _ := strings.Cut(prefix, " ")
+	if known := schema.ProgramNamed(path.Base(program)); ok && known.RunsCode && (argument == "" || known.CodeAfter.Has(argument)) {
+		return prefix
+	}
+	return ""
+}
+
+// isTooBroad reports whether the checks of this file would have the author narrow an allow rule.
+func isTooBroad(rule *permission.Rule) bool {
+	if rule.Kind == permission.Domain {
+		return admitsStrangers(strings.TrimPrefix(rule.Specifier, "domain:"))
+	}
+	return isBareShell(rule) || codeRunner(rule) != "" || rule.Kind == permission.Command && rule.Form != permission.Exact &&
+		(rule.Problem == permission.WildcardBeforeSubcommand || rule.Problem == permission.WildcardInVariable || isOpenAssignment(rule) || rule.Specifier[0] == '*')
+}
+
+// admitsStrangers reports whether a pattern for hosts matches some that anyone can register, and does not say so.
+func admitsStrangers(host string) bool {
+	return host != "*" && !isDigit(host[0]) && (strings.HasSuffix(host, "*") || host[0] == '*' && host[1] != '.' && strings.Count(host, ".") == 1)
 }
 
 func hasSandbox(p *lint.Pass) bool { return p.Snapshot.Lookup("sandbox", "enabled").IsTrue() }
@@ -118,7 +137,7 @@ func checkBroadWildcards(p *lint.Pass) {
 		switch {
 		case rule.Kind == permission.Domain:
 			host := strings.TrimPrefix(rule.Specifier, "domain:")
-			if host == "*" || !strings.HasSuffix(host, "*") && (host[0] != '*' || host[1] == '.' || strings.Count(host, ".") != 1) || isDigit(host[0]) {
+			if !admitsStrangers(host) {
 				continue
 			}
 			d.Consequence, d.Remedy = "this approves hosts that anyone can register, such as "+display.Code(strings.ReplaceAll(host, "*", "evil")), "name the domain, and `*.` before it for its subdomains"

@@ -29,7 +29,8 @@ var redundantRule = &lint.Check{
 	Kinds:    settings.RuleKinds,
 	Summary:  "Another rule of the same list repeats or covers this one.",
 	Why: "Saved approvals pile up and hide the rules that matter. `--fix` removes those that their own file makes redundant, in every mode, in the sandbox and on every machine. " +
-		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. Deny and ask rules are compared within their file only.",
+		"An allow rule is also reported if a file with a wider reach covers it; removing that one is an unsafe fix. " +
+		"No fix removes a rule whose only cover is too broad or set aside by auto mode. Deny and ask rules are compared within their file only.",
 	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(make *)", "Bash(make docs)"] } }`},
 	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(make *)"] } }`},
 	Run:  checkRedundant,
@@ -66,7 +67,8 @@ func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, 
 			continue
 		}
 		overlaps = append(overlaps, best)
-		if best.by.List == rule.List {
+		// A rule that stays can still do the job of narrower ones.
+		if best.by.List == rule.List && (!best.isProvisional(p) || policy.Covers(&rule.Rule, best.by).Answer == permission.Yes) {
 			redundant[&rule.Rule] = true
 		}
 		if best.Answer == permission.Yes {
@@ -95,6 +97,7 @@ func anyCoverer(p *lint.Pass, rules []*settings.Rule) []bool {
 func (o overlap) weight(p *lint.Pass) int {
 	const (
 		partlyShadowed = 4 * (iota + 1)
+		coveredProvisionally
 		coveredElsewhere
 		covered
 		shadowed
@@ -122,12 +125,12 @@ func (o overlap) weight(p *lint.Pass) int {
 	switch {
 	case o.in != p.Document && (o.rule.List != permission.Allow || !standsIn(p, o.in)):
 		return 0
+	case o.isProvisional(p):
+		return coveredProvisionally + nearby
 	case o.in != p.Document:
 		return coveredElsewhere
 	case o.by.Text == o.rule.Text:
 		return repeated
-	case o.outsideAutoMode(p):
-		return coveredElsewhere + 1
 	}
 	return covered
 }
@@ -138,11 +141,13 @@ func (o overlap) outsideAutoMode(p *lint.Pass) bool {
 	return o.by.List == permission.Allow && o.by.Text != o.rule.Text && !p.Snapshot.Policy().Replaces(o.by, &o.rule.Rule)
 }
 
-// hasOneReading reports whether the redundant rule is surely the one to remove.
-func (o overlap) hasOneReading(p *lint.Pass) bool {
-	// The author is told to narrow an open assignment, and will then need this rule again.
-	return o.in == p.Document && (o.by.Text == o.rule.Text || o.by.Kind != permission.Command || !isOpenAssignment(o.by))
+// isProvisional reports whether the author may have to narrow the covering rule, and will then need this one again.
+func (o overlap) isProvisional(p *lint.Pass) bool {
+	return o.outsideAutoMode(p) || o.by.List == permission.Allow && isTooBroad(o.by) && !isTooBroad(&o.rule.Rule) && o.by.Text != o.rule.Text
 }
+
+// hasOneReading reports whether the redundant rule is surely the one to remove.
+func (o overlap) hasOneReading(p *lint.Pass) bool { return o.in == p.Document && !o.isProvisional(p) }
 
 func checkRedundant(p *lint.Pass) {
 	for _, o := range lint.Memo(p, rulesOf).overlapped {
@@ -161,6 +166,9 @@ func checkRedundant(p *lint.Pass) {
 			d.Consequence, d.Remedy = "this rule adds nothing: "+o.in.Layer.String()+" settings already have it", "remove it"
 		case o.outsideAutoMode(p):
 			d.Consequence, d.Remedy = "this rule adds nothing outside auto mode: "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
+			d.Unnecessary, d.Fixes = false, nil
+		case o.isProvisional(p):
+			d.Consequence, d.Remedy = "this rule adds nothing while the far broader "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
 			d.Unnecessary, d.Fixes = false, nil
 		default:
 			d.Consequence, d.Remedy = "this rule adds nothing: "+nameRule(p, o.by)+" already covers it", "remove it"
