@@ -14,6 +14,8 @@ type Fixing struct {
 	bar diff.Bar
 	// only, if set, selects among those that claim to clear the bar.
 	only func(*lint.Diagnostic, lint.Fix) bool
+	// since, if set, leaves alone the findings that were there before.
+	since *Baseline
 }
 
 // The fixings of --fix, and of --fix --unsafe-fixes.
@@ -24,7 +26,14 @@ var (
 
 // Only narrows a fixing to the fixes that selects accepts.
 func (f Fixing) Only(selects func(*lint.Diagnostic, lint.Fix) bool) Fixing {
-	return Fixing{f.bar, selects}
+	f.only = selects
+	return f
+}
+
+// Since narrows a fixing to the findings that a change brought. Nil narrows nothing.
+func (f Fixing) Since(baseline *Baseline) Fixing {
+	f.since = baseline
+	return f
 }
 
 // Wants reports whether to apply a fix. It leaves hints alone: they are advice, to be taken one at a time.
@@ -85,6 +94,9 @@ type offer struct {
 // firstOffers returns each finding's first wanted fix.
 func firstOffers(view *View, wanted Fixing) (offers []offer) {
 	found := view.Diagnostics().Diagnostics
+	if wanted.since != nil {
+		found = wanted.since.Brought(view, found)
+	}
 	broken := view.Document != nil && len(view.Tree().Faults) > 0
 	for i := range found {
 		d := &found[i]

@@ -27,10 +27,10 @@ func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
 		}
 		w, views := machineWith(lint.Example{Project: fmt.Sprintf(test.around, strings.Join(members, ",\n"))}.AllFiles(), nil)
 		versions := map[string]bool{}
-		fixed, _ := w.Fix(views[0], Fixing{test.wanted.bar, func(d *lint.Diagnostic, _ lint.Fix) bool {
+		fixed, _ := w.Fix(views[0], test.wanted.Only(func(d *lint.Diagnostic, _ lint.Fix) bool {
 			versions[d.Span.File.Text] = true
 			return true
-		}})
+		}))
 		kept := strings.Count(fmt.Sprint(fixed.Tree().Root.Value()), "item")
 		if kept != count || len(versions) > 3 {
 			t.Errorf("%s: %d of %d values are in force after %d passes", name, kept, count, len(versions))

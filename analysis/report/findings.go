@@ -22,6 +22,47 @@ type CheckedFile struct {
 	Writable bool
 	// Vetted is set if the fixes have been through the gate, and are not just the checks' claims.
 	Vetted bool
+	// Old and Outside count the findings that --since left out: those that were there
+	// before, and those in a file that git ignores or that is not in the checkout.
+	Old, Outside int
+}
+
+// A fixing says what it takes for --fix to resolve a finding.
+type fixing uint8
+
+const (
+	byHand fixing = iota
+	safely
+	unsafely
+)
+
+func (file CheckedFile) fixing(d lint.Diagnostic) fixing {
+	switch {
+	case !file.Writable || d.Severity == lint.Hint || len(d.Fixes) == 0:
+		return byHand
+	case slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return fix.Safe }):
+		return safely
+	}
+	return unsafely
+}
+
+func (findings Findings) count(how fixing) (count int) {
+	for _, file := range findings {
+		for _, d := range file.Diagnostics {
+			if file.fixing(d) == how {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// leftOut counts the findings that are not reported, by cause.
+func (findings Findings) leftOut() (suppressed, old, outside int) {
+	for _, file := range findings {
+		suppressed, old, outside = suppressed+file.Suppressed, old+file.Old, outside+file.Outside
+	}
+	return suppressed, old, outside
 }
 
 func (findings Findings) diagnostics(yield func(lint.Diagnostic) bool) {
@@ -49,21 +90,14 @@ func (findings Findings) summary() string {
 		return "Nothing to check: no settings file, skill, command, agent, MCP file, plugin or script that a hook runs."
 	}
 	var counts [lint.Error + 1]int
-	safe, unsafe, suppressed, bound := 0, 0, 0, ""
+	safe, unsafe, bound := findings.count(safely), findings.count(unsafely), ""
+	suppressed, old, outside := findings.leftOut()
 	for _, file := range findings {
-		suppressed += file.Suppressed
 		if file.Writable && !file.Vetted {
 			bound = "Up to "
 		}
 		for _, d := range file.Diagnostics {
 			counts[d.Severity]++
-			switch {
-			case !file.Writable, d.Severity == lint.Hint:
-			case slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return fix.Safe }):
-				safe++
-			case len(d.Fixes) > 0:
-				unsafe++
-			}
 		}
 	}
 	var found []string
@@ -75,6 +109,8 @@ func (findings Findings) summary() string {
 	summary := "No findings"
 	if len(found) > 0 {
 		summary = strings.Join(found, ", ")
+	} else if old+outside > 0 {
+		summary = "No new findings"
 	}
 	summary += " in " + display.Count(len(findings), "file") + "."
 	switch {
@@ -87,6 +123,16 @@ func (findings Findings) summary() string {
 	}
 	if suppressed > 0 {
 		summary += fmt.Sprintf(" %d suppressed by %s (see them with --no-config).", suppressed, config.Name)
+	}
+	var leftOut []string
+	if old > 0 {
+		leftOut = append(leftOut, display.Count(old, "old finding"))
+	}
+	if outside > 0 {
+		leftOut = append(leftOut, display.Count(outside, "finding")+" in files that are ignored or outside the repository")
+	}
+	if len(leftOut) > 0 {
+		summary += " --since left out " + strings.Join(leftOut, ", and ") + "."
 	}
 	return summary
 }

@@ -40,11 +40,13 @@ func (p Printer) FindingsJSON(findings Findings) error {
 		Diagnostics []jsonDiagnostic `json:"diagnostics"`
 		Files       []string         `json:"files"`
 		Suppressed  int              `json:"suppressed"`
+		Old         int              `json:"old"`
+		Outside     int              `json:"outside"`
 	}{Diagnostics: []jsonDiagnostic{}, Files: []string{}}
 	for _, file := range findings {
 		out.Files = append(out.Files, file.View.Path())
-		out.Suppressed += file.Suppressed
 	}
+	out.Suppressed, out.Old, out.Outside = findings.leftOut()
 	for d := range findings.diagnostics {
 		entry := jsonDiagnostic{newJSONSpan(d.Span), d.Severity.String(), d.Check.ID, d.Message(), []jsonRelated{}, []jsonFix{}}
 		for _, related := range d.Related {

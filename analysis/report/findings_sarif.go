@@ -21,6 +21,7 @@ func (p Printer) FindingsSARIF(findings Findings, checkout, version string) erro
 		rules = append(rules, object{
 			"id":                   check.ID,
 			"shortDescription":     object{"text": check.Summary},
+			"fullDescription":      object{"text": check.Summary + " " + check.Why},
 			"help":                 object{"text": check.Why, "markdown": check.Page()},
 			"defaultConfiguration": object{"level": levels[check.Severity]},
 		})

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"settings-ls/analysis"
@@ -19,49 +21,74 @@ func (a *app) checkCommand() *cobra.Command {
 			"A folder means every settings file under it that git does not ignore.\n" +
 			"Skills, commands, agents, MCP files and plugins are checked wherever settings files are.\n" +
 			"A file is checked with the other layers as context.",
-		Example: "  settings-ls check\n  settings-ls check --fix .\n  settings-ls check --as user dotfiles/claude.json",
+		Example: "  settings-ls check\n  settings-ls check --fix .\n  settings-ls check --since origin/main .\n  settings-ls check --as user dotfiles/claude.json",
 	}
-	format := formatFlag(cmd, "text", "json", "github", "sarif")
-	var failOn string
-	var fixing fixOptions
-	cmd.Flags().Var(newChoice(&failOn, "warning", "error", "warning", "info"), "fail-on", "exit with status 1 from this severity up")
-	cmd.Flags().BoolVar(&fixing.write, "fix", false, "apply the safe fixes; user and managed files only when named")
-	cmd.Flags().BoolVar(&fixing.unsafe, "unsafe-fixes", false, "also apply fixes that guess, or grant what was visibly meant")
-	cmd.Flags().BoolVar(&fixing.preview, "diff", false, "show the fixes as a diff and write nothing")
+	options := checkOptions{format: formatFlag(cmd, "text", "json", "github", "sarif")}
+	flags := cmd.Flags()
+	flags.Var(newChoice(&options.failOn, "warning", "error", "warning", "info"), "fail-on", "exit with status 1 from this severity up")
+	since := flags.String("since", "", "report and fix only what is new since the merge base of `REV` and HEAD")
+	flags.BoolVar(&options.all, "all", false, "show every finding, and fold no repeats")
+	flags.BoolVar(&options.fixing.write, "fix", false, "apply the safe fixes; user and managed files only when named")
+	flags.BoolVar(&options.fixing.unsafe, "unsafe-fixes", false, "also apply fixes that guess, or grant what was visibly meant")
+	flags.BoolVar(&options.fixing.preview, "diff", false, "show the fixes as a diff and write nothing")
 
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		options.called = invocationOf(cmd, paths)
 		workspace, err := a.workspace()
 		if err != nil {
 			return err
 		}
 		workspace.Env.FS = vfs.Glance(a.fs)
-		inputs, err := a.inputs(workspace, paths)
+		if !flags.Changed("since") {
+			return a.check(workspace, paths, options)
+		}
+		sides, err := a.openSince(*since)
 		if err != nil {
 			return err
 		}
-		if note := report.UnreadFileNote(workspace.Env); len(paths) == 0 && note != "" {
-			a.notef("%s", note)
-		}
-		var fixErr error
-		if fixing != (fixOptions{}) {
-			var changed bool
-			if changed, fixErr = a.fix(workspace, inputs, fixing); fixing.preview {
-				return fixErr
-			}
-			if changed {
-				reopen(workspace, inputs)
-			}
-		}
-		found := findingsOf(workspace, inputs, *format)
-		if err := a.printFindings(found, *format); err != nil {
-			return err
-		}
-		if threshold, _ := lint.ParseSeverity(failOn); fixErr == nil && found.Reach(threshold) {
-			return errFindings
-		}
-		return fixErr
+		options.since = workspace.BaselineAt(sides)
+		err = a.check(workspace, paths, options)
+		return cmp.Or(sides.Close(), err)
 	}
 	return cmd
+}
+
+type checkOptions struct {
+	format *string
+	failOn string
+	all    bool
+	fixing fixOptions
+	// since is nil unless only new findings count.
+	since  *analysis.Baseline
+	called report.Invocation
+}
+
+func (a *app) check(workspace *analysis.Workspace, paths []string, options checkOptions) error {
+	inputs, err := a.inputs(workspace, paths)
+	if err != nil {
+		return err
+	}
+	if note := report.UnreadFileNote(workspace.Env); len(paths) == 0 && note != "" {
+		a.notef("%s", note)
+	}
+	var fixErr error
+	if options.fixing != (fixOptions{}) {
+		var changed bool
+		if changed, fixErr = a.fix(workspace, inputs, options.fixing, options.since); options.fixing.preview {
+			return fixErr
+		}
+		if changed {
+			reopen(workspace, inputs)
+		}
+	}
+	found := findingsOf(workspace, inputs, *options.format, options.since)
+	if err := a.printFindings(found, options); err != nil {
+		return err
+	}
+	if threshold, _ := lint.ParseSeverity(options.failOn); fixErr == nil && found.Reach(threshold) {
+		return errFindings
+	}
+	return fixErr
 }
 
 // reopen reads the inputs again, since a fix in one file can change the findings of another.
@@ -76,10 +103,16 @@ func reopen(workspace *analysis.Workspace, inputs []input) {
 // maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
 const maxRulesToCount = 1000
 
-func findingsOf(workspace *analysis.Workspace, inputs []input, format string) report.Findings {
+func findingsOf(workspace *analysis.Workspace, inputs []input, format string, since *analysis.Baseline) report.Findings {
 	var found report.Findings
 	for _, t := range inputs {
 		file := report.CheckedFile{View: t.view, Result: t.view.Diagnostics(), Writable: t.writable}
+		if all := len(file.Diagnostics); since != nil && since.Covers(t.view) {
+			file.Diagnostics = since.Brought(t.view, file.Diagnostics)
+			file.Old = all - len(file.Diagnostics)
+		} else if since != nil {
+			file.Diagnostics, file.Outside = nil, all
+		}
 		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
 		if file.Vetted = format == "json" || format == "text" && small && t.writable; file.Vetted {
 			file.Diagnostics = workspace.Vet(t.view, file.Diagnostics)
@@ -89,8 +122,8 @@ func findingsOf(workspace *analysis.Workspace, inputs []input, format string) re
 	return found
 }
 
-func (a *app) printFindings(found report.Findings, format string) error {
-	switch format {
+func (a *app) printFindings(found report.Findings, options checkOptions) error {
+	switch *options.format {
 	case "json":
 		return a.printer().FindingsJSON(found)
 	case "sarif":
@@ -98,7 +131,7 @@ func (a *app) printFindings(found report.Findings, format string) error {
 	case "github":
 		a.printer().FindingsGitHub(found, git.Root(a.fs, a.dir))
 	default:
-		a.printer().FindingsText(found)
+		a.printer().FindingsText(found, options.all, options.called)
 	}
 	return nil
 }

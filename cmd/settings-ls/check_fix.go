@@ -12,7 +12,7 @@ import (
 type fixOptions struct{ write, unsafe, preview bool }
 
 // fix fixes or previews the inputs. A file that cannot be written does not stop the others.
-func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOptions) (changed bool, err error) {
+func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOptions, since *analysis.Baseline) (changed bool, err error) {
 	wanted := analysis.SafeFixes
 	if options.unsafe {
 		wanted = analysis.AllFixes
@@ -27,7 +27,7 @@ func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOpti
 		if !t.writable {
 			continue
 		}
-		after, count := workspace.Fix(before, wanted)
+		after, count := workspace.Fix(before, wanted.Since(since))
 		switch {
 		case count == 0:
 		case options.preview:

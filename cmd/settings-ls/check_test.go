@@ -30,7 +30,7 @@ func TestCheckShowsTheLineAndASummary(t *testing.T) {
 
 1 error in 1 file. 1 fixable with --fix.
 `
-	if out != want {
+	if !strings.HasPrefix(out, want+"Next: ") {
 		t.Errorf("got\n%swant\n%s", out, want)
 	}
 }
@@ -102,7 +102,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"more faults follow":  "[" + strings.Repeat("'a' ", 100_000),
 	} {
 		m.write(map[string]string{projectFile: text})
-		out, _ := m.run(exitFindings, "check")
+		out, _ := m.run(exitFindings, "check", "--all")
 		wantContains(t, out, cause)
 	}
 	m.commit()
@@ -137,7 +137,7 @@ func TestGitHubAnnotationsStartFromTheCheckout(t *testing.T) {
 	m := newMachine(t, map[string]string{"a,b/" + projectFile: broken})
 	m.git("init", "-q")
 	out, _ := m.run(exitFindings, "check", "-C", m.path("a,b"), "--format", "github")
-	wantContains(t, out, "::error title=invalid-json,file=a%2Cb/.claude/settings.json,line=3,endLine=3,col=26,endColumn=27::trailing comma")
+	wantContains(t, out, "::error title=invalid-json,file=a%2Cb/.claude/settings.json,line=3,endLine=3,col=26,endColumn=27::a,b/.claude/settings.json:3:26: trailing comma", " [invalid-json]\n")
 }
 
 func TestSARIFMeetsItsSchema(t *testing.T) {
