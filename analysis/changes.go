@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/config"
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/settings"
@@ -87,7 +88,7 @@ func (w *Workspace) settingsAmong(files []string) (paths []string) {
 			paths = append(paths, filepath.Join(path, settings.FileName), filepath.Join(path, settings.LocalFileName), filepath.Join(path, config.Name))
 		case name == settings.DropInFolder:
 			paths = append(paths, filepath.Join(filepath.Dir(path), settings.ManagedFileName))
-		case !strings.Contains(name, ".json"):
+		case !strings.Contains(name, ".json") && !device.IsExport(name):
 		case isSettingsName(filepath.Base(filepath.Dir(path)), name):
 			paths = append(paths, path)
 		default:

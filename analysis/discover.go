@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/config"
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
 )
@@ -58,7 +59,7 @@ func (f *Finder) walk(dir string, configs config.Set, isTop bool) error {
 		name := entry.Name()
 		isFolder := entry.IsDir()
 		f.noteNeighbours(dir, name)
-		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !config.ResemblesName(name) {
+		if !isFolder && name != settings.FolderName && !strings.Contains(name, ".json") && !config.ResemblesName(name) && !device.IsExport(name) {
 			continue
 		}
 		path := filepath.Join(dir, name)

@@ -61,6 +61,11 @@ type Key struct {
 	// at all, even an unknown key (merge/enforceAvailableModels-beside-unknown-managed-key).
 	LeftToManaged bool `json:"x-leftToManaged"`
 
+	// EverySource marks a key that counts even in managed settings that another source outranks.
+	EverySource bool `json:"x-everySource"`
+	// ChoosesSource marks a key that is about which managed source counts, and does not make its own one count.
+	ChoosesSource bool `json:"x-choosesSource"`
+
 	// Invalid says what becomes of a bad value, and Managed what is different in a managed file.
 	Invalid Handling `json:"x-invalid"`
 	Managed Handling `json:"x-managed"`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
@@ -85,11 +86,11 @@ func (c Set) LayerOf(path string) (settings.Layer, bool) {
 	for _, file := range c.Files() {
 		for _, entry := range file.Tree.Root.Get("layers").Members() {
 			relative, err := filepath.Rel(file.Root, path)
-			if err != nil || !filepath.IsLocal(relative) || filepath.Ext(path) != ".json" {
+			if err != nil || !filepath.IsLocal(relative) || filepath.Ext(path) != ".json" && !device.IsExport(path) {
 				break
 			}
 			layer, known := schema.ParseLayer(entry.Str())
-			if matches, _ := doublestar.Match(strings.TrimPrefix(entry.Name(), "./"), filepath.ToSlash(relative)); matches && known {
+			if matches, _ := doublestar.Match(strings.TrimPrefix(entry.Name(), "./"), filepath.ToSlash(relative)); matches && known && (layer == settings.Managed || !device.IsExport(path)) {
 				return layer, true
 			}
 		}

@@ -35,7 +35,7 @@ func (c *comparison) isComparedApart(dotted string) bool {
 // mayHaveEffect returns v unless it is known to be ignored. A newer Claude Code may read an unknown key.
 func mayHaveEffect(s *settings.Snapshot, v *settings.Value) *settings.Value {
 	switch status := s.StatusOf(v.Node); {
-	case v.Is(jsonc.Null), status.Reason == settings.WrongLayer, status.Reason == settings.Locked, status.Reason == settings.LeftToManaged,
+	case v.Is(jsonc.Null), status.Reason == settings.WrongLayer, status.Reason == settings.Outranked, status.Reason == settings.Locked, status.Reason == settings.LeftToManaged,
 		status.Reason == settings.UnknownKey && settings.IsComment(v.Name):
 		return nil
 	}

@@ -34,7 +34,7 @@ func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 	for i := range found {
 		d := &found[i]
 		// They write JSON, and the gate that they pass compares settings alone.
-		if unbounded && !d.IsSyntax() || doc.Kind != settings.SettingsKind {
+		if unbounded && !d.IsSyntax() || !doc.IsJSONFile() {
 			d.Fixes = nil
 		}
 		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && isSetAside(pass) {

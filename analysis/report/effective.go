@@ -301,5 +301,5 @@ func (e *Effective) addNotes(s *settings.Snapshot) {
 	if err := s.NeighboursPastLimit(); err != nil {
 		e.Notes = append(e.Notes, "The list of skills, agents and servers is incomplete: "+display.Printable(err.Error())+".")
 	}
-	e.Notes = append(e.Notes, "Not visible here: policy from MDM, the Windows registry or the server, MCP servers in ~/.claude.json, command-line flags and your shell's variables.")
+	e.Notes = append(e.Notes, "Not visible here: policy from the server, MCP servers in ~/.claude.json, command-line flags and your shell's variables.")
 }

@@ -56,6 +56,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 		}
 		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
 	}
+	documents = c.withDevicePolicy(env, documents)
 	from := sources{cache: c, disk: env.FS, paths: candidates}
 	env.FS = env.confined(candidates)
 	return newSnapshot(env, from, documents, nil)
@@ -63,7 +64,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 
 // replaced returns a document like d, in the state Replaced.
 func (c *Cache) replaced(d *Document, anchor string) *Document {
-	d = newDocument(origin{Candidate{d.Layer, d.Path}, d.Kind, d.target, anchor, place{}}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
+	d = newDocument(origin{Candidate: Candidate{d.Layer, d.Path}, kind: d.Kind, target: d.target, anchor: anchor}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
 	d.State = Replaced
 	return d
 }
@@ -72,23 +73,27 @@ func (c *Cache) replaced(d *Document, anchor string) *Document {
 func (c *Cache) read(env Env, candidates []Candidate) []*Document {
 	var documents []*Document
 	for _, file := range candidates {
-		if d := c.readFile(env.FS, origin{file, SettingsKind, env.Target, env.anchor(file), place{}}); d != nil {
+		if d := c.readFile(env.readSettings, env.originOf(file)); d != nil {
 			documents = append(documents, d)
 		}
 	}
 	return documents
 }
 
+func (e Env) originOf(file Candidate) origin {
+	return origin{Candidate: file, kind: SettingsKind, target: e.Target, anchor: e.anchor(file)}
+}
+
 // readNeighbour is readFile for a snapshot that Load has returned.
 func (c *Cache) readNeighbour(fsys vfs.FS, key origin) *Document {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.readFile(fsys, key)
+	return c.readFile(fsys.ReadFile, key)
 }
 
 // readFile returns nil if there is no such file, unless --settings names it.
-func (c *Cache) readFile(fsys vfs.FS, key origin) *Document {
-	data, err := fsys.ReadFile(key.Path)
+func (c *Cache) readFile(read func(path string) ([]byte, error), key origin) *Document {
+	data, err := read(key.Path)
 	cached, known := c.documents[key]
 	if known && err == nil && bytes.Equal(cached.data, data) {
 		return cached.Document

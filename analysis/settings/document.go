@@ -31,6 +31,8 @@ type Document struct {
 	Err error
 
 	State State
+	// Outranked is set if managed settings from another source win, which leaves only a few keys in force.
+	Outranked bool
 	// StopsStart is set if Claude Code refuses to start because of this file.
 	StopsStart bool
 	// Faults are in the order of the text.
@@ -42,6 +44,7 @@ type Document struct {
 
 	target   target.Target
 	meant    string
+	delivery delivery
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
@@ -127,6 +130,8 @@ type origin struct {
 	kind   *Kind
 	target target.Target
 	anchor string
+	// outranked is set for managed settings that those from another source win over.
+	outranked bool
 	place
 }
 
@@ -139,24 +144,25 @@ type place struct {
 }
 
 func newDocument(from origin, content reading, parseRule func(string, permission.List) *permission.Pattern) *Document {
-	text, encoding := source.Decode(content.data)
 	d := &Document{
 		Kind: from.kind, Catalog: from.kind.catalog(from.target), target: from.target,
-		Layer: from.Layer, Path: from.Path, File: source.NewFile(from.Path, text), Encoding: encoding, Err: content.err,
+		Layer: from.Layer, Path: from.Path, Err: content.err, Outranked: from.outranked,
 		Name: from.name, Plugin: from.plugin, meant: from.meant,
 	}
+	d.decode(content.data)
 	d.Tree = d.parse(content.previous)
 	d.takeName()
 	validate(d, ruleParser{from.anchor, parseRule})
 	layer := d.handledAs()
-	if layer == Managed {
+	isAdmins := layer == Managed && d.delivery != byUserRegistry
+	if isAdmins {
 		d.lostGuards, d.holdsPolicy = lostGuards(d), holdsPolicy(d)
 	}
 
-	unreadable := d.Err != nil || !encoding.Readable() || len(d.Tree.Faults) > 0
+	unreadable := d.Err != nil || !d.Encoding.Readable() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
 		d.State = Dropped
-		d.StopsStart = layer == Managed || layer == Flag && (d.Err != nil || d.mayEnableSandbox())
+		d.StopsStart = isAdmins && !d.PastLimit() || layer == Flag && (d.Err != nil || d.mayEnableSandbox())
 	}
 	for i, fault := range d.Faults {
 		if fault.Cost == schema.CostFile && d.StopsStart {

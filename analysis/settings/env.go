@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
@@ -48,8 +49,10 @@ type Env struct {
 	Dir string
 	// ConfigDir is CLAUDE_CONFIG_DIR as it is set: it may be empty or relative.
 	ConfigDir string
-	// ManagedDir replaces the system's folder of managed settings, if it is set.
+	// ManagedDir replaces the system's folder of managed settings, if it is set. It may name a policy export.
 	ManagedDir string
+	// Device is left out with the system's folder.
+	Device Device
 	// FlagFile is the file that --settings names, if any.
 	FlagFile string
 	// Isolated leaves out the user's files and the system's managed files.
@@ -80,6 +83,8 @@ func (e Env) UserDir() string {
 // PolicyDir returns the host's folder of managed settings, or "" if none is read.
 func (e Env) PolicyDir() string {
 	switch {
+	case device.IsExport(e.ManagedDir):
+		return ""
 	case e.ManagedDir != "" || e.Isolated:
 		return e.ManagedDir
 	case target.Host == target.MacOS:
@@ -132,7 +137,9 @@ func (e Env) ownCandidates() []Candidate {
 	if e.FlagFile != "" {
 		candidates = append(candidates, Candidate{Flag, e.FlagFile})
 	}
-	if dir := e.PolicyDir(); dir != "" {
+	if device.IsExport(e.ManagedDir) {
+		add(Managed, e.ManagedDir)
+	} else if dir := e.PolicyDir(); dir != "" {
 		add(Managed, dir, ManagedFileName)
 		entries, _ := e.FS.ReadDir(target.Disk.Join(dir, DropInFolder)) // Claude Code, too, does without the folder
 		for _, entry := range entries {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/vfs"
 )
 
@@ -28,6 +29,9 @@ func (s *Snapshot) SearchPastLimit() error {
 func (d *Document) PastLimit() bool { return d.limit() != "" }
 
 func (d *Document) limit() string {
+	if unread, ok := errors.AsType[device.Error](d.Err); ok {
+		return unread.Error()
+	}
 	switch faults := d.Tree.Faults; {
 	case len(faults) > 0 && faults[0].Cause.IsLimit():
 		return faults[0].Cause.String()

@@ -164,7 +164,7 @@ func (f *search) add(kind *Kind, at spot, name, meant string) *Document {
 	if !f.isNew(kind, at) {
 		return nil
 	}
-	d := f.cache.readNeighbour(at.fs, origin{Candidate{at.layer, at.path}, kind, f.Target, f.Dir, place{name, meant, at.plugin}})
+	d := f.cache.readNeighbour(at.fs, origin{Candidate: Candidate{at.layer, at.path}, kind: kind, target: f.Target, anchor: f.Dir, place: place{name, meant, at.plugin}})
 	if d == nil || d.isNote() || at.path == f.FlagFile || f.keep != nil && !f.keep(d) {
 		return nil
 	}

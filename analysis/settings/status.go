@@ -35,6 +35,7 @@ const (
 	AliasBesideKey        // By is the key that this one is an alias of
 	WrongLayer            // the key or variable is not read from this layer, ByLayer
 	NotInPlugin           // the field is not read from a plugin's file
+	Outranked             // managed settings from another source win
 	Withheld              // a grant, lost with the restriction By
 	Overridden            // By wins: it is higher, or more specific
 	Stricter              // By wins, although it is lower
@@ -71,6 +72,8 @@ func (s Status) String() string {
 		return fmt.Sprintf("not read from %s settings", s.ByLayer)
 	case NotInPlugin:
 		return "not read from a plugin"
+	case Outranked:
+		return "managed settings from a higher source replace these"
 	case Withheld:
 		return "withheld because " + s.By.DottedPath() + " cannot be read"
 	case Overridden:

@@ -64,6 +64,11 @@ func validate(d *Document, rules ruleParser) {
 	}
 	slices.SortStableFunc(d.Faults, func(a, b Fault) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })
 	d.settings, d.reported = v.forLayer(all, nil)
+	if d.Outranked {
+		d.settings, d.reported = v.fromEverySource(d.settings), v.fromEverySource(d.reported)
+		// Of these, Claude Code lists only the variables (registry/machine-replaces-file).
+		d.reported.Children = slices.DeleteFunc(d.reported.Children, func(member *Value) bool { return d.KeyOf(member.Node).Holds != schema.HoldsVariables })
+	}
 	d.Hooks = hooksIn(d)
 }
 

@@ -35,7 +35,7 @@ func (a *app) canCommand() *cobra.Command {
 			"never run, and the exit status does not depend on the decisions.",
 		Example: "  settings-ls can 'git push origin main' 'Read(.env)'\n  settings-ls can -- git push -f\n  settings-ls can --agent reviewer 'Edit(main.go)'\n  settings-ls can --mode acceptEdits --format json - < calls.txt",
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			if len(a.withoutFile(args)) == 0 {
 				return errors.New("can needs a call, such as 'git push' or 'Read(.env)', or - to read calls from standard input")
 			}
 			return nil
@@ -58,10 +58,8 @@ func (a *app) canCommand() *cobra.Command {
 		return err
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if a.as != "" {
-			return errors.New("--as needs files to name; give can one with --settings or --managed-dir")
-		}
-		args, err := joinCommand(args, cmd.ArgsLenAtDash())
+		rest := a.withoutFile(args)
+		args, err := joinCommand(rest, max(cmd.ArgsLenAtDash()-len(args)+len(rest), -1))
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,16 +17,14 @@ func (a *app) effectiveCommand() *cobra.Command {
 			"overrides, and what is ignored and why. Then come the grants and hooks of skills, commands, agents\n" +
 			"and plugins, and the MCP servers. KEY is a dotted path that narrows the report.",
 		Example: "  settings-ls effective\n  settings-ls effective permissions.deny",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    func(cmd *cobra.Command, args []string) error { return cobra.MaximumNArgs(1)(cmd, a.withoutFile(args)) },
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return slices.Concat(schema.Settings.Names(), report.NeighbourKeys), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
 	format := formatFlag(cmd, "text", "json")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if a.as != "" {
-			return errors.New("--as needs files to name; give effective one with --settings or --managed-dir")
-		}
+		args = a.withoutFile(args)
 		snapshot, err := a.snapshot()
 		if err != nil {
 			return err

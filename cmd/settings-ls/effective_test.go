@@ -58,7 +58,7 @@ Ignored
   permissions.deny[1] = "Bash(oops"  .claude/settings.json:5
     not valid, so Claude Code skips it
 
-Not visible here: policy from MDM, the Windows registry or the server, MCP servers in ~/.claude.json, command-line flags and your shell's variables.
+Not visible here: policy from the server, MCP servers in ~/.claude.json, command-line flags and your shell's variables.
 `
 	if got := strings.ReplaceAll(out, `\`, "/"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -31,7 +31,7 @@ func main() {
 	debug.SetMemoryLimit(512 << 20)
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-		getenv: os.Getenv, fs: vfs.Disk{},
+		getenv: os.Getenv, fs: vfs.Disk{}, device: hostDevice,
 		colour:   term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 		progress: term.IsTerminal(int(os.Stderr.Fd())),
 	}

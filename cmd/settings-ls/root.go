@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
@@ -29,6 +30,7 @@ type app struct {
 	getenv           func(string) string
 	home             string
 	fs               vfs.FS
+	device           settings.Device
 	git              git.Survey
 	colour, progress bool
 
@@ -39,6 +41,8 @@ type app struct {
 	os string
 	// givenDir is dir before its links were resolved.
 	givenDir string
+	// asFile is the file that --as applies to, for snapshot.
+	asFile string
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -61,7 +65,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", ".", "act as if started in `DIR`")
 	flags.StringVar(&a.flagFile, "settings", "", "read `FILE` as the command-line layer, as claude --settings does")
-	flags.StringVar(&a.managedDir, "managed-dir", "", "read the managed policy from `DIR`")
+	flags.StringVar(&a.managedDir, "managed-dir", "", "read the managed policy from `DIR`, or from a .plist, .mobileconfig or .reg file")
 	flags.BoolVar(&a.isolated, "isolated", false, "ignore this machine's user and managed files")
 	flags.BoolVar(&a.showSecrets, "show-secrets", false, "do not mask credentials in values and diffs")
 	flags.BoolVar(&a.noConfig, "no-config", false, "ignore settings-ls.jsonc, and so show what it suppresses")
@@ -96,9 +100,14 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 	a.dir, a.git.Isolated = dir, a.isolated
 	env := settings.Env{
 		FS: a.fs, Target: target.At(a.system(), string(a.release)), Home: a.home, Dir: dir, ConfigDir: a.getenv("CLAUDE_CONFIG_DIR"), Isolated: a.isolated,
+		Device: a.device,
 	}
 	if a.managedDir != "" {
-		if env.ManagedDir = a.abs(a.managedDir); !vfs.IsDir(a.fs, env.ManagedDir) {
+		if env.ManagedDir = a.abs(a.managedDir); device.IsExport(env.ManagedDir) {
+			if _, err := vfs.Stat(a.fs, env.ManagedDir); err != nil {
+				return nil, fmt.Errorf("--managed-dir %s: %w", a.managedDir, vfs.Cause(err))
+			}
+		} else if !vfs.IsDir(a.fs, env.ManagedDir) {
 			return nil, fmt.Errorf("--managed-dir %s: no such folder", a.managedDir)
 		}
 	}
@@ -119,11 +128,26 @@ func (a *app) system() target.OS {
 	return target.Host
 }
 
+// withoutFile takes the file that --as applies to off the arguments of a command that otherwise names none.
+func (a *app) withoutFile(args []string) []string {
+	if a.as == "" || len(args) == 0 {
+		return args
+	}
+	a.asFile = args[0]
+	return args[1:]
+}
+
 // snapshot returns the settings that apply in the start folder.
 func (a *app) snapshot() (*settings.Snapshot, error) {
 	workspace, err := a.workspace()
 	if err != nil {
 		return nil, err
+	}
+	if layer, ok := schema.ParseLayer(a.as); ok {
+		if _, err := vfs.Stat(a.fs, a.abs(a.asFile)); err != nil || a.asFile == "" {
+			return nil, fmt.Errorf("--as %s needs a file as the first argument", a.as)
+		}
+		workspace.Env.As = map[string]settings.Layer{a.abs(a.asFile): layer}
 	}
 	snapshot := workspace.Snapshot()
 	return snapshot, snapshot.PastLimit()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"settings-ls/analysis/device"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
@@ -145,6 +146,8 @@ func checkReadable(p *lint.Pass) {
 	case errors.Is(err, vfs.ErrCredentialStore):
 		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "this leads to a credential store, which settings-ls never reads", Remedy: "replace the link with a settings file"})
 		return
+	case errors.As(err, new(device.Error)):
+		problem, remedy = err.Error(), "correct the export"
 	case errors.Is(err, vfs.ErrTooLarge):
 		problem, remedy = vfs.ErrTooLarge.Error(), "make it smaller"
 	case errors.Is(err, vfs.ErrNotRegular):

@@ -159,6 +159,12 @@ func checkLocks(p *lint.Pass) {
 }
 
 func checkOverrides(p *lint.Pass) {
+	if ignoredBecause(p, settings.Outranked) != nil {
+		p.Report(lint.Diagnostic{
+			Span: lint.Opening(p), Severity: lint.Warning,
+			Consequence: "Claude Code uses the managed settings from a higher source in place of these", Remedy: "move them there; `settings-ls effective` names it",
+		})
+	}
 	for _, status := range ignoredBecause(p, settings.Overridden, settings.Stricter) {
 		n, by := status.Node, status.By
 		// A value that Claude Code expands, as it does "attribution": false, loses only in part.

@@ -1,0 +1,5 @@
+package main
+
+import "settings-ls/analysis/settings"
+
+var hostDevice = settings.Device{Preferences: "/Library/Managed Preferences"}

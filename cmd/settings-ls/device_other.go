@@ -1,0 +1,7 @@
+//go:build !windows && !darwin
+
+package main
+
+import "settings-ls/analysis/settings"
+
+var hostDevice settings.Device
