@@ -22,7 +22,7 @@ const maxFindingsWithActions = 50
 type Action struct {
 	Title string
 	Kind  ActionKind
-	// Finding is what a QuickFix resolves. Preferred marks its first fix, if that is safe.
+	// Finding is the one at the selection that the action resolves, if any. Preferred marks its first fix, if that is safe.
 	Finding   *lint.Diagnostic
 	Preferred bool
 	// Edits may reach into other files, and into files that do not exist yet.
@@ -54,7 +54,11 @@ func Actions(w *analysis.Workspace, view *analysis.View, found []lint.Diagnostic
 			return fixingAction(w, view, found, Action{Title: "Apply all safe fixes", Kind: FixAll}, analysis.SafeFixes)
 		},
 		RemoveDeadRules: func() []Action {
-			return fixingAction(w, view, found, Action{Title: "Remove all dead rules", Kind: RemoveDeadRules}, deadRuleRemovals(view))
+			action, wanted := Action{Title: "Remove all dead rules", Kind: RemoveDeadRules}, deadRuleRemovals(view)
+			if i := slices.IndexFunc(found, func(d lint.Diagnostic) bool { return touches(d.Span, selection) && hasFix(d, wanted) }); i >= 0 {
+				action.Finding = &found[i]
+			}
+			return fixingAction(w, view, found, action, wanted)
 		},
 	} {
 		if len(kinds) == 0 || slices.Contains(kinds, ActionKind(kind)) {
@@ -69,7 +73,7 @@ func quickFixes(w *analysis.Workspace, view *analysis.View, found []lint.Diagnos
 	touched := 0
 	for i := range found {
 		d := &found[i]
-		if d.Span.Start > selection.End || d.Span.End < selection.Start {
+		if !touches(d.Span, selection) {
 			continue
 		}
 		if touched++; touched > maxFindingsWithActions {
@@ -83,6 +87,12 @@ func quickFixes(w *analysis.Workspace, view *analysis.View, found []lint.Diagnos
 		}
 	}
 	return append(fixes, ignores...)
+}
+
+func touches(a, b source.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+
+func hasFix(d lint.Diagnostic, wanted analysis.Fixing) bool {
+	return slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return wanted.Wants(&d, fix) })
 }
 
 // quickFix offers one fix by itself, if it clears the gate.
@@ -120,9 +130,7 @@ func ignoreAction(v *analysis.View, d *lint.Diagnostic) Action {
 
 // fixingAction completes an action that applies every wanted fix, unless there is none.
 func fixingAction(w *analysis.Workspace, view *analysis.View, found []lint.Diagnostic, action Action, wanted analysis.Fixing) []Action {
-	if !slices.ContainsFunc(found, func(d lint.Diagnostic) bool {
-		return slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return wanted.Wants(&d, fix) })
-	}) {
+	if !slices.ContainsFunc(found, func(d lint.Diagnostic) bool { return hasFix(d, wanted) }) {
 		return nil
 	}
 	action.Edits = func() []source.Edit {

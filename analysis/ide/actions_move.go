@@ -35,8 +35,12 @@ func moveActions(w *analysis.Workspace, v *analysis.View, offset int) []Action {
 			continue
 		}
 		offered[target.Layer] = true
+		title := "Move " + display.Code(what) + " to the " + target.Layer.String() + " file"
+		if s := v.Snapshot; !v.Document.Layer.InRepository() && target.Layer.InRepository() {
+			title += " of " + display.Quotable(display.ShortPath(s.OS, "", s.Home, s.Dir))
+		}
 		actions = append(actions, Action{
-			Title: "Move " + display.Code(what) + " to the " + target.Layer.String() + " file", Kind: Move,
+			Title: title, Kind: Move,
 			Edits: func() []source.Edit { return keepingEffect(w, v, move(v, n, target)) },
 		})
 	}

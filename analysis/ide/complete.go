@@ -14,7 +14,8 @@ import (
 
 // Completions are the texts that can replace Span, which lies on the cursor's line.
 type Completions struct {
-	Span  source.Span
+	Span source.Span
+	// Items are in the order in which to show them.
 	Items []Completion
 	// Additional edits go with any of the items.
 	Additional []source.Edit

@@ -2,7 +2,6 @@ package ide
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
@@ -33,7 +32,7 @@ func (v completer) catalogKeys(names []string, lookup func(string) *schema.Key) 
 	items := make([]Completion, 0, len(names))
 	for _, name := range names {
 		if key := lookup(name); key != nil && key.WorksIn(v.Document.Layer) && !key.Deprecated && key.AliasOf == "" && (!key.NotInPlugins || !v.Document.InPlugin()) {
-			items = append(items, Completion{Label: name, Description: key.Description, Text: skeleton(key)})
+			items = append(items, Completion{Label: name, Description: key.Description, Text: v.skeletonHere(key)})
 		}
 	}
 	return items
@@ -46,13 +45,21 @@ func withValue(names []Completion, key *schema.Key) []Completion {
 	return names
 }
 
+// skeletonHere is skeleton with the choice that is first in this file.
+func (v completer) skeletonHere(key *schema.Key) Template {
+	if len(key.Enum) > 1 {
+		return `"` + placeholder(v.choicesHere(key)[0]) + `"`
+	}
+	return skeleton(key)
+}
+
 // skeleton returns the least value of a key's shape, to be filled in.
 func skeleton(key *schema.Key) Template {
 	switch {
 	case len(key.Enum) == 1:
 		return `"` + escaped(key.Enum[0]) + `"`
 	case len(key.Enum) > 0:
-		return `"` + placeholder(key.Enum[0]) + `"`
+		return `"` + placeholder(choices(key)[0]) + `"`
 	case key.Takes("string") && !slices.Contains(key.Types, "boolean"):
 		return `"` + placeholder("") + `"`
 	case key.Takes("object") && len(key.Required) > 0:
@@ -66,7 +73,7 @@ func skeleton(key *schema.Key) Template {
 	case key.Takes("array"):
 		return "[" + placeholder("") + "]"
 	case key.Takes("boolean"):
-		return placeholder(strconv.FormatBool(key.Default != true)) // whoever adds a switch wants to flip it
+		return placeholder(choices(key)[0])
 	case key.Default != nil:
 		return placeholder(jsonc.Marshal(key.Default))
 	case key.Minimum != nil:
@@ -84,7 +91,7 @@ func (v completer) variableKeys() []Completion {
 			continue
 		}
 		value := ""
-		if values := variableValues(variable); len(values) > 0 {
+		if values := variableValues(variable); len(values) == 1 || len(values) > 1 && variable.Safer.Kind == schema.Any {
 			value = values[0]
 		}
 		items = append(items, Completion{Label: name, Kind: VariableCompletion, Description: variable.Description, Text: `"` + placeholder(value) + `"`})
@@ -96,8 +103,10 @@ func variableValues(variable *schema.Variable) []string {
 	switch {
 	case variable == nil:
 		return nil
-	case variable.Kind == schema.SwitchVariable:
+	case variable.Kind == schema.SwitchVariable && variable.Safer.Kind == schema.Any:
 		return []string{"1", "0"}
+	case variable.Kind == schema.SwitchVariable:
+		return []string{"0", "1"} // switching it on may loosen
 	case variable.Kind == schema.PresenceVariable:
 		return []string{"1"}
 	}

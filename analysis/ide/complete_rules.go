@@ -11,7 +11,7 @@ import (
 	"settings-ls/schema"
 )
 
-// rulePhrase completes a permission rule, or without wildcards a tool call.
+// rulePhrase completes a permission rule, or without wildcards a tool call. Forms come before bare tools, which match every call.
 func (v completer) rulePhrase(s *site, wildcards bool) phrase {
 	open := strings.IndexByte(s.text, '(')
 	switch {

@@ -1,12 +1,14 @@
 package ide
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/schema"
 )
 
 var projectFiles = fileSet{
@@ -162,5 +164,61 @@ func TestCompletedKeysLoad(t *testing.T) {
 		if item.Description == "" || len(after.Tree.Faults) > 0 || slices.ContainsFunc(after.Faults, func(f settings.Fault) bool { return f.Problem == settings.WrongType }) {
 			t.Errorf("%s has no description, or a value of the wrong type: %s", item.Label, after.File.Text)
 		}
+	}
+}
+
+func TestFirstCompletionLoosensNothing(t *testing.T) {
+	const mode = `{"permissions": {"defaultMode": "‸"}}`
+	for _, test := range []struct {
+		files fileSet
+		want  string
+	}{
+		{fileSet{"user": mode}, "default"},
+		{fileSet{"project": mode, "user": `{"permissions": {"defaultMode": "acceptEdits"}}`}, "default"},
+		{fileSet{"project": mode, "user": `{"permissions": {"defaultMode": "plan"}}`}, "plan"},
+		{fileSet{agent: fenced("permissionMode: ‸")}, "default"},
+		{fileSet{"user": `{"disableAllHooks": ‸}`}, "false"},
+		{fileSet{"user": `{"enabledPlugins": {"a@b": ‸}}`}, "false"},
+		{fileSet{"user": `{"env": {"CLAUDE_CODE_SIMPLE": "‸"}}`}, "0"},
+		{fileSet{"user": `{"permissions": {"allow": ["‸"]}}`}, "Bash(command *)"},
+		{fileSet{"config": `{"checks": {"secret": "‸"}}`}, "error"},
+	} {
+		if _, view, offset := test.files.open(t); Complete(view, offset).Items[0].Label != test.want {
+			t.Errorf("%v starts with %s", test.files, Complete(view, offset).Items[0].Label)
+		}
+	}
+	for _, test := range [][3]string{
+		{`{"permissions": {‸}}`, "defaultMode", `{"permissions": {"defaultMode": "default"}}`},
+		{`{‸}`, "disableAllHooks", `{"disableAllHooks": false}`},
+		{`{"env": {‸}}`, "CLAUDE_CODE_SIMPLE", `{"env": {"CLAUDE_CODE_SIMPLE": ""}}`},
+	} {
+		if got := accept(t, "user", test[0], test[1]); got != test[2] {
+			t.Errorf("%s gives %s", test[1], got)
+		}
+	}
+}
+
+func TestEveryRankedKeyStartsWithItsSafestValue(t *testing.T) {
+	var ranked int
+	var walk func(key *schema.Key, before, after string)
+	walk = func(key *schema.Key, before, after string) {
+		before, after = before+`{"`+key.Name+`": `, "}"+after
+		if order := key.Safer.Order; len(order) > 1 && key.Path != modeKey && (key.Enum != nil || key.Takes("boolean")) {
+			ranked++
+			_, view, offset := fileSet{"managed": before + cursorMark + after}.open(t)
+			first := Complete(view, offset).Items[0].Label
+			if filled := strings.Trim(strings.ReplaceAll(string(skeleton(key)), placeholderMark, ""), `"`); cmp.Or(key.ReadAs[first], first) != order[0] || filled != first {
+				t.Errorf("%s starts with %s and is filled in with %s", key.Path, first, filled)
+			}
+		}
+		for _, child := range key.Properties {
+			walk(child, before, after)
+		}
+	}
+	for _, name := range schema.Settings.Names() {
+		walk(schema.Settings.Lookup(name), "", "")
+	}
+	if ranked < 50 {
+		t.Errorf("only %d keys were tried", ranked)
 	}
 }

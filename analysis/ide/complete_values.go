@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
@@ -42,8 +43,9 @@ func wholeValues(key *schema.Key, event *schema.Event) []Completion {
 		}
 	case len(key.Types) == 0:
 	case key.Takes("boolean"):
-		add(ValueCompletion, "true", "true")
-		add(ValueCompletion, "false", "false")
+		for _, value := range choices(key) {
+			add(ValueCompletion, value, Template(value))
+		}
 	case key.Takes("object") && !key.Takes("string"):
 		add(SnippetCompletion, "{}", skeleton(key))
 	case key.Takes("array"):
@@ -83,10 +85,12 @@ func (v completer) stringValues(s *site, key *schema.Key) phrase {
 		items = append(items, words(ValueCompletion, "inherit")...)
 	case key.IsEntryOf(schema.HoldsVariables):
 		items = words(ValueCompletion, variableValues(schema.LookupVariable(s.entry.Name()))...)
-	case len(items) == 0:
-		items = words(ValueCompletion, slices.DeleteFunc(slices.Concat(key.Choices(), key.Examples), func(value string) bool {
+	case len(key.Enum) > 0:
+		items = words(ValueCompletion, slices.DeleteFunc(v.choicesHere(key), func(value string) bool {
 			return !v.valueWorks(key, value, eventOf(s.container))
 		})...)
+	case len(items) == 0:
+		items = words(ValueCompletion, key.Examples...)
 	}
 	return phrase{end: len(s.text), items: slices.DeleteFunc(items, func(item Completion) bool { return s.isListed(item.Label) })}
 }
@@ -113,9 +117,9 @@ func (v completer) namesOf(sort schema.Holding) []Completion {
 // valueWorks leaves out the valid values that would do nothing here.
 func (v completer) valueWorks(key *schema.Key, value string, event *schema.Event) bool {
 	switch key.Path {
-	case "permissions.defaultMode":
+	case modeKey:
 		return !v.Document.Layer.InRepository() || value != permission.ModeAuto && value != permission.ModeBypass
-	case "permissionMode":
+	case agentModeKey:
 		return value != permission.ModeBypass
 	case handlerKey + ".type":
 		return event == nil || event.Runs(value)
@@ -237,6 +241,9 @@ func (v completer) configValues(s *site) ([]Completion, phrase) {
 		return []Completion{{Label: text.Plain(s.span), Kind: SnippetCompletion, Text: text}}, phrase{}
 	}
 	items := words(ValueCompletion, key.Enum...)
+	if slices.Equal(key.Enum, lint.SeverityNames) {
+		slices.Reverse(items) // "off" must not be first
+	}
 	for i, item := range items {
 		if check := checks.All.Lookup(item.Label); check != nil {
 			items[i].Description = check.Summary

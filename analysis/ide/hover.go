@@ -10,6 +10,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/lint/configuration"
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
@@ -31,31 +32,31 @@ func HoverAt(view *analysis.View, offset int) Hover {
 		return Hover{}
 	}
 	var paragraphs []string
-	switch {
+	switch rule := v.ruleAt(n); {
 	case v.ConfigFile != nil:
 		paragraphs = describeConfig(n)
-	case v.IsNeighbour():
-		paragraphs = slices.Concat([]string{v.whyUnused(n)}, v.describePlace(n), []string{v.describeName(n), v.describeScript(offset)}, v.keyFacts(n))
+	case rule != nil:
+		title := bold(rule.Text) + " · " + rule.List.String() + " rule in " + v.originOf(v.Document, n)
+		path, _ := settingPath(v.Document, n)
+		paragraphs = slices.Concat([]string{title, v.whyIgnored(n)}, v.describeRule(rule), []string{v.notesOn(path)}, v.keyFacts(n))
 	default:
-		paragraphs = slices.Concat(
-			[]string{v.whyIgnored(n)},
-			v.describePlace(n),
-			v.describeValue(n),
-			[]string{v.describeName(n), v.describeScript(offset)},
-			v.keyFacts(n),
-		)
+		paragraphs = slices.Concat(v.describeValue(n), []string{v.describeName(n), v.describeScript(offset)}, v.describeKey(n), v.keyFacts(n))
 	}
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
 	return Hover{span, strings.Join(paragraphs, "\n\n")}
 }
 
-// describePlace says what a rule does, or else what the key is for.
-func (v hoverer) describePlace(n *jsonc.Node) []string {
-	if i := slices.IndexFunc(v.Document.Rules, func(rule *settings.Rule) bool { return rule.Node == n }); i >= 0 {
-		return v.describeRule(&v.Document.Rules[i].Rule)
+// ruleAt returns the permission rule that a value is, or nil.
+func (v hoverer) ruleAt(n *jsonc.Node) *permission.Rule {
+	if v.Document != nil {
+		if i := slices.IndexFunc(v.Document.Rules, func(rule *settings.Rule) bool { return rule.Node == n }); i >= 0 {
+			return &v.Document.Rules[i].Rule
+		}
 	}
-	return v.describeKey(n)
+	return nil
 }
+
+func bold(text string) string { return "**" + display.MarkdownQuote(text) + "**" }
 
 func (v hoverer) describeScript(offset int) string {
 	if path := scriptAt(v.View, offset); path != "" {
@@ -72,13 +73,13 @@ func describeConfig(n *jsonc.Node) []string {
 		id = n.Str()
 	}
 	if check := checks.All.Lookup(id); check != nil {
-		return []string{"**" + display.MarkdownQuote(id) + "** · " + check.Severity.String() + " by default", check.Summary, check.Why}
+		return []string{bold(id) + " · " + check.Severity.String() + " by default", check.Summary, check.Why}
 	}
 	if n.Key == nil {
 		n = n.Parent
 	}
 	if key := configKeyOf(n); key != nil && key.Description != "" {
-		return []string{"**" + display.MarkdownQuote(n.DottedPath()) + "**", key.Description}
+		return []string{bold(n.DottedPath()), key.Description}
 	}
 	return nil
 }

@@ -10,28 +10,35 @@ import (
 	"settings-ls/schema"
 )
 
-// describeKey names a value's place and says what it is for.
+// describeKey says what a value's place is for.
 func (v hoverer) describeKey(n *jsonc.Node) []string {
-	title := "**" + display.MarkdownQuote(n.DottedPath()) + "**"
 	key := v.Document.KeyOf(n)
 	switch {
 	case key == nil:
-		return []string{title}
+		return nil
 	case key.IsEntryOf(schema.HoldsVariables) && !v.IsNeighbour():
-		return []string{title, describeVariable(schema.LookupVariable(n.Name()))}
+		return []string{describeVariable(schema.LookupVariable(n.Name()))}
 	case key.IsEntryOf(schema.HoldsHooks):
-		return []string{title, describeEvent(schema.LookupEvent(n.Name()))}
+		return []string{describeEvent(schema.LookupEvent(n.Name()))}
 	case key.Holds == schema.HoldsMatcher:
-		return []string{title, key.Description, describeMatching(eventOf(n))}
-	case key.Split:
-		title += " · list or string"
-	case len(key.Types) > 0:
-		title += " · " + strings.Join(key.Types, " or ")
+		return []string{key.Description, describeMatching(eventOf(n))}
 	}
 	for key.Description == "" && key.Parent != nil {
 		key = key.Parent
 	}
-	return []string{title, key.Description}
+	return []string{key.Description}
+}
+
+// titleOf names a value's place with its type, for when there is no value to lead with.
+func (v hoverer) titleOf(n *jsonc.Node) string {
+	switch key := v.Document.KeyOf(n); {
+	case key == nil || len(key.Types) == 0:
+		return bold(n.DottedPath())
+	case key.Split:
+		return bold(n.DottedPath()) + " · list or string"
+	default:
+		return bold(n.DottedPath()) + " · " + strings.Join(key.Types, " or ")
+	}
 }
 
 // eventOf returns the hook event that a node under "hooks" belongs to, or nil.
@@ -55,7 +62,7 @@ func describeVariable(variable *schema.Variable) string {
 	add(variable.Description == "", "An environment variable that Claude Code knows.")
 	add(variable.Kind == schema.SwitchVariable, "`1`, `true`, `yes` and `on` switch it on.")
 	add(variable.Kind == schema.PresenceVariable, "Any text switches it on, even `0`.")
-	add(variable.Kind == schema.TimeoutVariable, "The unit is milliseconds.")
+	add(variable.Kind == schema.TimeoutVariable && !strings.Contains(variable.Description, "illiseconds"), "The unit is milliseconds.")
 	add(len(variable.Values) > 0, "Values: "+codeList(variable.Values)+".")
 	add(variable.Reach == schema.FromOutsideProject, "Project and local settings cannot set it.")
 	add(variable.Reach == schema.FromNoFile, "No settings file can set it.")
@@ -110,11 +117,9 @@ func (v hoverer) keyFacts(n *jsonc.Node) []string {
 	add(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
 	add(key.Deprecated && key.Replacement == "", "Deprecated.")
 	add(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")
-	paragraphs := []string{strings.Join(facts, " ")}
-	if address := docsOf(n, key); address != "" {
-		paragraphs = append(paragraphs, "[Documentation]("+address+")")
-	}
-	return paragraphs
+	address := docsOf(n, key)
+	add(address != "", "[Documentation]("+address+")")
+	return []string{strings.Join(facts, " ")}
 }
 
 func needsRestart(key *schema.Key) bool {

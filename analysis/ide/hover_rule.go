@@ -15,9 +15,8 @@ const longestRuleListing = 8
 
 // describeRule says what a rule matches, and which other rules bear on it.
 func (v hoverer) describeRule(rule *permission.Rule) []string {
-	title := "**" + display.MarkdownQuote(rule.Text) + "** · " + rule.List.String() + " rule"
 	if rule.Dead() {
-		return []string{title, "Matches nothing."}
+		return []string{"Matches nothing."}
 	}
 	policy := v.Snapshot.Assuming(v.Document).Policy()
 	var overriding, limiting, covering []*permission.Rule
@@ -36,7 +35,7 @@ func (v hoverer) describeRule(rule *permission.Rule) []string {
 		return slices.Contains(overriding, other) || slices.Contains(limiting, other)
 	})
 	return slices.Concat(
-		[]string{title, v.listRules("**Never applies,** as a stronger rule matches all of it:", overriding)},
+		[]string{v.listRules("**Never applies,** as a stronger rule matches all of it:", overriding)},
 		describeMatches(policy, rule),
 		[]string{
 			v.inAutoMode(rule),

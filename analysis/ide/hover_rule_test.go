@@ -38,7 +38,7 @@ func TestRuleHover(t *testing.T) {
 		},
 		"overridden in part": {fileSet{"project": rules(`"allow": ["Edit(‸/src/**)"], "ask": ["Edit"]`)}, []string{"Overridden in part by:\n- ask `Edit`", "!Never"}},
 		"dead":               {fileSet{"project": rules(`"deny": ["Write(‸a)"]`)}, []string{"Matches nothing.", "!Denies"}},
-		"dropped file":       {fileSet{"project": rules(`"allow": ["Bash(‸make a)"], "deny": ["Bash"],`)}, []string{"Not in force", "Never applies", "deny `Bash`"}},
+		"dropped file":       {fileSet{"project": rules(`"allow": ["Bash(‸make a)"], "deny": ["Bash"],`)}, []string{"is not in force", "Never applies", "deny `Bash`"}},
 		"long listing":       {fileSet{"project": rules(`"allow": ["Bash(‸make *)"], "deny": [` + many + `"Agent"]`)}, []string{"make t7", "- and 3 more", "!make t8"}},
 		"credential":         {fileSet{"local": rules(`"allow": ["PowerShell(‸deploy ` + fakeToken + ` *)"]`)}, []string{"allow rule", "!" + fakeToken, "!" + strings.ToLower(fakeToken)}},
 	}

@@ -14,58 +14,58 @@ func TestHover(t *testing.T) {
 	}{
 		{
 			"winner", fileSet{"user": `{"model": "haiku"}`, "project": "{\n\"model\": \"sonnet\"}", "local": `{"mo‸del": "opus"}`},
-			[]string{"!Not in force", "**`model`** · string", "In force: `\"opus\"` from local settings", "It overrides:",
+			[]string{"!is not in force", "**`model`** is `\"opus\"` from local settings", "Overrides",
 				"`\"sonnet\"` from project settings, [`.claude/settings.json:2`](file:///repo/.claude/settings.json#L2)",
 				"`\"haiku\"` from user settings, [`~/.claude/settings.json:1`]", "after a restart", "ANTHROPIC_MODEL", "(https://code.claude.com/docs/en/"},
 		},
 		{
 			"loser", fileSet{"project": `{"model": "son‸net"}`, "local": `{"model": "opus"}`},
-			[]string{"**Not in force:** overridden by local settings, [", "`model`", "In force: `\"opus\"`"},
+			[]string{"**`model`** is `\"opus\"` from local", "**This entry is not in force:** overridden by local settings.", "!Overrides"},
 		},
 		{
 			"beaten by a variable", fileSet{"project": `{"‸model": "sonnet"}`, "user": `{"env": {"ANTHROPIC_MODEL": "haiku"}}`},
-			[]string{"Not in force", `ANTHROPIC\_MODEL`, "In force: `\"haiku\"` from user"},
+			[]string{"is `\"haiku\"` from user", "is not in force", `ANTHROPIC\_MODEL`},
 		},
 		{
 			"dropped file", fileSet{"project": `{"model": "son‸net",}`, "user": `{"model": "opus"}`},
-			[]string{"**Not in force:** Claude Code ignores this whole file: trailing comma on line 1.", "In force: `\"opus\"` from user"},
+			[]string{"is `\"opus\"` from user", "not in force:** Claude Code ignores this whole file: trailing comma on line 1."},
 		},
-		{"broken policy", fileSet{"managed": `{"‸model": "opus",}`}, []string{"refuses to start", "No file sets"}},
+		{"broken policy", fileSet{"managed": `{"‸model": "opus",}`}, []string{"no value is in force", "refuses to start"}},
 		{
 			"ignored mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`, "user": `{"permissions": {"defaultMode": "plan"}}`},
-			[]string{"cannot choose auto mode", "In force: `\"plan\"` from user", "!It overrides"},
+			[]string{"is `\"plan\"` from user", "cannot choose auto mode", "!Overrides"},
 		},
-		{"no mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`}, []string{"Not in force", "The mode is `default`"}},
+		{"no mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`}, []string{"is not in force", "The mode is `default`"}},
 		{
 			"stricter value", fileSet{"local": `{"‸disableArtifact": false}`, "user": `{"disableArtifact": true}`},
-			[]string{"the stricter value in user settings wins", "In force: `true` from user"},
+			[]string{"is `true` from user", "the stricter value in user settings wins"},
 		},
 		{
 			"list", fileSet{"project": `{"permissions": {"al‸low": ["Read(a)", "Read(b)"]}}`, "user": `{"permissions": {"allow": ["Read(b)"]}}`},
-			[]string{"`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings", "trusted folder"},
+			[]string{"from user settings", ": `\"Read(b)\"`\n- from project settings", "`\"Read(a)\"`", "trusted folder"},
 		},
 		{
 			"element", fileSet{"project": `{"permissions": {"deny": ["Re‸ad(a)"]}}`, "user": `{"permissions": {"deny": ["Read(b)"]}}`},
-			[]string{"deny rule", "`\"Read(b)\"` from user settings", "`\"Read(a)\"` from project settings"},
+			[]string{"**`Read(a)`** · deny rule in project settings, [`.claude/settings.json:1`]", "Denies", "!Read(b)"},
 		},
 		{
 			"locked list", fileSet{
 				"project": `{"permissions": {"‸deny": ["Read(a)"]}}`,
 				"managed": `{"allowManagedPermissionRulesOnly": true, "permissions": {"deny": ["Read(b)"]}}`,
 			},
-			[]string{"switched off by allowManagedPermissionRulesOnly", "Read(b)", "!Read(a)"},
+			[]string{"Read(b)", "switched off by allowManagedPermissionRulesOnly", "!Read(a)"},
 		},
 		{
 			"object", fileSet{"project": `{"permissions": ‸{"deny": ["Read(a)"]}}`, "user": `{"permissions": {"deny": ["Read(b)"], "defaultMode": "plan"}}`},
-			[]string{"`deny`: `[2 items]` from user settings", "and project settings", "`defaultMode`: `\"plan\"` from user"},
+			[]string{"from user settings", "`deny: [1 item]`, `defaultMode: \"plan\"`", "from project settings", "`deny: [1 item]`"},
 		},
-		{"default", fileSet{"project": `{"cleanup‸PeriodDays": 7}`}, []string{"In force: `7`", "Default: `30`."}},
+		{"default", fileSet{"project": `{"cleanup‸PeriodDays": 7}`}, []string{"is `7` from project", "Default: `30`."}},
 		{"wrong layer", fileSet{"project": `{"allowManaged‸HooksOnly": true}`}, []string{"not read from project settings", "Read only from managed settings"}},
-		{"unknown key", fileSet{"project": `{"zz‸z": 1}`}, []string{"not a key that Claude Code", "!In force"}},
-		{"variable", fileSet{"project": `{"env": {"BASH_DEFAULT_‸TIMEOUT_MS": 5000}}`}, []string{"milliseconds", "In force: `\"5000\"`", "/env-vars)"}},
+		{"unknown key", fileSet{"project": `{"zz‸z": 1}`}, []string{"not a key that Claude Code", "!from project"}},
+		{"variable", fileSet{"project": `{"env": {"BASH_DEFAULT_‸TIMEOUT_MS": 5000}}`}, []string{"is `\"5000\"`", "Milliseconds", "!The unit", "/env-vars)"}},
 		{
 			"event", fileSet{"project": `{"hooks": {"PreTool‸Use": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`},
-			[]string{"before each tool call", "tool name", "Exit status 2 blocks", "`Bash` from project", "hooks#pretooluse"},
+			[]string{"from project", "`Bash`", "before each tool call", "tool name", "Exit status 2 blocks", "hooks#pretooluse"},
 		},
 		{
 			"script", fileSet{"project": `{"statusLine": {"type": "command", "command": "‸sh ~/s.sh"}}`, "/home/dev/s.sh": ""},
@@ -77,11 +77,11 @@ func TestHover(t *testing.T) {
 		},
 		{
 			"overridden credential", fileSet{"project": `{"env": {"‸API_KEY": ""}}`, "user": `{"env": {"API_KEY": 8675309123}}`},
-			[]string{"It overrides", "[redacted]", "!8675309"},
+			[]string{"Overrides", "[redacted]", "!8675309"},
 		},
 		{
 			"markup stays text", fileSet{"project": "{\"language\": \"‸`` ![x](http://a.test)\\n\\n# <b>\\u202e\"}"},
-			[]string{"In force: ``` \"`` ![x](http://a.test)\\n\\n# <b>\\u202e\" ``` from"},
+			[]string{"is ``` \"`` ![x](http://a.test)\\n\\n# <b>\\u202e\" ``` from"},
 		},
 		{
 			"markup in a fault", fileSet{"project": `{"enabledPlugins": {"![x](http://a.test)": 1}, "‸model": "opus"}`},
@@ -119,7 +119,7 @@ func TestHoverOnLongListIsShort(t *testing.T) {
 		"local":   `{"permissions": {"deny": ["Read(a)"]}}`,
 	}.open(t)
 	text := HoverAt(view, offset).Markdown
-	wantInOrder(t, text, "Bash(make 0)", "and 4990 more from project settings", "`\"Read(a)\"` from local")
+	wantInOrder(t, text, "Bash(make 0)", "and 4990 more", "from local settings", "`\"Read(a)\"`")
 	if len(text) > 3000 {
 		t.Errorf("the hover has %d bytes", len(text))
 	}

@@ -15,10 +15,13 @@ import (
 // longestListing is about how many elements or members a hover lists.
 const longestListing = 20
 
-const notInForce = "**Not in force:** "
+const notInForce = "**This entry is not in force:** "
 
 // whyIgnored says why a value has no effect, or nothing if it has.
 func (v hoverer) whyIgnored(n *jsonc.Node) string {
+	if v.IsNeighbour() {
+		return v.whyUnused(n)
+	}
 	if v.Document.State != settings.Loaded || v.Snapshot.StopsStart(v.Document) {
 		return notInForce + display.MarkdownText(report.LoadSummary(v.View))
 	}
@@ -35,24 +38,27 @@ func (v hoverer) describeStatus(status settings.Status) string {
 	return notInForce + display.MarkdownText(status.String()) + "."
 }
 
-// describeValue says what is in force at a value's place, where that comes from, and what it beat.
+// describeValue leads with what is in force at a value's place and where that comes from, then says what it beat.
 func (v hoverer) describeValue(n *jsonc.Node) []string {
 	path, inList := settingPath(v.Document, n)
+	status := v.Snapshot.StatusOf(n)
 	switch {
-	case inList:
-		return v.describeElement(n)
-	case v.Document.KeyOf(n) == nil && v.Snapshot.StatusOf(n).Reason == settings.UnknownKey:
-		return nil
+	case v.IsNeighbour(), inList && !status.InForce(), v.Document.KeyOf(n) == nil && status.Reason == settings.UnknownKey:
+		return []string{v.titleOf(n), v.whyIgnored(n)}
+	case inList: // where nothing is overridden
+		return []string{bold(n.DottedPath()) + " is " + display.MarkdownQuote(summaryOfNode(n)) + " from " + v.originOf(v.Document, n), v.whyIgnored(n), v.notesOn(path)}
 	}
-	notes := v.notesOn(path)
 	winner := inForceAt(v.View, path)
-	switch {
-	case winner == nil:
-		return []string{"No file sets a value that is in force.", notes}
-	case winner.Kind == jsonc.Array || winner.Kind == jsonc.Object:
-		return []string{v.listChildren(winner), v.listOverridden(winner), notes}
+	if winner == nil {
+		return []string{v.titleOf(n) + " · no value is in force", v.whyIgnored(n), v.notesOn(path)}
 	}
-	return []string{"In force: " + v.withOrigin(winner), v.listOverridden(winner), notes}
+	lead, why := " is "+v.withOrigin(winner), v.whyIgnored(n)
+	if winner.Kind == jsonc.Array || winner.Kind == jsonc.Object {
+		lead = v.listChildren(winner)
+	} else if status.By == winner.Node {
+		why = notInForce + display.MarkdownText(status.String()) + "." // the lead has the link
+	}
+	return []string{bold(n.DottedPath()) + lead, why, v.listOverridden(winner, n), v.notesOn(path)}
 }
 
 // settingPath returns the names under which a value is merged, as far as the first list, and whether there is one.
@@ -74,7 +80,7 @@ func inForceAt(v *analysis.View, path []string) *settings.Value {
 	s := v.Snapshot
 	merged := s.Lookup(path...)
 	switch setting := strings.Join(path, "."); {
-	case setting == "permissions.defaultMode":
+	case setting == modeKey:
 		return s.ModeFrom
 	case setting == "model":
 		return s.Effort.ModelFrom
@@ -93,7 +99,8 @@ func (v hoverer) notesOn(path []string) string {
 	s := v.Snapshot
 	key := v.Document.Catalog.Lookup(path...)
 	switch setting := strings.Join(path, "."); {
-	case setting == "permissions.defaultMode" && s.ModeFrom == nil:
+	case v.IsNeighbour():
+	case setting == modeKey && s.ModeFrom == nil:
 		return "The mode is `default`. With no mode set, an interactive start uses `auto` where that is available."
 	case key != nil && key.Rules != "" && key.NeedsTrust && v.Document.Layer == settings.Project:
 		return "A project's allow rules count only in a trusted folder."
@@ -107,50 +114,81 @@ func (v hoverer) withOrigin(value *settings.Value) string {
 	return display.MarkdownQuote(summary(value)) + " from " + v.origin(value)
 }
 
-func (v hoverer) origin(value *settings.Value) string {
-	return value.Document.Layer.String() + " settings, " + linkTo(v.View, value.Node)
+func (v hoverer) origin(value *settings.Value) string { return v.originOf(value.Document, value.Node) }
+
+func (v hoverer) originOf(d *settings.Document, n *jsonc.Node) string {
+	if v.IsNeighbour() {
+		return linkTo(v.View, n)
+	}
+	return d.Layer.String() + " settings, " + linkTo(v.View, n)
 }
 
-func (v hoverer) listOverridden(winner *settings.Value) string {
-	if len(winner.Overrode) == 0 {
+// listOverridden leaves out the value under the cursor, which has been called overridden already.
+func (v hoverer) listOverridden(winner *settings.Value, hovered *jsonc.Node) string {
+	var losers []string
+	for _, loser := range winner.Overrode[:min(len(winner.Overrode), longestListing)] {
+		if loser.Node != hovered {
+			losers = append(losers, v.withOrigin(loser))
+		}
+	}
+	if len(losers) == 0 {
 		return ""
 	}
-	text := "It overrides:"
-	for _, loser := range winner.Overrode[:min(len(winner.Overrode), longestListing)] {
-		text += "\n- " + v.withOrigin(loser)
-	}
-	return text
+	return "Overrides " + strings.Join(losers, "; ") + "."
 }
 
-// listChildren lists what a merged list or object holds. Of a long one it shows the start of each file's part.
+// listChildren continues a sentence with what a merged list or object holds, naming each file once.
+// Of a long one it shows the start of each file's part.
 func (v hoverer) listChildren(merged *settings.Value) string {
 	children := v.childrenInForce(merged)
 	if len(children) == 0 {
-		return "In force: nothing."
+		return " holds nothing that is in force"
 	}
 	var documents []*settings.Document
 	parts := map[*settings.Document][]*settings.Value{}
 	for _, child := range children {
-		if parts[child.Document] == nil {
-			documents = append(documents, child.Document)
+		for _, piece := range v.byFile(child, merged.Kind) {
+			if parts[piece.Document] == nil {
+				documents = append(documents, piece.Document)
+			}
+			parts[piece.Document] = append(parts[piece.Document], piece)
 		}
-		parts[child.Document] = append(parts[child.Document], child)
 	}
-	text := "In force:"
+	text := " holds:"
 	for _, document := range documents {
 		part := parts[document]
 		shown := len(part)
 		if len(children) > longestListing {
 			shown = min(shown, max(longestListing/len(documents), 1))
 		}
+		var listed []string
 		for _, child := range part[:shown] {
-			text += "\n- " + v.listing(child, merged.Kind)
+			listed = append(listed, listing(child, merged.Kind))
 		}
 		if shown < len(part) {
-			text += fmt.Sprintf("\n- and %d more from %s", len(part)-shown, v.origin(part[shown]))
+			listed = append(listed, fmt.Sprintf("and %d more", len(part)-shown))
 		}
+		text += "\n- from " + v.origin(part[0]) + ": " + strings.Join(listed, ", ")
 	}
 	return text
+}
+
+// byFile splits a member that several files add to into each one's share of what is in force.
+func (v hoverer) byFile(child *settings.Value, container jsonc.Kind) []*settings.Value {
+	var shares []*settings.Value
+	if container == jsonc.Object {
+		for _, inner := range v.childrenInForce(child) {
+			i := slices.IndexFunc(shares, func(share *settings.Value) bool { return share.Document == inner.Document })
+			if i < 0 {
+				i, shares = len(shares), append(shares, &settings.Value{Name: child.Name, Kind: child.Kind, Document: inner.Document, Node: inner.Node.Parent})
+			}
+			shares[i].Children = append(shares[i].Children, inner)
+		}
+	}
+	if shares == nil {
+		return []*settings.Value{child}
+	}
+	return shares
 }
 
 // childrenInForce leaves out what a lock or another value switches off. It
@@ -161,44 +199,12 @@ func (v hoverer) childrenInForce(merged *settings.Value) []*settings.Value {
 	})
 }
 
-func (v hoverer) listing(child *settings.Value, container jsonc.Kind) string {
+func listing(child *settings.Value, container jsonc.Kind) string {
 	switch {
-	case container == jsonc.Array && child.Kind == jsonc.Object:
-		return display.MarkdownQuote(labelOf(child.Node)) + " from " + v.origin(child)
-	case container == jsonc.Array:
-		return v.withOrigin(child)
-	case len(child.Children) == 0:
-		return display.MarkdownQuote(child.Name) + ": " + v.withOrigin(child)
+	case container == jsonc.Object:
+		return display.MarkdownVerbatim(display.Quotable(child.Name) + ": " + display.Quotable(summary(child)))
+	case child.Kind == jsonc.Object:
+		return display.MarkdownQuote(labelOf(child.Node))
 	}
-	counted := *child
-	counted.Children = v.childrenInForce(child)
-	var origins []string
-	seen := map[*settings.Document]bool{}
-	for _, part := range counted.Children {
-		if !seen[part.Document] {
-			seen[part.Document], origins = true, append(origins, v.origin(part))
-		}
-	}
-	if origins == nil {
-		origins = []string{v.origin(child)}
-	}
-	return display.MarkdownQuote(child.Name) + ": " + display.MarkdownQuote(summary(&counted)) + " from " + strings.Join(origins, " and ")
-}
-
-// describeElement is describeValue for what is in a list, where nothing is overridden.
-func (v hoverer) describeElement(n *jsonc.Node) []string {
-	if !v.Snapshot.StatusOf(n).InForce() {
-		return nil
-	}
-	paragraphs := []string{"Set to " + display.MarkdownQuote(summaryOfNode(n)) + " in " + v.Document.Layer.String() + " settings, " + linkTo(v.View, n) + "."}
-	path, _ := settingPath(v.Document, n)
-	if list := v.Snapshot.Lookup(path...); n.Key == nil && len(path) == len(n.Path())-1 && list != nil && v.isShared(list) {
-		paragraphs = append(paragraphs, "The list is joined from several files. "+v.listChildren(list))
-	}
-	return append(paragraphs, v.notesOn(path))
-}
-
-// isShared reports whether another file adds to a merged list.
-func (v hoverer) isShared(list *settings.Value) bool {
-	return slices.ContainsFunc(list.Children, func(element *settings.Value) bool { return element.Document != v.Document })
+	return display.MarkdownQuote(summary(child))
 }
