@@ -8,7 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/ide"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -20,18 +22,36 @@ var actionKinds = [...]protocol.CodeActionKind{
 	ide.RemoveDeadRules: protocol.CodeActionKindSource + ".removeDeadRules." + name,
 }
 
+// An unresolved action is what a client hands back to have the edit computed.
+type unresolved struct {
+	URI  uri.URI        `json:"uri"`
+	Kind ide.ActionKind `json:"kind"`
+}
+
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
+	only := params.Context.Only
+	var kinds []ide.ActionKind
+	for kind, named := range actionKinds {
+		if isWanted(named, only) || ide.ActionKind(kind) == ide.RemoveDeadRules && isWanted(protocol.CodeActionKindQuickFix, only) {
+			kinds = append(kinds, ide.ActionKind(kind))
+		}
+	}
 	offered := []protocol.CodeAction{}
-	d, actions := s.actions(params.TextDocument.URI, params.Range, params.Context.Only...)
+	d, actions := s.actions(params.TextDocument.URI, params.Range, kinds...)
 	for _, action := range actions {
 		kind := actionKinds[action.Kind]
-		converted := protocol.CodeAction{Title: action.Title, Kind: &kind}
-		if action.Finding != nil {
+		converted := protocol.CodeAction{Title: display.Plain(action.Title), Kind: &kind}
+		// Light bulbs leave source actions out, so one that resolves the finding at the cursor is a quick fix there.
+		if action.Finding != nil && isWanted(protocol.CodeActionKindQuickFix, only) {
+			kind = protocol.CodeActionKindQuickFix
 			converted.Diagnostics, converted.IsPreferred = []protocol.Diagnostic{s.diagnostic(d.buffer, *action.Finding)}, &action.Preferred
+		}
+		if !isWanted(kind, only) {
+			continue
 		}
 		// Editors ask at every move of the cursor, and these run the checks again and again.
 		if action.Kind.OnWholeFile() && s.client.resolvesEdits {
-			converted.Data, _ = protocol.Marshal(d.uri) // a string always encodes
+			converted.Data, _ = protocol.Marshal(unresolved{d.uri, action.Kind}) // it always encodes
 		} else if converted.Edit = s.workspaceEdit(action.Edits()); converted.Edit == nil {
 			continue
 		}
@@ -40,38 +60,45 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	return offered, nil
 }
 
-func (s *server) resolveAction(unresolved *protocol.CodeAction) (any, error) {
-	var u uri.URI
-	if unresolved.Edit != nil {
-		return unresolved, nil
-	} else if protocol.Unmarshal(unresolved.Data, &u) != nil {
+func (s *server) resolveAction(chosen *protocol.CodeAction) (any, error) {
+	var data unresolved
+	if chosen.Edit != nil {
+		return chosen, nil
+	} else if protocol.Unmarshal(chosen.Data, &data) != nil || !data.Kind.OnWholeFile() {
 		return nil, jsonrpc2.ErrInvalidParams
 	}
-	_, actions := s.actions(u, protocol.Range{}, value(unresolved.Kind))
-	for _, action := range actions {
-		if action.Kind.OnWholeFile() && actionKinds[action.Kind] == value(unresolved.Kind) {
-			unresolved.Edit = s.workspaceEdit(action.Edits())
-		}
+	if _, actions := s.actions(data.URI, protocol.Range{}, data.Kind); len(actions) > 0 {
+		chosen.Edit = s.workspaceEdit(actions[0].Edits())
 	}
-	return unresolved, nil
+	return chosen, nil
 }
 
-func (s *server) actions(u uri.URI, selection protocol.Range, only ...protocol.CodeActionKind) (document, []ide.Action) {
+func (s *server) actions(u uri.URI, selection protocol.Range, kinds ...ide.ActionKind) (document, []ide.Action) {
 	if d, ok := s.document(u); !ok || d.IsNeighbour() && len(d.analysed.found()) == 0 {
 		return d, nil // editors ask at every move of the cursor
 	}
 	s.files.checkDisk() // an edit to a closed file must fit that file as it is now
-	var kinds []ide.ActionKind
-	for kind, named := range actionKinds {
-		if isWanted(named, only) {
-			kinds = append(kinds, ide.ActionKind(kind))
-		}
-	}
 	d, ok := s.document(u)
 	if !ok || kinds == nil {
 		return d, nil
 	}
-	return d, ide.Actions(s.files.workspaceFor(d.file.Path), d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
+	actions := ide.Actions(s.files.workspaceFor(d.file.Path), d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
+	if slices.Contains(kinds, ide.Move) && d.Document != nil && d.Document.Layer == settings.User {
+		actions = append(actions, s.movesToOtherFolders(d, selection)...)
+	}
+	return d, actions
+}
+
+// movesToOtherFolders offers the workspace folders that the user's file is not seen from, each judged on its own settings.
+func (s *server) movesToOtherFolders(d document, selection protocol.Range) (actions []ide.Action) {
+	for _, folder := range s.files.folders {
+		if w := s.files.workspaceFor(folder); folder != d.Snapshot.Dir {
+			if view := w.Open(d.file.Path); view != nil {
+				actions = append(actions, ide.Actions(w, view, nil, spanOf(view.File(), selection, d.margin()), ide.Move)...)
+			}
+		}
+	}
+	return actions
 }
 
 // isWanted reports whether kind is one of the requested kinds, or a part of one.
@@ -81,7 +108,7 @@ func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool
 	})
 }
 
-// workspaceEdit returns nil if there are no edits, or if they need a new file and the client cannot create one.
+// workspaceEdit returns nil if there are no edits, or if they need a new file that the client cannot create.
 func (s *server) workspaceEdit(edits []source.Edit) *protocol.WorkspaceEdit {
 	var paths []string
 	byPath := map[string][]source.Edit{}
@@ -101,7 +128,9 @@ func (s *server) workspaceEdit(edits []source.Edit) *protocol.WorkspaceEdit {
 		u, b := s.files.uriOf(path), s.files.bufferShowing(path)
 		change := &protocol.TextDocumentEdit{}
 		change.TextDocument.URI = u
-		if b != nil {
+		if b != nil && b.isDeleted() {
+			return nil // the client would put the edit into the old text
+		} else if b != nil {
 			change.TextDocument.Version = new(b.version)
 		} else if _, err := vfs.Stat(s.files.view(), path); err != nil {
 			if !s.client.createsFiles {

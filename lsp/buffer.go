@@ -22,6 +22,8 @@ type buffer struct {
 	file    *source.File
 	// saved is nil until the file on disk has been looked at.
 	saved *savedForm
+	// wasOnDisk is set once the file has been seen there, until it is edited after its deletion.
+	wasOnDisk bool
 	// analysed is nil until it is needed, and again after any change to any file.
 	analysed *analysed
 
@@ -38,6 +40,7 @@ type buffer struct {
 type savedForm struct {
 	realPath string
 	mode     fs.FileMode
+	exists   bool
 	// encoding is UTF8 unless the file's own keeps Claude Code from reading it.
 	encoding source.Encoding
 }
@@ -48,25 +51,31 @@ type analysed struct {
 	found func() []lint.Diagnostic
 }
 
-func (b *buffer) edit(version int32, changes []protocol.TextDocumentContentChangeEvent) {
+// A change replaces a range, or without one the whole text. The library's type takes a null range for an empty one.
+type change struct {
+	Range *protocol.Range `json:"range"`
+	Text  string          `json:"text"`
+}
+
+func (b *buffer) edit(version int32, changes []change) {
 	for _, change := range changes {
-		var text string
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			text = change.Text
-		case *protocol.TextDocumentContentChangePartial:
-			span := spanOf(b.file, change.Range, 0)
-			text = b.file.Text[:span.Start] + change.Text + b.file.Text[span.End:]
+		text := change.Text
+		if change.Range != nil {
+			span := spanOf(b.file, *change.Range, 0)
+			text = b.file.Text[:span.Start] + text + b.file.Text[span.End:]
 		}
 		b.file = source.NewFile(b.file.Path, text)
 	}
 	b.version, b.edited, b.hinted = version, true, false
 }
 
+// isDeleted reports whether the editor only still shows a file that is gone. One that was never saved is not deleted.
+func (b *buffer) isDeleted() bool { return b.wasOnDisk && b.saved != nil && !b.saved.exists }
+
 func readSavedForm(disk vfs.FS, path string) *savedForm {
 	form := &savedForm{realPath: vfs.RealPath(disk, path), mode: 0o644}
 	if info, err := vfs.Stat(disk, path); err == nil {
-		form.mode = info.Mode().Perm()
+		form.mode, form.exists = info.Mode().Perm(), true
 	}
 	data, _ := disk.ReadFile(path) // a file that cannot be read has no encoding to keep
 	if text, encoding := source.Decode(data); !encoding.Readable() || strings.HasPrefix(text, byteOrderMark) {

@@ -37,6 +37,8 @@ func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 	for i, offer := range offered.Items {
 		edit := &protocol.TextEdit{Range: replaced}
 		item := protocol.CompletionItem{Label: offer.Label, Kind: completionKinds[offer.Kind], TextEdit: edit, AdditionalTextEdits: additional}
+		// Editors would sort by label. Adding a power of ten gives every index the same width.
+		item.SortText = protocol.NewOptional(strconv.Itoa(10000 + i))
 		if offer.Description != "" {
 			item.Documentation = s.client.markup(offer.Description)
 		}

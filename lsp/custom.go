@@ -1,10 +1,13 @@
 package lsp
 
 import (
+	"cmp"
+
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
@@ -25,6 +28,8 @@ const (
 // placeParams names a settings file, which need not be open, or a folder.
 type placeParams struct {
 	URI uri.URI `json:"uri"`
+	// Folder, if given, is the project that a user or managed file is seen from.
+	Folder uri.URI `json:"folder"`
 }
 
 type statusResult struct {
@@ -33,18 +38,31 @@ type statusResult struct {
 	Detail string `json:"detail"`
 }
 
-type effectiveResult struct {
-	Text string `json:"text"`
+type effectiveParams struct {
+	placeParams
+	Narrow bool `json:"narrow"`
 }
 
 type canParams struct {
-	URI  uri.URI `json:"uri"`
-	Call string  `json:"call"`
+	placeParams
+	Call string `json:"call"`
+	// Earlier calls are answered in the text too, after Call.
+	Earlier []string `json:"earlier"`
 }
 
 type canResult struct {
+	page
+	// Call is masked.
+	Call     string              `json:"call"`
 	Decision permission.Decision `json:"decision"`
-	Text     string              `json:"text"`
+	Reason   string              `json:"reason"`
+	// Rule is nil if no rule decided.
+	Rule *decidingRule `json:"rule"`
+}
+
+type decidingRule struct {
+	Text string `json:"text"`
+	place
 }
 
 type layerResult struct {
@@ -54,12 +72,13 @@ type layerResult struct {
 }
 
 // viewAt returns nil for anything but a settings or configuration file.
-func (s *server) viewAt(path string) *analysis.View {
+func (s *server) viewAt(at placeParams) *analysis.View {
 	s.files.checkDisk()
+	path := pathOf(at.URI)
 	if path == "" {
 		return nil
 	}
-	if view := s.files.workspaceFor(path).Open(path); view != nil && view.Script == nil {
+	if view := s.files.workspaceFor(cmp.Or(pathOf(at.Folder), path)).Open(path); view != nil && view.Script == nil {
 		return view
 	}
 	return nil
@@ -67,11 +86,11 @@ func (s *server) viewAt(path string) *analysis.View {
 
 // snapshotAt returns the settings that apply with a settings file, in a folder,
 // or in the workspace folder of any other file.
-func (s *server) snapshotAt(u uri.URI) *settings.Snapshot {
-	path := pathOf(u)
-	if view := s.viewAt(path); view != nil {
+func (s *server) snapshotAt(at placeParams) *settings.Snapshot {
+	if view := s.viewAt(at); view != nil {
 		return view.Snapshot
 	}
+	path := cmp.Or(pathOf(at.Folder), pathOf(at.URI))
 	w := s.files.workspaceFor(path)
 	if path != "" && vfs.IsDir(w.Env.FS, path) {
 		w.Env.Dir = path
@@ -80,33 +99,44 @@ func (s *server) snapshotAt(u uri.URI) *settings.Snapshot {
 }
 
 func (s *server) status(params *placeParams) (any, error) {
-	view := s.viewAt(pathOf(params.URI))
+	view := s.viewAt(*params)
 	if view == nil || view.Document == nil {
 		return nil, nil
 	}
-	return statusResult{view.Document.Layer.String(), view.Document.State.String(), report.LoadSummary(view)}, nil
+	return statusResult{view.Document.Layer.String(), view.Document.State.String(), display.Plain(report.LoadSummary(view))}, nil
 }
 
-func (s *server) effective(params *placeParams) (any, error) {
-	report, err := report.NewEffective(s.snapshotAt(params.URI), report.EffectiveOptions{})
+func (s *server) effective(params *effectiveParams) (any, error) {
+	snapshot := s.snapshotAt(params.placeParams)
+	report, err := report.NewEffective(snapshot, report.EffectiveOptions{Narrow: params.Narrow})
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 	}
-	return effectiveResult{report.Text()}, nil
+	return s.page(snapshot, report.Text()), nil
 }
 
 func (s *server) can(params *canParams) (any, error) {
-	toolCall, err := permission.ParseCallOrCommand(params.Call)
-	if err != nil {
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, secret.Mask(err.Error()))
+	var calls []permission.Call
+	for _, text := range append([]string{params.Call}, params.Earlier...) {
+		call, err := permission.ParseCallOrCommand(text)
+		if err != nil {
+			return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, display.Plain(secret.Mask(err.Error())))
+		}
+		calls = append(calls, call)
 	}
-	report := report.NewCan(project.StartSession(s.snapshotAt(params.URI), permission.Terminal, ""), []permission.Call{toolCall}, nil, false)
-	return canResult{report.Results[0].Decision, report.Text(false)}, nil
+	snapshot := s.snapshotAt(params.placeParams)
+	report := report.NewCan(project.StartSession(snapshot, permission.Terminal, ""), calls, nil, false)
+	first := report.Results[0]
+	result := canResult{page: s.page(snapshot, report.Text(false)), Call: first.Call, Decision: first.Decision, Reason: display.Plain(display.Printable(first.Reason))}
+	if first.Rule != nil {
+		result.Rule = &decidingRule{display.Printable(*first.Rule), place{s.files.uriOf(*first.File), *first.Line}}
+	}
+	return result, nil
 }
 
 func (s *server) layers(params *placeParams) (any, error) {
 	layers := []layerResult{}
-	for _, candidate := range s.snapshotAt(params.URI).Candidates() {
+	for _, candidate := range s.snapshotAt(*params).Candidates() {
 		_, err := vfs.Stat(s.files.view(), candidate.Path)
 		layers = append(layers, layerResult{candidate.Layer.String(), s.files.uriOf(candidate.Path), err == nil})
 	}

@@ -5,6 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 )
 
@@ -81,7 +82,7 @@ var severities = [...]protocol.DiagnosticSeverity{
 func (s *server) diagnostic(b *buffer, d lint.Diagnostic) protocol.Diagnostic {
 	converted := protocol.Diagnostic{
 		Range: rangeOf(d.Span, b.margin()), Severity: severities[d.Severity],
-		Code: protocol.String(d.Check.ID), Source: protocol.NewOptional(name), Message: protocol.String(d.Message()),
+		Code: protocol.String(d.Check.ID), Source: protocol.NewOptional(name), Message: protocol.String(display.Plain(d.Message())),
 	}
 	var tags []protocol.DiagnosticTag
 	if d.Unnecessary {
@@ -93,7 +94,7 @@ func (s *server) diagnostic(b *buffer, d lint.Diagnostic) protocol.Diagnostic {
 	converted.Tags.Set(tags)
 	for _, related := range d.Related {
 		converted.RelatedInformation = append(converted.RelatedInformation,
-			protocol.DiagnosticRelatedInformation{Location: s.files.location(related.Span), Message: related.Message})
+			protocol.DiagnosticRelatedInformation{Location: s.files.location(related.Span), Message: display.Plain(related.Message)})
 	}
 	return converted
 }

@@ -2,11 +2,16 @@ package lsp
 
 import (
 	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"settings-ls/analysis/source"
 )
 
 func TestCompletion(t *testing.T) {
@@ -20,7 +25,7 @@ func TestCompletion(t *testing.T) {
 		e.write(repo+"/.claude/hooks/a.sh", "")
 		e.start(capabilities)
 		e.open(projectFile, text)
-		e.wantAll(e.answer("textDocument/completion", e.at(projectFile, 0, 35)), `"label":"model"`, `"documentation"`, want[0])
+		e.wantAll(e.answer("textDocument/completion", e.at(projectFile, 0, 35)), `"label":"model"`, `"documentation"`, `"sortText":"10001"`, want[0])
 		e.wantAll(e.answer("textDocument/completion", e.at(projectFile, 0, 28)), want[1])
 	}
 }
@@ -61,8 +66,12 @@ func TestModestClient(t *testing.T) {
 	e.wantAll(e.answer("textDocument/documentSymbol", e.about(projectFile)), `"containerName":"env"`, `"location"`)
 }
 
-func (e *editor) actions(selection protocol.Range, only string) (actions []json.RawMessage) {
-	params := e.about(projectFile)
+func (e *editor) actions(selection protocol.Range, only string) []json.RawMessage {
+	return e.actionsIn(projectFile, selection, only)
+}
+
+func (e *editor) actionsIn(name string, selection protocol.Range, only string) (actions []json.RawMessage) {
+	params := e.about(name)
 	params["range"], params["context"] = selection, object{"diagnostics": []any{}, "only": strings.Fields(only)}
 	e.call("textDocument/codeAction", params, &actions)
 	return actions
@@ -115,6 +124,79 @@ func TestMoveCreatesItsTarget(t *testing.T) {
 	}
 }
 
+func TestDeadRulesAreOnTheLightBulb(t *testing.T) {
+	e := newEditor(t)
+	e.start(capable)
+	e.open(projectFile, `{"permissions": {"allow": ["Bash(make a)", "Bash(make b)", "Bash(make *)"]}}`)
+	onRule, elsewhere := between(0, 30, 0, 30), between(0, 0, 0, 0)
+	for _, only := range []string{"", "quickfix"} {
+		offered := slices.DeleteFunc(e.actions(onRule, only), func(action json.RawMessage) bool { return !strings.Contains(string(action), "all dead rules") })
+		if len(offered) != 1 {
+			t.Fatalf("%q: %s", only, offered)
+		}
+		e.wantAll(e.answer("codeAction/resolve", offered[0]), `"kind":"quickfix"`, `[\"Bash(make *)\"]`)
+	}
+	if actions := e.actions(elsewhere, "quickfix"); len(actions) > 0 {
+		t.Errorf("away from a dead rule: %s", actions)
+	}
+	e.wantAll(e.onlyAction(onRule, "source.removeDeadRules"), `"kind":"source.removeDeadRules.settings-ls"`)
+}
+
+func TestEachFolderCanBeChosen(t *testing.T) {
+	e := newEditor(t)
+	e.write(localFile, `{"model": "haiku"}`)
+	e.write("other/.claude/settings.json", `{"verbose": true}`)
+	e.start(capable)
+	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": []object{{"uri": e.uri("other")}}}})
+	e.open(userFile, `{"model": "opus"}`)
+	var titles []string
+	for _, action := range e.actionsIn(userFile, between(0, 3, 0, 3), "refactor") {
+		var named struct{ Title string }
+		e.must(json.Unmarshal(action, &named))
+		titles = append(titles, strings.TrimPrefix(named.Title, "Move ‘model’ to the "))
+	}
+	if want := []string{"project file of " + e.path(repo), "project file of " + e.path("other"), "local file of " + e.path("other")}; !slices.Equal(titles, want) {
+		t.Errorf("got %q, want %q", titles, want)
+	}
+	e.wantAll(e.answer(methodEffective, object{"uri": e.uri(userFile), "folder": e.uri("other")}), `"name":"other"`, "verbose = true", `model = \"opus\"`)
+}
+
+func TestMessagesArePlain(t *testing.T) {
+	e := newEditor(t)
+	e.start(capable)
+	e.open(projectFile, `{"modle": "opus"}`)
+	said := e.wantPublished(projectFile, "misspelt-key")[0].Message + string(e.actions(between(0, 3, 0, 3), "quickfix")[0])
+	if e.wantAll(said, "‘model’"); strings.Contains(said, "`") {
+		t.Error(said)
+	}
+}
+
+func TestPagesLinkToTheirSources(t *testing.T) {
+	e := newEditor(t)
+	e.write(userFile, "{\n\n"+deniesPush[1:])
+	e.write(projectFile, "{\n\"language\": \"😀 /etc/passwd:1\"}")
+	e.start(capable)
+	linked := func(method string, params object) (text string, links []string) {
+		var p page
+		params["uri"] = e.uri(repo)
+		e.call(method, params, &p)
+		for _, l := range p.Links {
+			links = append(links, fmt.Sprint(spanOf(source.NewFile("", p.Text), l.Range, 0).Text(), " ", l.URI == e.uri(userFile), " ", l.Line))
+		}
+		return p.Text, links
+	}
+	user, project := filepath.FromSlash("~/.claude/settings.json"), filepath.FromSlash(".claude/settings.json")
+	text, links := linked(methodEffective, object{"narrow": true})
+	e.wantAll(text, "\n  project:2  language = ", "\n  user:3       Bash(git push:*)")
+	if want := []string{user + " true 1", project + " false 1", "project:2 false 2", "user:3 true 3"}; !slices.Equal(links, want) {
+		t.Errorf("got %q, want %q", links, want)
+	}
+	text, links = linked(methodCan, object{"call": "git push", "earlier": []string{"Read(a)"}})
+	if e.wantAll(text, "deny", "Read(a)"); !slices.Equal(links, []string{user + ":3 true 3"}) {
+		t.Errorf("got %q", links)
+	}
+}
+
 func TestConfigurationFile(t *testing.T) {
 	e := newEditor(t)
 	e.start(`{}`)
@@ -159,7 +241,7 @@ func TestCustomRequests(t *testing.T) {
 			`{"layer":"project","uri":"`+string(e.uri(projectFile))+`","exists":true}`, `{"layer":"local","uri":"`+string(e.uri(localFile))+`","exists":false}`)
 	}
 	file["call"] = "Bash(git push origin)"
-	e.wantAll(e.answer(methodCan, file), `"decision":"deny"`, "Bash(git push:*)")
+	e.wantAll(e.answer(methodCan, file), `"decision":"deny"`, `"rule":{"text":"Bash(git push:*)","uri":"`+string(e.uri(userFile))+`","line":1}`)
 	file["call"] = "Bash(git"
 	e.wantError(e.request(methodCan, file), jsonrpc2.InvalidParams)
 	e.take(methodDidChange)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
@@ -96,9 +95,13 @@ func (f *files) forgetDisk() {
 }
 
 // edit applies changes to a buffer. Those to the prose of a Markdown file leave every analysis standing.
-func (f *files) edit(b *buffer, version int32, changes []protocol.TextDocumentContentChangeEvent) {
+func (f *files) edit(b *buffer, version int32, changes []change) {
 	before := b.file
 	b.edit(version, changes)
+	if b.isDeleted() {
+		b.wasOnDisk = false // whoever types means to save it again
+		f.invalidate()
+	}
 	isMarkdown := b.analysed != nil && filepath.Ext(before.Path) == ".md" && (b.analysed.view == nil || b.analysed.view.IsMarkdown())
 	if isMarkdown && max(len(before.Text), len(b.file.Text)) <= vfs.MaxFileSize && frontmatter.Head(before) == frontmatter.Head(b.file) {
 		f.overlay, f.changed = nil, true
@@ -123,7 +126,9 @@ func (f *files) view() vfs.FS {
 			if b.saved == nil {
 				b.saved = readSavedForm(f.disk, b.file.Path)
 			}
-			overlay.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
+			if b.wasOnDisk = b.wasOnDisk || b.saved.exists; !b.isDeleted() {
+				overlay.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
+			}
 		}
 		f.overlay = overlay
 	}
@@ -158,7 +163,7 @@ func (f *files) analyse(b *buffer) *analysed {
 		}
 		neighbours := f.neighbours[w.Env.Dir]
 		// A link and its target can both be open, and each must be judged by its own text.
-		if slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.saved.realPath == b.saved.realPath }) {
+		if !b.isDeleted() && slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.saved.realPath == b.saved.realPath }) {
 			own := vfs.Overlay(w.Env.FS)
 			own.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
 			w = w.With(own)

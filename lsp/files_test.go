@@ -92,6 +92,35 @@ func TestChangesOnDisk(t *testing.T) {
 	after(func() { e.must(os.Chmod(e.path(repo+"/a.sh"), 0o755)) })
 }
 
+func TestNullRangeReplacesTheWholeText(t *testing.T) {
+	e := newEditor(t)
+	e.start(`{}`)
+	e.open(projectFile, `{,}`)
+	e.send(e.change(projectFile, 2, object{"range": nil, "text": `{"model": "opus"}`}))
+	e.wantPublished(projectFile)
+}
+
+func TestDeletedFileLeavesThoughStillOpen(t *testing.T) {
+	e := newEditor(t)
+	e.write(localFile, deniesPush)
+	e.start(capable)
+	e.open(localFile, deniesPush)
+	e.open(projectFile, allowsPush)
+	e.wantPublished(projectFile, shadowed)
+	status := func() string { return e.answer(methodStatus, object{"uri": e.uri(localFile)}) }
+	for _, bringBack := range []func(){func() { e.write(localFile, deniesPush) }, func() { e.replace(localFile, deniesPush+" ") }} {
+		e.must(os.Remove(e.path(localFile)))
+		if got := status(); got != "null" {
+			t.Errorf("a deleted file has the status %s", got)
+		}
+		e.wantPublished(projectFile)
+		e.wantAll(e.onlyAction(between(0, 30, 0, 30), "refactor"), "to the user file")
+		bringBack()
+		e.wantAll(status(), `"loaded"`)
+		e.wantPublished(projectFile, shadowed)
+	}
+}
+
 func TestGitIsAskedAgainOnlyAfterAChange(t *testing.T) {
 	e := newEditor(t)
 	e.options.Workspace.Git = func(string) git.State {

@@ -131,7 +131,12 @@ func (s *server) didOpen(params *didOpenParams) {
 	s.files.open(uri.URI(params.TextDocument.URI), params.TextDocument.Version, params.TextDocument.Text)
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+type didChangeParams struct {
+	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []change                                 `json:"contentChanges"`
+}
+
+func (s *server) didChange(params *didChangeParams) {
 	if b := s.files.buffer(params.TextDocument.URI); b != nil {
 		s.files.edit(b, params.TextDocument.Version, params.ContentChanges)
 	}

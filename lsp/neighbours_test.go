@@ -5,7 +5,6 @@ import (
 	"os"
 	"testing"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
@@ -116,8 +115,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
-				change := &protocol.TextDocumentContentChangeWholeDocument{Text: fmt.Sprintf(edit.format, i)}
-				f.edit(f.bufferAt(edit.path), 2, []protocol.TextDocumentContentChangeEvent{change})
+				f.edit(f.bufferAt(edit.path), 2, []change{{Text: fmt.Sprintf(edit.format, i)}})
 				for _, open := range f.buffers {
 					f.analyse(open).found()
 				}

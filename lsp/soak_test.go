@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
+
+	"settings-ls/analysis/display"
 )
 
 var soakEdits = flag.Int("soak", 2000, "the number of random edits in TestSoak")
@@ -112,7 +114,7 @@ func (e *editor) wantFreshFindings(texts map[string]string, latest map[string][]
 	for name, text := range texts {
 		var want []finding
 		for _, d := range fresh.Open(e.path(name)).Diagnostics().Diagnostics {
-			want = append(want, finding{Range: protocol.Range{Start: positionIn(text, d.Span.Start), End: positionIn(text, d.Span.End)}, Code: d.Check.ID, Message: d.Message()})
+			want = append(want, finding{Range: protocol.Range{Start: positionIn(text, d.Span.Start), End: positionIn(text, d.Span.End)}, Code: d.Check.ID, Message: display.Plain(d.Message())})
 		}
 		if len(want) == 0 || !slices.EqualFunc(latest[name], want, func(a, b finding) bool { return a.Range == b.Range && a.Code == b.Code && a.Message == b.Message }) {
 			e.Errorf("%s:\n%s\nthe server has %v\na fresh check has %v", name, text, latest[name], want)

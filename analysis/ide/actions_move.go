@@ -37,7 +37,7 @@ func moveActions(w *analysis.Workspace, v *analysis.View, offset int) []Action {
 		offered[target.Layer] = true
 		title := "Move " + display.Code(what) + " to the " + target.Layer.String() + " file"
 		if s := v.Snapshot; !v.Document.Layer.InRepository() && target.Layer.InRepository() {
-			title += " of " + display.Quotable(display.ShortPath(s.OS, "", s.Home, s.Dir))
+			title += " of " + display.Quotable(display.ShortPath("", s.Home, s.Dir))
 		}
 		actions = append(actions, Action{
 			Title: title, Kind: Move,

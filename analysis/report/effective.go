@@ -41,6 +41,8 @@ type Effective struct {
 	// shown holds the values that are listed under the one that beat them.
 	shown   map[*jsonc.Node]bool
 	remarks map[*jsonc.Node]*Remark
+	// names holds what the text calls a file, if not by its path.
+	names map[string]string
 }
 
 // EffectiveOptions narrow a report, or unmask it.
@@ -48,6 +50,8 @@ type EffectiveOptions struct {
 	// Key is a dotted path. If it is set, only the values at or under it are reported.
 	Key         string
 	ShowSecrets bool
+	// Narrow lays the text out for half an editor's width: each source comes before its value, by its layer's name.
+	Narrow bool
 }
 
 // An EffectiveFile is a settings file that exists.
@@ -100,6 +104,9 @@ func NewEffective(s *settings.Snapshot, options EffectiveOptions) (*Effective, e
 		Files: []EffectiveFile{}, Values: []EffectiveValue{}, Ignored: []IgnoredValue{}, Neighbours: []EffectiveNeighbour{}, Servers: []EffectiveServer{},
 		RefusesToStart: s.RefusesToStart, Mode: s.Mode, TerminalMode: s.TerminalMode(), ModeFrom: originOf(s.ModeFrom),
 		options: options, env: s.Env, shown: map[*jsonc.Node]bool{}, remarks: remarksOn(s, s.Documents...),
+	}
+	if options.Narrow {
+		e.names = LayerNames(s.Documents)
 	}
 	if s.Effort.Level != "" {
 		e.Effort, e.EffortFrom = s.Effort.Level, originOf(s.Effort.From)

@@ -33,14 +33,20 @@ func (e *Effective) Text() string {
 			out.WriteString("\n")
 		}
 	}
+	sourced := func(rows [][]string) [][]string {
+		if e.options.Narrow {
+			return sourcesFirst(rows)
+		}
+		return rows
+	}
 	section("Files, lowest first", e.fileRows())
 	if e.options.Key == "" {
 		section("At start", e.startRows())
 	}
-	section("In force", e.valueRows())
-	section("Ignored", e.ignoredRows())
+	section("In force", sourced(e.valueRows()))
+	section("Ignored", sourced(e.ignoredRows()))
 	section("Skills, commands and agents, while in use; plugins", e.neighbourRows())
-	section("MCP servers", e.serverRows())
+	section("MCP servers", sourced(e.serverRows()))
 	if e.options.Key != "" {
 		out.WriteString(e.aboutKey())
 	}
@@ -166,7 +172,7 @@ func (e *Effective) place(origin *Origin) string {
 	if origin == nil {
 		return "(no file in force sets it)"
 	}
-	return display.ShortPath(e.env.Dir, e.env.Home, origin.File) + ":" + strconv.Itoa(origin.Line)
+	return cmp.Or(e.names[origin.File], display.ShortPath(e.env.Dir, e.env.Home, origin.File)) + ":" + strconv.Itoa(origin.Line)
 }
 
 // writeColumns aligns rows. Unlike text/tabwriter, it does not let one long command widen every row.
