@@ -24,12 +24,14 @@ type Finder struct {
 	found   []string
 	// sites are the paths under which there may be neighbours, the searched folder first.
 	sites []string
+	// projects are the folders with a .claude or .git.
+	projects []string
 }
 
 // Find returns the paths under dir that are named as settings or configuration
 // files are, or that a configuration gives a layer. It follows no link but a .claude.
 func (f *Finder) Find(dir string) ([]string, error) {
-	f.skipped, f.found, f.sites = map[string]bool{}, nil, []string{dir}
+	f.skipped, f.found, f.projects, f.sites = map[string]bool{}, nil, nil, []string{dir}
 	err := f.walk(dir, f.Workspace.configAt(dir), true)
 	return f.found, err
 }
@@ -52,6 +54,9 @@ func (f *Finder) walk(dir string, configs config.Set, isTop bool) error {
 			f.skipped[folder] = true
 		}
 	}
+	if has(settings.FolderName) || has(".git") {
+		f.projects = append(f.projects, dir)
+	}
 	if has(settings.FolderName) {
 		configs = f.Workspace.configAt(dir)
 	}
@@ -73,6 +78,20 @@ func (f *Finder) walk(dir string, configs config.Set, isTop bool) error {
 		}
 	}
 	return nil
+}
+
+// Projects returns the folders below that of the last Find in which someone would start Claude Code: checkouts, and
+// folders with a .claude. The searched folder is among them if it has settings or servers, or if there is no other.
+func (f *Finder) Projects() []string {
+	env, top := f.Workspace.Env, f.sites[0]
+	projects := slices.DeleteFunc(slices.Clone(f.projects), func(dir string) bool {
+		return dir == top || dir == env.Home || slices.Contains(strings.Split(dir[len(top):], string(filepath.Separator)), settings.FolderName)
+	})
+	hasSettings := slices.ContainsFunc(f.found, func(path string) bool { return filepath.Dir(path) == filepath.Join(top, settings.FolderName) })
+	if len(projects) == 0 || top != env.Home && (hasSettings || slices.Contains(f.sites, filepath.Join(top, settings.ServersFileName))) {
+		return slices.Insert(projects, 0, top)
+	}
+	return projects
 }
 
 func isSettingsName(folder, name string) bool {

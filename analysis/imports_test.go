@@ -18,6 +18,7 @@ var floors = [][]string{
 	{"lsp", spawn},
 	{"analysis/ide"},
 	{"analysis/report"},
+	{"analysis/audit"},
 	{"analysis"},
 	{"analysis/lint/checks"},
 	{"analysis/lint/configuration"},

@@ -72,6 +72,13 @@ func (v *View) Diagnostics() lint.Result {
 // Snapshot loads the settings that apply in the start folder.
 func (w *Workspace) Snapshot() *settings.Snapshot { return w.load(w.Env) }
 
+// In returns the workspace as seen from another start folder.
+func (w *Workspace) In(dir string) *Workspace {
+	other := *w
+	other.Env.Dir = dir
+	return &other
+}
+
 // Views returns every file that applies in the start folder, lowest layer first, then
 // its neighbours, its hooks' scripts and its configuration. Installed plugins are other people's, and are left out.
 func (w *Workspace) Views() []*View {

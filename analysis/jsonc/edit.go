@@ -112,6 +112,15 @@ func InsertAfter(n *Node, value string) []source.Edit {
 	return []source.Edit{{Span: n.Span.File.Span(n.Span.End, n.Span.End), Text: l.separator() + l.format(value)}}
 }
 
+// InsertBefore adds elements to an array, before the element n.
+func InsertBefore(n *Node, values ...string) []source.Edit {
+	l, text := layoutAround(n), ""
+	for _, value := range values {
+		text += l.format(value) + l.separator()
+	}
+	return []source.Edit{{Span: n.Span.File.Span(n.Span.Start, n.Span.Start), Text: text}}
+}
+
 // Copy merges the value n into a path under object, which may be in another
 // file: arrays are joined and objects merged. It reports false if that would
 // replace a different value.

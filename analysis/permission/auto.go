@@ -13,6 +13,11 @@ func (p *Policy) classifies() bool {
 	return p.Mode == ModeAuto || p.Mode == ModePlan && !p.PlanWithoutAuto
 }
 
+// MayBeStricterThanDefault reports whether the classifier gets calls that would run unasked in default mode.
+func (p *Policy) MayBeStricterThanDefault() bool {
+	return p.classifies() && (p.Sandbox.Approves || slices.ContainsFunc(p.Rules, func(rule *Rule) bool { return p.SetsAside(rule) != No }))
+}
+
 // SetsAside says whether auto mode passes over an allow rule: Yes, No or Unknown.
 func (p *Policy) SetsAside(rule *Rule) Answer {
 	switch {

@@ -81,6 +81,15 @@ func (h *Hook) identity() string {
 
 // hooksFor returns the handlers of an event that a call, as hooks see it, sets off.
 func (s Session) hooksFor(event string, call permission.Call) []*Hook {
+	return s.matchingHooks(event, call.Tool, func(condition string) (bool, bool) { return hook.Holds(condition, s.Policy, call) })
+}
+
+// HooksOn returns the handlers of an event that is about no call, and whose matchers see subject. One with an "if" never fires there.
+func (s Session) HooksOn(event, subject string) []*Hook {
+	return s.matchingHooks(event, subject, func(condition string) (bool, bool) { return condition == "", true })
+}
+
+func (s Session) matchingHooks(event, subject string, holdsIf func(condition string) (holds, decided bool)) []*Hook {
 	var hooks []*Hook
 	positions := map[string]int{}
 	groups := slices.Clip(s.Snapshot.Lookup("hooks", event).Elements())
@@ -92,12 +101,12 @@ func (s Session) hooksFor(event string, call permission.Call) []*Hook {
 		}
 	}
 	for _, group := range groups {
-		matches, matchDecided := hook.ParseMatcher(group.Get("matcher").Str(), schema.LookupEvent(event)).Matches(call.Tool)
+		matches, matchDecided := hook.ParseMatcher(group.Get("matcher").Str(), schema.LookupEvent(event)).Matches(subject)
 		if !matches && matchDecided {
 			continue
 		}
 		for _, handler := range group.Get("hooks").Elements() {
-			holds, decided := hook.Holds(handler.Get("if").Str(), s.Policy, call)
+			holds, decided := holdsIf(handler.Get("if").Str())
 			if !holds && decided {
 				continue
 			}

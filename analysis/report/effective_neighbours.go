@@ -65,7 +65,7 @@ func (e *Effective) addNeighbours(s *settings.Snapshot) {
 			listed := EffectiveServer{e.maskedText(server.Name), e.setting(server.Definition), "enabled", originOf(s.ServerBlock(server))}
 			if listed.BlockedBy != nil {
 				listed.State = "blocked"
-			} else if listed.Layer == settings.Project && !s.Lookup("enableAllProjectMcpServers").IsTrue() && !slices.Contains(s.Lookup("enabledMcpjsonServers").Strings(), server.Name) {
+			} else if s.NeedsApproval(server) {
 				listed.State = "needs approval"
 			}
 			e.Servers = append(e.Servers, listed)

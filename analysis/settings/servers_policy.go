@@ -45,6 +45,12 @@ func (s *Snapshot) ServerBlock(server Server) *Value {
 	return allowed
 }
 
+// NeedsApproval reports whether a server is a project's that no settings file approves.
+func (s *Snapshot) NeedsApproval(server Server) bool {
+	return server.Definition.Document.Layer == Project && !s.Lookup("enableAllProjectMcpServers").IsTrue() &&
+		!slices.Contains(s.Lookup("enabledMcpjsonServers").Strings(), server.Name)
+}
+
 // policyField names the field of a list's entry that is compared with the server's start.
 func (server Server) policyField() string {
 	if kind := server.Definition.Get("type").Str(); kind == "" || kind == "stdio" {

@@ -15,6 +15,7 @@ import (
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
@@ -43,11 +44,9 @@ func (a *app) canCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	format := formatFlag(cmd, "text", "json")
-	var mode, surface, skill, agent string
-	cmd.Flags().Var(newChoice(&mode, "", permission.ModeDefault, permission.ModeAcceptEdits, permission.ModePlan,
-		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
+	var skill, agent string
+	start := sessionFlags(cmd)
 	runHooks := cmd.Flags().Bool("run-hooks", false, "run the hooks that would fire, with your rights, and apply their answers")
-	cmd.Flags().Var(newChoice(&surface, "terminal", "terminal", "sdk"), "surface", "where the session runs; an SDK host is stricter with shell commands")
 	cmd.Flags().StringVar(&skill, "skill", "", "decide in the turn of the skill or command /`NAME`")
 	cmd.Flags().StringVar(&agent, "agent", "", "decide inside the subagent `NAME`")
 	cmd.MarkFlagsMutuallyExclusive("skill", "agent")
@@ -72,7 +71,7 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		session := project.StartSession(snapshot, permission.ParseSurface(surface), mode)
+		session := start(snapshot)
 		if cmd.Flags().Changed("skill") {
 			session, err = session.InSkill(skill)
 		} else if cmd.Flags().Changed("agent") {
@@ -93,6 +92,17 @@ func (a *app) canCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// sessionFlags adds --mode and --surface to a command, and returns what starts a session as they say.
+func sessionFlags(cmd *cobra.Command) func(*settings.Snapshot) project.Session {
+	var mode, surface string
+	cmd.Flags().Var(newChoice(&mode, "", permission.ModeDefault, permission.ModeAcceptEdits, permission.ModePlan,
+		permission.ModeAuto, permission.ModeDontAsk, permission.ModeBypass), "mode", "judge as claude --permission-mode would")
+	cmd.Flags().Var(newChoice(&surface, "terminal", "terminal", "sdk"), "surface", "where the session runs; an SDK host is stricter with shell commands")
+	return func(s *settings.Snapshot) project.Session {
+		return project.StartSession(s, permission.ParseSurface(surface), mode)
+	}
 }
 
 const commandHint = "give a command as one argument, as in can 'git push -f', or after --, as in can -- git push -f"

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/config"
@@ -175,19 +174,8 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 
 // find lists the settings files under dir, and shows progress on a terminal once that takes a second.
 func (a *app) find(finder *analysis.Finder, dir string) ([]string, error) {
-	if a.progress {
-		next, folders, shown := time.Now().Add(time.Second), 0, false
-		finder.Progress = func() {
-			if folders++; time.Now().After(next) {
-				_, _ = fmt.Fprintf(a.stderr, "\rLooking for settings files: %d folders", folders)
-				next, shown = time.Now().Add(100*time.Millisecond), true
-			}
-		}
-		defer func() {
-			if shown {
-				_, _ = fmt.Fprint(a.stderr, "\r\x1b[K")
-			}
-		}()
-	}
+	step, finish := a.progressLine("Looking for settings files: %d folders")
+	defer finish()
+	finder.Progress = step
 	return finder.Find(dir)
 }

@@ -78,6 +78,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.effectiveCommand(),
 		a.canCommand(),
+		a.auditCommand(),
 		a.diffCommand(),
 		a.explainCommand(),
 	)

@@ -3,8 +3,8 @@ package configuration
 import (
 	"slices"
 
+	"settings-ls/analysis/config"
 	"settings-ls/analysis/display"
-	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
@@ -27,19 +27,11 @@ var failedExpectation = &lint.Check{
 	Run:  checkExpectations,
 }
 
-// An expectation is one call under "expect".
-type expectation struct {
-	node *jsonc.Node
-	want permission.Decision
-	call permission.Call
-	err  error
-}
-
 // resultIn judges the call in each mode that a session can start in, and returns the first result that is not the expected one.
-func (e expectation) resultIn(s *settings.Snapshot) judged {
+func resultIn(e config.Expectation, s *settings.Snapshot) judged {
 	var result judged
 	for _, session := range project.StartingSessions(s) {
-		if result = (judged{session.Decide(e.call), session}); result.Decision != e.want {
+		if result = (judged{session.Decide(e.Call), session}); result.Decision != e.Want {
 			break
 		}
 	}
@@ -60,21 +52,12 @@ func (j judged) outcome() string {
 }
 
 // expectationsOf returns those of the snapshot's own project; a nested project does not inherit them.
-func expectationsOf(p *lint.Pass) []expectation {
-	config := p.Project.Config.Project
-	if config == nil || config.Root != p.Snapshot.Dir {
+func expectationsOf(p *lint.Pass) []config.Expectation {
+	file := p.Project.Config.Project
+	if file == nil || file.Root != p.Snapshot.Dir {
 		return nil
 	}
-	var all []expectation
-	for _, want := range []permission.Decision{permission.Denied, permission.Asked, permission.Allowed} {
-		for _, n := range config.Tree.Root.Get("expect", string(want)).Elements() {
-			if n.Kind == jsonc.String {
-				call, err := permission.ParseCallOrCommand(n.Text)
-				all = append(all, expectation{n, want, call, err})
-			}
-		}
-	}
-	return all
+	return file.Expectations()
 }
 
 var outcomes = map[permission.Decision]string{
@@ -83,22 +66,22 @@ var outcomes = map[permission.Decision]string{
 
 func checkExpectations(p *lint.Pass) {
 	expectations := expectationsOf(p)
-	if len(expectations) == 0 || expectations[0].node.Span.File != p.File {
+	if len(expectations) == 0 || expectations[0].Node.Span.File != p.File {
 		return
 	}
 	shared := p.Snapshot.Shared()
 	for _, e := range expectations {
-		d := lint.Diagnostic{Span: e.node.Span}
-		if e.err != nil {
-			d.Consequence = "this is not a tool call, so it cannot be tested: " + display.Printable(secret.Mask(e.err.Error()))
+		d := lint.Diagnostic{Span: e.Node.Span}
+		if e.Err != nil {
+			d.Consequence = "this is not a tool call, so it cannot be tested: " + display.Printable(secret.Mask(e.Err.Error()))
 			p.Report(d)
 			continue
 		}
-		result := e.resultIn(shared)
-		if result.Decision == e.want {
+		result := resultIn(e, shared)
+		if result.Decision == e.Want {
 			continue
 		}
-		d.Consequence = "expected " + string(e.want) + ", but " + display.Code(e.node.Text) + " " + result.outcome() + ": "
+		d.Consequence = "expected " + string(e.Want) + ", but " + display.Code(e.Node.Text) + " " + result.outcome() + ": "
 		if doc := droppedDecider(shared, e); doc != nil {
 			d.Consequence += "Claude Code does not load the " + doc.Layer.String() + " file"
 			d.Remedy = "repair that file"
@@ -117,9 +100,9 @@ func checkExpectations(p *lint.Pass) {
 }
 
 // droppedDecider returns the file that would meet the expectation if it loaded, or nil.
-func droppedDecider(shared *settings.Snapshot, e expectation) *settings.Document {
+func droppedDecider(shared *settings.Snapshot, e config.Expectation) *settings.Document {
 	for _, doc := range shared.Documents {
-		if doc.State == settings.Dropped && e.resultIn(shared.Assuming(doc)).Decision == e.want {
+		if doc.State == settings.Dropped && resultIn(e, shared.Assuming(doc)).Decision == e.Want {
 			return doc
 		}
 	}
@@ -159,11 +142,11 @@ func checkLoosenedExpectations(p *lint.Pass) {
 	shared := p.Project.Snapshot.Shared()
 	mine := p.Project.Snapshot.Only(func(d *settings.Document) bool { return d == p.Document || slices.Contains(shared.Documents, d) })
 	for _, e := range expectations {
-		if e.err != nil || e.resultIn(shared).Decision != e.want {
+		if e.Err != nil || resultIn(e, shared).Decision != e.Want {
 			continue
 		}
-		result := e.resultIn(mine)
-		if result.Decision.Strictness() >= e.want.Strictness() || e.resultIn(p.Project.Snapshot).Decision == e.want {
+		result := resultIn(e, mine)
+		if result.Decision.Strictness() >= e.Want.Strictness() || resultIn(e, p.Project.Snapshot).Decision == e.Want {
 			continue
 		}
 		span := lint.Opening(p)
@@ -177,8 +160,8 @@ func checkLoosenedExpectations(p *lint.Pass) {
 		}
 		p.Report(lint.Diagnostic{
 			Span:        span,
-			Consequence: "with this, " + display.Code(e.node.Text) + " " + outcomes[result.Decision] + " in your sessions, although the project expects " + string(e.want),
-			Related:     []lint.Related{{Span: e.node.Span, Message: "the expectation"}},
+			Consequence: "with this, " + display.Code(e.Node.Text) + " " + outcomes[result.Decision] + " in your sessions, although the project expects " + string(e.Want),
+			Related:     []lint.Related{{Span: e.Node.Span, Message: "the expectation"}},
 		})
 	}
 }

@@ -1,0 +1,96 @@
+// Package audit says what Claude can do in a project: the state of each capability, and
+// what runs on opening. It also finds the rules that close a capability, and tests a policy.
+package audit
+
+import (
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"settings-ls/analysis/permission"
+)
+
+// A Capability is a harm that Claude could do, as the calls that do it. Those for PowerShell count only on Windows.
+type Capability struct {
+	ID, Summary string
+	// Heading is for a narrow column.
+	Heading string
+	// Calls are the usual spellings, and always count. Detours count only if they run unasked or a rule stops
+	// them. Rare ones count only if they run unasked and are named by an allow rule, or read a file that exists.
+	Calls, Detours, Rare []call
+	// Files are patterns for names in the start folder; reading one is a detour.
+	Files []string
+	// Rules close the capability, from the deny list unless List is "ask". They also tell which of a project's allow rules belong to it.
+	Rules []string
+	List  string
+	// Endings holds, by program, the arguments that stand for the wildcard of such an allow rule.
+	Endings map[string]string
+	// An exact allow rule belongs only if it matches one of ExactOnlyIf, if there are any, and none of Harmless.
+	ExactOnlyIf, Harmless []string
+	// AnyCode makes the allow rules that grant any code belong, and no others.
+	AnyCode bool
+
+	closers func() *permission.Policy
+	// programs are the first words of the Rules for a shell.
+	programs map[string]bool
+}
+
+type call struct{ permission.Call }
+
+func (c *call) UnmarshalText(text []byte) (err error) {
+	c.Call, err = permission.ParseCallOrCommand(string(text))
+	return err
+}
+
+//go:embed capabilities.json
+var capabilitiesJSON string
+
+// Capabilities returns them all, in the order in which those of one state are shown.
+var Capabilities = sync.OnceValue(func() (all []*Capability) {
+	decoder := json.NewDecoder(strings.NewReader(capabilitiesJSON))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&all); err != nil {
+		panic("audit: " + err.Error())
+	}
+	for _, c := range all {
+		c.closers, c.programs = sync.OnceValue(c.parseRules), map[string]bool{}
+		for _, rule := range c.Rules {
+			if tool, command, _ := strings.Cut(rule, "("); isShell(tool) {
+				program, _, _ := strings.Cut(command, " ")
+				c.programs[strings.ToLower(program)] = true
+			}
+		}
+	}
+	return all
+})
+
+// IDs returns the IDs of all capabilities.
+func IDs() (ids []string) {
+	for _, c := range Capabilities() {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+// Lookup returns the capability with an ID, or nil.
+func Lookup(id string) *Capability {
+	if i := slices.Index(IDs(), id); i >= 0 {
+		return Capabilities()[i]
+	}
+	return nil
+}
+
+// parseRules returns the Rules as deny rules, in no folder.
+func (c *Capability) parseRules() *permission.Policy {
+	policy := &permission.Policy{Dir: "/project", Home: "/home"}
+	for i, text := range c.Rules {
+		rule := &permission.Rule{Pattern: permission.Parse(text, permission.Deny), List: permission.Deny, Anchor: policy.Dir}
+		rule.Span.Start = i // exceptions go by their place
+		policy.Rules = append(policy.Rules, rule)
+	}
+	return policy
+}
+
+func isShell(tool string) bool { return tool == "Bash" || tool == "PowerShell" }

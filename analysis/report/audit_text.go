@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"settings-ls/analysis/audit"
+	"settings-ls/analysis/display"
+)
+
+var stateStyles = map[audit.State]style{
+	audit.Leaky: red, audit.Open: red, audit.Classifier: blue, audit.Asks: yellow, audit.Unknown: blue, audit.Blocked: green,
+}
+
+// maxOpening keeps the text to one screen.
+const maxOpening = 12
+
+// AuditsText writes one project in full, or a table of several.
+func (p Printer) AuditsText(all Audits) {
+	if len(all) == 1 {
+		p.auditText(all[0])
+	} else {
+		p.auditTable(all.worstFirst())
+	}
+	if verdict := all.policyVerdict(); verdict != "" {
+		p.printf("\n")
+		for _, a := range all {
+			if a.Fails() {
+				p.printf("%s %s\n  %s\n", p.paint(red, "fails"), display.Printable(p.projectName(a)), strings.Join(a.failures(plainWording), "\n  "))
+			}
+		}
+		p.printf("%s\n", verdict)
+	}
+}
+
+func (p Printer) projectName(a *Audit) string {
+	if a.Path == p.Dir {
+		return "."
+	}
+	return p.Path(a.Path)
+}
+
+func (p Printer) auditText(a *Audit) {
+	w := plainWording
+	for _, alarm := range a.alarms(w) {
+		p.printf("%s\n\n", p.paint(red, alarm))
+	}
+	p.printf("%s\n\n", p.paint(bold, a.title(w)))
+	stateWidth, idWidth := 0, 0
+	for _, c := range a.Capabilities {
+		stateWidth, idWidth = max(stateWidth, len(c.State)), max(idWidth, len(c.ID))
+	}
+	for _, c := range a.Capabilities {
+		p.printf("  %s  %-*s  %s\n", p.paint(stateStyles[c.State], fmt.Sprintf("%-*s", stateWidth, c.State)), idWidth, c.ID, w.code(shortCall(c.Call)))
+		lines := a.explain(w, &c)
+		if c.byDefault {
+			lines = lines[1:] // the state says it all
+		}
+		for _, line := range lines {
+			p.printf("%*s%s\n", stateWidth+6, "", p.paint(faint, line))
+		}
+	}
+	if len(a.OnOpening) == 0 {
+		p.printf("\nNothing runs on opening.\n")
+	} else {
+		var rows [][]string
+		for _, o := range a.OnOpening[:min(len(a.OnOpening), maxOpening)] {
+			rows = append(rows, []string{o.label(), w.code(o.Command), a.place(o.File, o.Line)})
+		}
+		if more := len(a.OnOpening) - maxOpening; more > 0 {
+			rows = append(rows, []string{fmt.Sprintf("and %d more, which --format json lists", more)})
+		}
+		var out strings.Builder
+		writeColumns(&out, rows)
+		p.printf("\n%s\n%s", p.paint(bold, "Runs on opening, without a prompt"), out.String())
+	}
+	p.printf("\n")
+	for _, note := range append(a.Notes, auditCaveat, a.advice()) {
+		if note != "" {
+			p.printf("%s\n", w.prose(note))
+		}
+	}
+}
+
+// widestName keeps one long path from widening every row.
+const widestName = 40
+
+func (p Printer) auditTable(all Audits) {
+	nameWidth, names := len("project"), headings()
+	widths := make([]int, len(names))
+	for _, a := range all {
+		nameWidth = max(nameWidth, min(widestName, utf8.RuneCountInString(p.projectName(a))))
+		for i, state := range a.states() {
+			widths[i] = max(widths[i], len(names[i]), len(state)+len(a.mark(audit.Capabilities()[i].ID)))
+		}
+		for _, alarm := range a.alarms(plainWording) {
+			p.printf("%s: %s\n", display.Printable(p.projectName(a)), p.paint(red, alarm))
+		}
+	}
+	if len(all) > 0 && len(all[0].Dropped) > 0 {
+		p.printf("\n")
+	}
+	header := ""
+	for i, name := range names {
+		header += fmt.Sprintf("%-*s  ", widths[i], name)
+	}
+	p.printf("%s\n", p.paint(bold, fmt.Sprintf("%-*s  %s", nameWidth, "project", strings.TrimSpace(header))))
+	for _, a := range all {
+		p.printf("%-*s  ", nameWidth, display.Printable(p.projectName(a)))
+		for i, state := range a.states() {
+			p.printf("%s  ", p.paint(stateStyles[state], fmt.Sprintf("%-*s", widths[i], string(state)+a.mark(audit.Capabilities()[i].ID))))
+		}
+		p.printf("%d\n", len(a.OnOpening))
+	}
+	p.printf("\n%s\n", strings.Join(all.footnotes(), "\n"))
+}
