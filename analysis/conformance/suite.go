@@ -49,7 +49,7 @@ func Run[T interface{ name() string }](t *testing.T, suite string, cases []T, co
 // expectedFailures returns the reasons by suite and case.
 func expectedFailures(t *testing.T) map[string]map[string]string {
 	t.Helper()
-	reasons := map[string]map[string]string{"loading": {}, "grammar": {}, "decisions": {}, "traps": {}, "faults": {}, "conditions": {}, "neighbours": {}, "answers": {}}
+	reasons := map[string]map[string]string{"loading": {}, "grammar": {}, "decisions": {}, "traps": {}, "faults": {}, "conditions": {}, "neighbours": {}, "registry": {}, "answers": {}}
 	for line := range bytes.Lines(readFile(t, dataPath(expectedFailuresFile))) {
 		fields := strings.SplitN(strings.TrimSpace(string(line)), " | ", 3)
 		if len(fields) < 3 || reasons[fields[0]] == nil {
