@@ -71,6 +71,9 @@ func (b *Baseline) Brought(view *View, found []lint.Diagnostic) []lint.Diagnosti
 // counterpart opens a file as it was, in the same project if it was part of that. It returns nil if it was not checked.
 func (b *Baseline) counterpart(view *View) *View {
 	w, path := *b.then.Workspace, b.origin(view.Path())
+	if _, err := w.Env.FS.Lstat(path); err != nil {
+		return nil // as the --settings layer, even a missing file would open
+	}
 	if view.IsNeighbour() || view.Script != nil {
 		env := view.Snapshot.Env
 		env.FS = w.Env.FS

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"settings-ls/analysis/project"
@@ -71,6 +72,16 @@ func (o *NeighbourOpener) Open(path string) *View {
 		return &View{Project: p.Project, Document: doc}
 	}
 	return nil
+}
+
+// IsLookalike reports whether one who goes by the path alone, as pre-commit does, must take a file for a neighbour or a hook's script.
+func IsLookalike(path string) bool {
+	path = filepath.ToSlash(path)
+	holds := func(folder string) bool { return strings.Contains(path, "/"+folder+"/") }
+	if filepath.Ext(path) == ".md" {
+		return holds("skills") || holds("commands") || holds("agents") || filepath.Base(path) == settings.SkillFileName
+	}
+	return strings.HasSuffix(path, "/hooks/hooks.json") || holds(settings.FolderName+"/hooks") && filepath.Ext(path) == ""
 }
 
 // IsNeighbour reports whether the file is a skill, command, agent, MCP file or plugin's file.

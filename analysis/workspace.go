@@ -81,18 +81,23 @@ func (w *Workspace) In(dir string) *Workspace {
 
 // Views returns every file that applies in the start folder, lowest layer first, then
 // its neighbours, its hooks' scripts and its configuration. Installed plugins are other people's, and are left out.
-func (w *Workspace) Views() []*View {
-	project := w.project(w.Env, w.configAt(w.Env.Dir))
+func (w *Workspace) Views() []*View { return w.viewsOf(w.project(w.Env, w.configAt(w.Env.Dir))) }
+
+// viewsOf is Views for any project. A plugin that was asked for by name is included.
+func (w *Workspace) viewsOf(project project.Project) []*View {
+	isInstalled := func(doc *settings.Document) bool {
+		return doc.InPlugin() && doc.PluginRoot() != project.Snapshot.Visit.Dir
+	}
 	var views []*View
 	for _, doc := range project.Snapshot.Documents {
 		views = append(views, &View{Project: project, Document: doc})
 	}
 	for _, doc := range project.Snapshot.Neighbours() {
-		if !doc.InPlugin() {
+		if !isInstalled(doc) {
 			views = append(views, &View{Project: project, Document: doc})
 		}
 	}
-	views = append(views, slices.DeleteFunc(scriptViews(project), func(v *View) bool { return v.Script.Runs[0].Document.InPlugin() })...)
+	views = append(views, slices.DeleteFunc(scriptViews(project), func(v *View) bool { return isInstalled(v.Script.Runs[0].Document) })...)
 	for _, file := range project.Config.Files() {
 		if view := w.openConfig(file.Path()); view != nil {
 			views = append(views, view)

@@ -38,16 +38,20 @@ func (p Printer) Changes(checkout, revision string, changes []diff.Change, markd
 		if change.Removed {
 			place = revision + ":" + place
 		}
-		sentence := change.Describe(quote)
-		if change.Unproven {
-			sentence += " [cannot be shown harmless]"
-		}
+		sentence := describe(change, quote)
 		if markdown {
 			p.printf("- %s (%s)\n", sentence, quote(place))
 		} else {
 			p.printf("  %s  %s\n", sentence, p.paint(faint, place))
 		}
 	}
+}
+
+func describe(change diff.Change, quote func(string) string) string {
+	if change.Unproven {
+		return change.Describe(quote) + " [cannot be shown harmless]"
+	}
+	return change.Describe(quote)
 }
 
 // ChangesJSON writes the changes in effect since a revision, and the verdict on them.

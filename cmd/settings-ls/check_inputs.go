@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/config"
@@ -103,16 +102,6 @@ func (l *inputList) checked() ([]input, error) {
 	return l.inputs, nil
 }
 
-// isLookalike reports whether pre-commit, which goes by the path alone, must take a file for a neighbour or a hook's script.
-func isLookalike(path string) bool {
-	path = filepath.ToSlash(path)
-	holds := func(folder string) bool { return strings.Contains(path, "/"+folder+"/") }
-	if filepath.Ext(path) == ".md" {
-		return holds("skills") || holds("commands") || holds("agents") || filepath.Base(path) == settings.SkillFileName
-	}
-	return strings.HasSuffix(path, "/hooks/hooks.json") || holds(settings.FolderName+"/hooks") && filepath.Ext(path) == ""
-}
-
 func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path string) error {
 	open := func(path string) *analysis.View {
 		if layer, ok := schema.ParseLayer(a.as); ok {
@@ -148,7 +137,7 @@ func (a *app) addPath(list *inputList, workspace *analysis.Workspace, path strin
 	}
 	if view == nil {
 		_, located := settings.LocateNeighbours(workspace.Env, path)
-		if view = list.neighbours.Open(path); view == nil && (located && filepath.Ext(path) == ".md" || isLookalike(path)) {
+		if view = list.neighbours.Open(path); view == nil && (located && filepath.Ext(path) == ".md" || analysis.IsLookalike(path)) {
 			return nil
 		}
 	}

@@ -81,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.auditCommand(),
 		a.diffCommand(),
 		a.explainCommand(),
+		a.hookCommand(),
 	)
 	completeChoices(root)
 	return root
