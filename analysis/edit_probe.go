@@ -63,7 +63,7 @@ func (w *Workspace) mayBeHook(path string) bool {
 // reads reports whether any of a project's settings files is wanted, or else any of its neighbours.
 func reads(env settings.Env, neighboursToo bool, wanted func(path string) bool) bool {
 	p := &probe{FS: env.FS, wanted: wanted}
-	env.FS = p
+	env.FS, env.Device = p, settings.Device{}
 	if snapshot := settings.Load(env); neighboursToo && !p.found {
 		snapshot.Neighbours()
 	}
