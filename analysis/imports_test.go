@@ -18,7 +18,7 @@ var floors = [][]string{
 	{"lsp", spawn},
 	{"analysis/ide"},
 	{"analysis/report"},
-	{"analysis/audit"},
+	{"analysis/audit", "analysis/tidy"},
 	{"analysis"},
 	{"analysis/lint/checks"},
 	{"analysis/lint/configuration"},

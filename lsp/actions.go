@@ -20,6 +20,8 @@ var actionKinds = [...]protocol.CodeActionKind{
 	ide.Move:            protocol.CodeActionKindRefactorMove,
 	ide.FixAll:          protocol.CodeActionKindSourceFixAll + "." + name,
 	ide.RemoveDeadRules: protocol.CodeActionKindSource + ".removeDeadRules." + name,
+	ide.Tidy:            protocol.CodeActionKindSource + ".tidy." + name,
+	ide.MergeRules:      protocol.CodeActionKindRefactorRewrite,
 }
 
 // An unresolved action is what a client hands back to have the edit computed.

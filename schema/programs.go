@@ -36,6 +36,10 @@ type Program struct {
 	Builder bool
 	// Risky is set if it does so much by its arguments that only an exact rule is suggested.
 	Risky bool
+	// Harmless is set if no argument makes it run code, delete, send or publish.
+	// WritesWith is then an option with which it writes a file, if it has one.
+	Harmless   bool
+	WritesWith string
 	// Subcommands is set if its first operand is a subcommand, and never a file.
 	Subcommands bool
 	// TaskFiles are the files that it reads without being told to.

@@ -39,10 +39,12 @@ const (
 	Move
 	FixAll
 	RemoveDeadRules
+	Tidy
+	MergeRules
 )
 
 // OnWholeFile reports whether there is at most one such action, wherever the cursor is.
-func (k ActionKind) OnWholeFile() bool { return k == FixAll || k == RemoveDeadRules }
+func (k ActionKind) OnWholeFile() bool { return k == FixAll || k == RemoveDeadRules || k == Tidy }
 
 // Actions returns the changes on offer for a selection: those of the given kinds, or of all. Found are the view's diagnostics.
 func Actions(w *analysis.Workspace, view *analysis.View, found []lint.Diagnostic, selection source.Span, kinds ...ActionKind) []Action {
@@ -60,6 +62,8 @@ func Actions(w *analysis.Workspace, view *analysis.View, found []lint.Diagnostic
 			}
 			return fixingAction(w, view, found, action, wanted)
 		},
+		Tidy:       func() []Action { return tidyAction(w, view, found) },
+		MergeRules: func() []Action { return mergeAction(w, view, selection.Start) },
 	} {
 		if len(kinds) == 0 || slices.Contains(kinds, ActionKind(kind)) {
 			actions = append(actions, offer()...)

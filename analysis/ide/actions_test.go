@@ -25,6 +25,16 @@ func TestActions(t *testing.T) {
 			fileSet{"project": `{"permissions": {"allow": ["Bash(make *)"], "deny": ["Bash(rm *)", "read(.env)"]},
 				"hooks": {"Stop": [{"matcher": "a", "hooks": []}]}}`},
 		},
+		{
+			"tidy", fileSet{"local": `‸{"permissions": {"allow": ["Bash", "Bash(make a)", "Bash(kill 4412)", "Bash(done)"]}}`}, "Tidy",
+			fileSet{"local": `{"permissions": {"allow": ["Bash", "Bash(make a)"]}}`},
+		},
+		{"no tidying of a broken file", fileSet{"local": `‸{"permissions": {"allow": ["Bash(kill 4412)",]}}`}, "Tidy", nil},
+		{"no clean-up under a broad rule", fileSet{"local": `‸{"permissions": {"allow": ["Bash", "Bash(make a)", "Bash(docker run *)", "Bash(docker run a)"]}}`}, "dead rules", nil},
+		{
+			"one rule for several", fileSet{"local": `{"permissions": {"allow": ["Bash(git add a)", "Bash(fi)", "Bash(git add ‸b)", "Bash(git add c)"]}}`}, "Replace 3 rules",
+			fileSet{"local": `{"permissions": {"allow": ["Bash(git add *)", "Bash(fi)"]}}`},
+		},
 		{"no dead rules", fileSet{"project": `‸{"hooks": {"Stop": [{"matcher": "a", "hooks": []}]}}`}, "dead rules", nil},
 		{"nothing to fix", fileSet{"project": `‸{"model": "opus"}`}, "all safe fixes", nil},
 		{

@@ -75,6 +75,52 @@ func Remove(n *Node) []source.Edit {
 	return edits
 }
 
+// RemoveElements deletes elements of one array with their commas. It may take comments along.
+func RemoveElements(elements []*Node) []source.Edit {
+	if len(elements) == 0 {
+		return nil
+	}
+	array, gone := elements[0].Parent, map[*Node]bool{}
+	for _, n := range elements {
+		gone[n] = true
+	}
+	file, all, kept := array.Span.File, array.Children, len(array.Children)
+	for kept > 0 && gone[all[kept-1]] {
+		kept--
+	}
+	if kept == 0 {
+		return []source.Edit{{Span: file.Span(array.Span.Start+1, array.Span.End-1)}}
+	}
+	var edits []source.Edit
+	for i := 0; i < kept; i++ {
+		if !gone[all[i]] {
+			continue
+		}
+		// Of the gaps in and around a run, the widest stays: it may set groups apart.
+		before, widest := i-1, i-1
+		for ; gone[all[i]]; i++ {
+			if before >= 0 && lineBreaksAfter(all[i]) > lineBreaksAfter(all[widest]) {
+				widest = i
+			}
+		}
+		if widest > before {
+			edits = append(edits, source.Edit{Span: file.Span(all[before].Span.End, all[widest].Span.End)})
+		}
+		if widest+1 < i {
+			edits = append(edits, source.Edit{Span: file.Span(all[widest+1].Span.Start, all[i].Span.Start)})
+		}
+	}
+	if kept < len(all) {
+		edits = append(edits, source.Edit{Span: file.Span(all[kept-1].Span.End, all[len(all)-1].Span.End)})
+	}
+	return edits
+}
+
+// lineBreaksAfter counts those between an element and the next.
+func lineBreaksAfter(n *Node) int {
+	return strings.Count(n.Span.File.Text[n.Span.End:n.Parent.Children[n.Index()+1].Span.Start], "\n")
+}
+
 // Set puts value at a path of member names under object, creating what is
 // missing. It returns nil if something on the way is not an object.
 func Set(object *Node, path []string, value string) []source.Edit {

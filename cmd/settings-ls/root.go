@@ -80,6 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.canCommand(),
 		a.auditCommand(),
 		a.diffCommand(),
+		a.tidyCommand(),
 		a.explainCommand(),
 		a.hookCommand(),
 	)
