@@ -10,7 +10,9 @@ import (
 	"settings-ls/analysis/device"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -40,7 +42,8 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 		if err := cmp.Or(old.PastLimit(), current.PastLimit()); err != nil {
 			return nil, err
 		}
-		all, pairs = append(all, diff.CompareLayers(old, current, showSecrets)...), append(pairs, [2]*settings.Snapshot{old, current})
+		others := slices.Concat(then.otherTargets(old), now.otherTargets(current))
+		all, pairs = append(all, diff.CompareOnTargets(old, current, others, showSecrets)...), append(pairs, [2]*settings.Snapshot{old, current})
 		for _, d := range slices.Concat(old.Documents, current.Documents) {
 			compared = append(compared, d.Path)
 		}
@@ -137,6 +140,15 @@ func unitsOf(paths []string, then, now *Workspace) []unit {
 		}
 	}
 	return units
+}
+
+// otherTargets returns the systems and releases that read a snapshot's shared files, beside its own.
+func (w *Workspace) otherTargets(s *settings.Snapshot) (others []target.Target) {
+	for _, d := range s.Documents {
+		view := View{Project: project.Project{Snapshot: s, Config: w.configAt(filepath.Dir(d.Path)), Asked: w.Asked}, Document: d}
+		others = append(others, view.OtherTargets()...)
+	}
+	return others
 }
 
 func (w *Workspace) loadUnit(u unit, root string) *settings.Snapshot {

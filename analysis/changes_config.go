@@ -13,6 +13,7 @@ import (
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // configChanges lists how the configurations among paths guard less than they did.
@@ -50,7 +51,7 @@ func configChanges(then, now *Workspace, paths []string) (changes []diff.Change)
 
 // weakenings compares the configurations that apply to a project. old is before, unless that was inherited.
 func weakenings(old, before, after *config.File) []diff.Change {
-	changes := slices.Concat(lostEntries(old, after), loweredChecks(before, after))
+	changes := slices.Concat(lostEntries(old, after), loweredChecks(before, after), lostTargets(before, after))
 	for _, entry := range after.IgnoresBeyond(old) {
 		changes = append(changes, diff.WeakerConfig(entry.Span, false, "more findings of %s are ignored", entry.Get("check").Str()))
 	}
@@ -81,6 +82,24 @@ func lostEntries(old, now *config.File) (changes []diff.Change) {
 	for _, entry := range old.Tree.Root.Get("layers").Members() {
 		if now.Tree.Root.Get("layers", entry.Name()).Str() != entry.Str() {
 			changes = append(changes, diff.WeakerConfig(entry.Span, true, "%s is no longer checked as %s settings", entry.Name(), entry.Str()))
+		}
+	}
+	return changes
+}
+
+// lostTargets lists the systems and releases that the shared files are no longer checked for.
+func lostTargets(before, after *config.File) (changes []diff.Change) {
+	was, systems := config.Set{Project: before}.Targets()
+	is, kept := config.Set{Project: after}.Targets()
+	lose := func(key, name string) {
+		changes = append(changes, diff.WeakerConfig(before.Tree.Root.Get("targets", key).Span, true, "the files are no longer checked for "+name))
+	}
+	if schema.Predates(was, cmp.Or(is, schema.ClaudeCodeVersion)) {
+		lose("claudeCode", "Claude Code "+was)
+	}
+	for _, os := range systems {
+		if !slices.Contains(kept, os) {
+			lose("os", os.Name())
 		}
 	}
 	return changes

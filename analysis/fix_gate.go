@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -71,6 +72,14 @@ func (w *Workspace) try(view *View, batch []offer, bar diff.Bar) (result passing
 		return result, nil, true
 	}
 	objections, result.loosens = weigh(view, result.view, bar)
+	for _, other := range view.OtherTargets() {
+		before, after := view.on(other), result.view.on(other)
+		if isWorse(after, before) {
+			return result, nil, false
+		}
+		more, loosens := weigh(before, after, bar)
+		objections, result.loosens = append(objections, more...), result.loosens || loosens
+	}
 	// What misses its mark is no protection that works.
 	slices.SortFunc(mended, func(a, b source.Span) int { return a.Start - b.Start })
 	objections = slices.DeleteFunc(objections, func(c diff.Change) bool {
@@ -94,6 +103,13 @@ func weigh(before, after *View, bar diff.Bar) (objections []diff.Change, loosens
 	}
 	return objections, loosens
 }
+
+// OtherTargets returns the systems and releases that read the view's document, beside that of its snapshot.
+func (v *View) OtherTargets() []target.Target {
+	return v.TargetsOf(v.Document.Layer, v.Config.Governing(v.Document)).Others(v.Snapshot.Target)
+}
+
+func (v *View) on(t target.Target) *View { return &View{Project: *v.On(t), Document: v.Document.On(t)} }
 
 // alone returns the snapshot of the view's file without any other, as if it loaded.
 func (v *View) alone() *settings.Snapshot {

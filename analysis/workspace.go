@@ -28,6 +28,7 @@ type Workspace struct {
 	Git git.Tracker
 	// NoConfig ignores every settings-ls.jsonc.
 	NoConfig bool
+	Asked    project.Asked
 	// Cache may be nil, and may be shared.
 	Cache *settings.Cache
 }
@@ -184,7 +185,7 @@ func (w *Workspace) openConfig(path string) *View {
 }
 
 func (w *Workspace) project(env settings.Env, configs config.Set) project.Project {
-	return project.Project{Snapshot: w.load(env), Config: configs, Git: w.Git}
+	return project.Project{Snapshot: w.load(env), Config: configs, Asked: w.Asked, Git: w.Git}
 }
 
 func (w *Workspace) load(env settings.Env) *settings.Snapshot {

@@ -24,6 +24,13 @@ type Result struct {
 
 // Check runs the checks on a settings file or a neighbour of the project's snapshot.
 func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
+	configs := p.Config.Governing(doc)
+	found := onTargets(p, p.TargetsOf(doc.Layer, configs), func(p *project.Project) []Diagnostic { return s.find(p, doc.On(p.Snapshot.Target)) })
+	return apply(configs, found, doc.Tree.Root)
+}
+
+// find returns the findings on the snapshot's own target.
+func (s Suite) find(p *project.Project, doc *settings.Document) []Diagnostic {
 	snapshot := p.Snapshot.Assuming(doc)
 	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p, Suite: s}
 	found := pass.run(SettingsFile)
@@ -41,16 +48,19 @@ func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
 			d.Severity = min(d.Severity, Info)
 		}
 	}
-	return apply(p.Config.Governing(doc), found, pass.Root)
+	return found
 }
 
 // CheckConfig runs the checks on a configuration file.
 func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
-	pass, kind := &Pass{Snapshot: p.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}, ConfigFile
+	kind := ConfigFile
 	if p.Stray == file.Path() {
 		kind = StrayConfig
 	}
-	return apply(p.Config, pass.run(kind), nil)
+	found := onTargets(p, p.TargetsOf(settings.Project, p.Config), func(on *project.Project) []Diagnostic {
+		return (&Pass{Snapshot: on.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}).run(kind)
+	})
+	return apply(p.Config, found, nil)
 }
 
 func (p *Pass) run(kind FileKind) []Diagnostic {
@@ -80,6 +90,11 @@ func (p *Pass) run(kind FileKind) []Diagnostic {
 		found = append(found, passes[i].found...)
 	}
 	hideSecrets(found, Memo(p, SecretsOf))
+	return onePerSpan(found)
+}
+
+// onePerSpan puts findings in the order of the text, and keeps the first of those with the very same span.
+func onePerSpan(found []Diagnostic) []Diagnostic {
 	slices.SortStableFunc(found, func(a, b Diagnostic) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
 	})

@@ -11,6 +11,7 @@ import (
 type Project struct {
 	Snapshot *settings.Snapshot
 	Config   config.Set
+	Asked    Asked
 	// Git may be nil.
 	Git git.Tracker
 	// Stray is the path of a file that nothing reads: a configuration, or settings that are checked as the --settings layer.

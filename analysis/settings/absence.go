@@ -56,7 +56,7 @@ func (a Absence) String() string {
 func (s *Snapshot) AbsenceOf(d *Document) Absence { return s.neighbours().absences[d] }
 
 // IsMisplaced reports whether the file is at a path that Claude Code does not read.
-func (d *Document) IsMisplaced() bool { return d.meant != "" }
+func (d *Document) IsMisplaced() bool { return d.origin.meant != "" }
 
 // SurvivesFaults reports whether Claude Code offers the file even if it cannot use its fields.
 func (d *Document) SurvivesFaults() bool {
@@ -73,7 +73,7 @@ func (d *Document) keepsDespiteFaults(node *jsonc.Node) bool {
 func (d *Document) ownAbsence() Absence {
 	switch {
 	case d.IsMisplaced():
-		return Absence{Reason: Misplaced, Meant: d.meant}
+		return Absence{Reason: Misplaced, Meant: d.origin.meant}
 	case d.SurvivesFaults() && (d.Err == nil || d.PastLimit()):
 		return Absence{}
 	case d.State == Dropped:

@@ -64,7 +64,9 @@ func (c *Cache) Load(env Env) *Snapshot {
 
 // replaced returns a document like d, in the state Replaced.
 func (c *Cache) replaced(d *Document, anchor string) *Document {
-	d = newDocument(origin{Candidate: Candidate{d.Layer, d.Path}, kind: d.Kind, target: d.target, anchor: anchor}, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
+	from := d.origin
+	from.anchor = anchor
+	d = newDocument(from, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
 	d.State = Replaced
 	return d
 }
@@ -92,11 +94,13 @@ func (c *Cache) readNeighbour(fsys vfs.FS, key origin) *Document {
 }
 
 // readFile returns nil if there is no such file, unless --settings names it.
-func (c *Cache) readFile(read func(path string) ([]byte, error), key origin) *Document {
+func (c *Cache) readFile(read func(path string) ([]byte, error), from origin) *Document {
+	key := from
+	key.target = target.Target{} // one reading serves all
 	data, err := read(key.Path)
 	cached, known := c.documents[key]
 	if known && err == nil && bytes.Equal(cached.data, data) {
-		return cached.Document
+		return cached.On(from.target)
 	}
 	content := reading{data: data, err: err}
 	if known {
@@ -108,7 +112,7 @@ func (c *Cache) readFile(read func(path string) ([]byte, error), key origin) *Do
 	if errors.Is(err, fs.ErrNotExist) && (key.Layer != Flag || isNeighbour) || isNeighbour && errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
-	d := newDocument(key, content, c.pattern)
+	d := newDocument(from, content, c.pattern)
 	if err == nil {
 		c.keep(key, cachedDocument{data, d})
 	}

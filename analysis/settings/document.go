@@ -42,14 +42,16 @@ type Document struct {
 	// Hooks are the well-formed handlers.
 	Hooks []*Hook
 
-	target   target.Target
-	meant    string
+	origin   origin
 	delivery delivery
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
 	// These are set for managed files only; see Snapshot.StopsStart.
 	lostGuards, holdsPolicy bool
+	// first is the document that On made this one from, if it did. That one keeps the others.
+	first  *Document
+	others perTarget[Document]
 }
 
 // A State says whether a file counts.
@@ -122,6 +124,8 @@ type reading struct {
 	err  error
 	// previous is the file's tree from the reading before, if there was one.
 	previous *jsonc.Tree
+	// first is the same content as another target has read it, in place of data.
+	first *Document
 }
 
 // An origin is all that a document depends on, apart from its content.
@@ -145,12 +149,16 @@ type place struct {
 
 func newDocument(from origin, content reading, parseRule func(string, permission.List) *permission.Pattern) *Document {
 	d := &Document{
-		Kind: from.kind, Catalog: from.kind.catalog(from.target), target: from.target,
+		Kind: from.kind, Catalog: from.kind.catalog(from.target), origin: from, first: content.first,
 		Layer: from.Layer, Path: from.Path, Err: content.err, Outranked: from.outranked,
-		Name: from.name, Plugin: from.plugin, meant: from.meant,
+		Name: from.name, Plugin: from.plugin,
 	}
-	d.decode(content.data)
-	d.Tree = d.parse(content.previous)
+	if first := d.first; first != nil {
+		d.File, d.Tree, d.Encoding, d.delivery = first.File, first.Tree, first.Encoding, first.delivery
+	} else {
+		d.decode(content.data)
+		d.Tree = d.parse(content.previous)
+	}
 	d.takeName()
 	validate(d, ruleParser{from.anchor, parseRule})
 	layer := d.handledAs()

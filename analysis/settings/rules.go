@@ -33,7 +33,7 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 	v.Rules = slices.Grow(v.Rules, len(node.Children))
 	// Lists can be long, so their rules and values are allocated together.
 	rules, values := make([]Rule, len(node.Children)), make([]Value, len(node.Children))
-	anchor := v.target.OS.FromDisk(v.rules.anchor)
+	anchor := v.origin.target.OS.FromDisk(v.rules.anchor)
 	for i, element := range node.Children {
 		if element.Kind != jsonc.String {
 			v.value(element, key.Items) // records the fault

@@ -33,6 +33,7 @@ type Snapshot struct {
 	ignored    statuses
 	rules      func() []*Rule
 	policy     func() *permission.Policy
+	others     *perTarget[Snapshot]
 }
 
 // sources is where a snapshot's files come from.
@@ -46,7 +47,7 @@ type sources struct {
 }
 
 func newSnapshot(env Env, from sources, documents []*Document, assumed *Document) *Snapshot {
-	s := &Snapshot{Env: env, Documents: documents, sources: from, assumed: assumed, ignored: statuses{}}
+	s := &Snapshot{Env: env, Documents: documents, sources: from, assumed: assumed, ignored: statuses{}, others: new(perTarget[Snapshot])}
 	for _, d := range documents {
 		if d.Kind == SettingsKind && (d.State == Loaded || d == assumed) {
 			s.loaded = append(s.loaded, d)

@@ -107,7 +107,7 @@ func (v *validator) unchecked(node *jsonc.Node) *Value {
 }
 
 func (v *validator) unknown(member *jsonc.Node) *Value {
-	v.ignored.add(Status{Reason: UnknownKey, Node: member, version: v.target.Version})
+	v.ignored.add(Status{Reason: UnknownKey, Node: member, version: v.origin.target.Version})
 	return v.unchecked(member)
 }
 

@@ -11,6 +11,7 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/device"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
@@ -120,7 +121,8 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 			return nil, fmt.Errorf("--settings %s: %w", a.flagFile, vfs.Cause(err))
 		}
 	}
-	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Cache: &settings.Cache{}}, nil
+	asked := project.Asked{OS: a.os != "", Release: a.release != ""}
+	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Asked: asked, Cache: &settings.Cache{}}, nil
 }
 
 // system returns the system that answers are about.

@@ -12,6 +12,7 @@ import (
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/files"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -53,6 +54,13 @@ func checkConfigShape(p *lint.Pass) {
 			problems = append(problems, lint.Diagnostic{Span: entry.Key.Span, Consequence: "this glob is malformed and matches no file"})
 		}
 	}
+	if release := p.Root.Get("targets", "claudeCode"); release.Is(jsonc.String) {
+		if err := target.CheckVersion(release.Text); err != nil {
+			problems = append(problems, lint.Diagnostic{Span: release.Span, Consequence: "this has no effect", Remedy: err.Error()})
+		} else if caveat := target.Caveat(release.Text); caveat != "" {
+			problems = append(problems, lint.Diagnostic{Span: release.Span, Severity: lint.Info, Consequence: caveat})
+		}
+	}
 	if expect := p.Root.Get("expect"); expect != nil && file != p.Project.Config.Project {
 		problems = append(problems, lint.Diagnostic{Span: expect.Key.Span, Consequence: "expectations are not tested in the user's configuration", Remedy: "put them in a project's"})
 	}
@@ -84,10 +92,10 @@ func checkUnusedIgnores(p *lint.Pass) {
 		return
 	}
 	used := map[*config.Ignore]bool{}
-	for _, doc := range p.Snapshot.Documents {
+	for _, doc := range p.Project.Snapshot.Documents {
 		maps.Copy(used, p.Suite.Check(p.Project, doc).UsedIgnores)
 	}
-	for _, script := range p.Snapshot.HookScripts() {
+	for _, script := range p.Project.Snapshot.HookScripts() {
 		maps.Copy(used, p.Suite.CheckScript(p.Project, script).UsedIgnores)
 	}
 	for _, ignore := range file.Ignores {

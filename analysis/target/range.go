@@ -1,0 +1,32 @@
+package target
+
+import "strings"
+
+// A Range is some systems and releases. Its zero value is all of them.
+type Range struct {
+	Systems []OS
+	// From is the first release in it, and Before the first after it.
+	From, Before string
+}
+
+// String words the range as the opening of a sentence, or returns "" if it is all.
+func (r Range) String() string {
+	var words []string
+	for i, os := range r.Systems {
+		words = append(words, map[bool]string{true: "on", false: "and"}[i == 0], os.Name())
+	}
+	switch {
+	case r.From != "" && r.Before != "":
+		words = append(words, "from Claude Code", r.From, "until", r.Before)
+	case r.From != "":
+		words = append(words, "since Claude Code", r.From)
+	case r.Before != "":
+		words = append(words, "before Claude Code", r.Before)
+	}
+	return strings.Join(words, " ")
+}
+
+// Name returns the system's name as its makers write it.
+func (os OS) Name() string {
+	return map[OS]string{Linux: "Linux", MacOS: "macOS", Windows: "Windows"}[os]
+}
