@@ -26,7 +26,7 @@ func (u undone) source(path string, isSame func() bool) vfs.FS {
 	switch {
 	case was == nil && (is == nil || is.IsDir()): // a new folder may hold ignored files
 		return u.after.disk
-	case was != nil && is != nil && was.mode == is.mode && isSame():
+	case was != nil && is != nil && was.mode == is.mode && !is.IsDir() && isSame(): // the index outlasts a deleted folder
 		return u.after.disk
 	}
 	return linkFree{u.before}

@@ -12,16 +12,17 @@ const (
 	shellGuard = `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh"}]}]}}`
 	lostReason = "#!/bin/sh\nif grep -q rm; then\n  echo \"no rm\"\n  exit 2\nfi\n"
 	badSkill   = "---\nname: ship\ndescription: Ships the build\nallowed_tools: Bash(make *)\n---\nRun the release and report what it says.\n"
-	// gone, as the text of a file, deletes it.
+	// gone, as the text of a file or folder, deletes it.
 	gone = "\x00"
 )
 
 func (m *machine) change(files map[string]string) {
 	m.t.Helper()
-	m.write(files)
 	for name, text := range files {
 		if text == gone {
-			m.must(os.Remove(m.path(name)))
+			m.must(os.RemoveAll(m.path(name)))
+		} else {
+			m.write(map[string]string{name: text})
 		}
 	}
 }
@@ -50,7 +51,9 @@ func TestSinceReportsWhatTheChangeBrought(t *testing.T) {
 			files{"a/" + projectFile: deadDeny}, files{"a/" + projectFile: gone, "b/" + projectFile: deadDeny, "c/" + projectFile: deadDeny},
 			[]string{"c/" + projectFile + ":ignored-specifier"},
 		},
-		"a renamed skill": {files{".claude/skills/a/SKILL.md": badSkill}, files{".claude/skills/a/SKILL.md": gone, ".claude/skills/b/SKILL.md": badSkill + "More.\n"}, nil},
+		"a renamed skill":   {files{".claude/skills/a/SKILL.md": badSkill}, files{".claude/skills/a/SKILL.md": gone, ".claude/skills/b/SKILL.md": badSkill + "More.\n"}, nil},
+		"a renamed project": {files{"a/.claude/skills/a/SKILL.md": badSkill}, files{"a": gone, "b/.claude/skills/a/SKILL.md": badSkill}, nil},
+		"a deleted folder":  {files{projectFile: shellGuard, guardFile: lostReason}, files{".claude/hooks": gone}, []string{projectFile + ":missing-script"}},
 		"a new skill": {
 			files{".claude/skills/a/SKILL.md": badSkill}, files{".claude/skills/b/SKILL.md": badSkill}, []string{".claude/skills/b/SKILL.md:misspelt-key"},
 		},
