@@ -3,6 +3,7 @@ package analysis
 import (
 	"maps"
 	"path/filepath"
+	"strings"
 
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
@@ -76,7 +77,7 @@ func (b *Baseline) counterpart(view *View) *View {
 	}
 	if view.IsNeighbour() || view.Script != nil {
 		env := view.Snapshot.Env
-		env.FS = w.Env.FS
+		env.FS, env.Dir, env.Visit.Dir = w.Env.FS, formerFolder(env.Dir, view.Path(), path), formerFolder(env.Visit.Dir, view.Path(), path)
 		if old := b.then.project(env).open(path); old != nil {
 			return old
 		}
@@ -93,6 +94,15 @@ func (b *Baseline) counterpart(view *View) *View {
 		return old
 	}
 	return w.OpenStray(path)
+}
+
+// formerFolder returns where a folder was if it moved with a file in it, and otherwise the folder.
+func formerFolder(dir, path, formerPath string) string {
+	inside, holds := strings.CutPrefix(path, dir)
+	if former, moved := strings.CutSuffix(formerPath, inside); holds && moved {
+		return former
+	}
+	return dir
 }
 
 // open returns the view of the project's neighbour or script at a path, or nil.

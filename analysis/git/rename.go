@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -46,28 +47,40 @@ func (r *Renames) Origin(path string) string {
 	return r.origins[path]
 }
 
-// closestTo returns the index in gone of the file most like a new one, or -1.
+// closestTo returns the index in gone of the file most like a new one, or -1. Of equals, it takes the one whose path ends most alike.
 func (r *Renames) closestTo(path string) int {
-	if len(r.gone) == 0 {
-		return -1
-	}
-	id := r.After.ID(path)
-	if i := slices.IndexFunc(r.gone, func(old string) bool { return r.Before.ID(old) == id }); i >= 0 {
-		return i
-	}
-	closest, most, words := -1, minLikeness, wordsOf(r.After, path)
-	for i, old := range r.gone {
-		if filepath.Ext(old) != filepath.Ext(path) {
-			continue
-		}
-		if r.words[old] == nil {
-			r.words[old] = wordsOf(r.Before, old)
-		}
-		if share := likeness(r.words[old], words); share > most {
+	closest, most := -1, minLikeness
+	consider := func(i int, share float64) {
+		if share > most || share == most && closest >= 0 && commonEnd(r.gone[i], path) > commonEnd(r.gone[closest], path) {
 			closest, most = i, share
 		}
 	}
+	id := sync.OnceValue(func() string { return r.After.ID(path) })
+	for i, old := range r.gone {
+		if r.Before.ID(old) == id() {
+			consider(i, 1)
+		}
+	}
+	if closest >= 0 {
+		return closest
+	}
+	words := wordsOf(r.After, path)
+	for i, old := range r.gone {
+		if filepath.Ext(old) == filepath.Ext(path) {
+			if r.words[old] == nil {
+				r.words[old] = wordsOf(r.Before, old)
+			}
+			consider(i, likeness(r.words[old], words))
+		}
+	}
 	return closest
+}
+
+func commonEnd(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[len(a)-1-length] == b[len(b)-1-length] {
+		length++
+	}
+	return length
 }
 
 func wordsOf(tree *Tree, path string) map[string]int {

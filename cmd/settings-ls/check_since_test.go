@@ -29,6 +29,7 @@ func (m *machine) change(files map[string]string) {
 
 func TestSinceReportsWhatTheChangeBrought(t *testing.T) {
 	type files = map[string]string
+	const manifest = `{"name": "p", "hooks": "./.claude/hooks/all.json"}`
 	for name, test := range map[string]struct {
 		before, after files
 		want          []string
@@ -54,6 +55,13 @@ func TestSinceReportsWhatTheChangeBrought(t *testing.T) {
 		"a renamed skill":   {files{".claude/skills/a/SKILL.md": badSkill}, files{".claude/skills/a/SKILL.md": gone, ".claude/skills/b/SKILL.md": badSkill + "More.\n"}, nil},
 		"a renamed project": {files{"a/.claude/skills/a/SKILL.md": badSkill}, files{"a": gone, "b/.claude/skills/a/SKILL.md": badSkill}, nil},
 		"a deleted folder":  {files{projectFile: shellGuard, guardFile: lostReason}, files{".claude/hooks": gone}, []string{projectFile + ":missing-script"}},
+		"renamed beside its twin": {
+			files{"a/.claude/example.json": deadDeny, "a/" + projectFile: deadDeny}, files{"a": gone, "b/.claude/example.json": deadDeny, "b/" + projectFile: deadDeny}, nil,
+		},
+		"a renamed plugin": {
+			files{"a/.claude-plugin/plugin.json": manifest, "a/.claude/hooks/all.json": broken},
+			files{"a": gone, "b/.claude-plugin/plugin.json": manifest, "b/.claude/hooks/all.json": broken}, nil,
+		},
 		"a new skill": {
 			files{".claude/skills/a/SKILL.md": badSkill}, files{".claude/skills/b/SKILL.md": badSkill}, []string{".claude/skills/b/SKILL.md:misspelt-key"},
 		},

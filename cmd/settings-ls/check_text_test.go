@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"mvdan.cc/sh/v3/shell"
 )
 
 // numbered writes a format once for each number from 1 to count, with commas between the lines.
@@ -66,9 +68,14 @@ func TestTheLastLineSaysWhatToRunNext(t *testing.T) {
 		if strings.HasPrefix(want, "check") || strings.HasPrefix(want, "explain") {
 			status = exitFindings
 		}
-		out, _ := newMachine(t, map[string]string{projectFile: text}).run(status, "check", "--isolated", ".")
+		m := newMachine(t, map[string]string{projectFile: text})
+		out, _ := m.run(status, "check", "--isolated", ".")
 		if !regexp.MustCompile("\nNext: `settings-ls " + want + ".*\n$").MatchString(out) {
-			t.Errorf("no %s at the end of:\n%s", want, out)
+			t.Fatalf("no %s at the end of:\n%s", want, out)
 		}
+		command := regexp.MustCompile("Next: `settings-ls (.*)`").FindStringSubmatch(out)[1]
+		args, err := shell.Fields(command, nil)
+		m.must(err)
+		m.run(exitOK, args...)
 	}
 }
