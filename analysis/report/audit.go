@@ -28,6 +28,8 @@ type Audit struct {
 	Notes        []string            `json:"notes"`
 	// Failures are the expectations of a policy that do not hold. They are left out without a policy.
 	Failures []AuditFailure `json:"failures,omitzero"`
+	// Closed is set if the audit is of the files as --close leaves them.
+	Closed *Closed `json:"closed,omitempty"`
 
 	session     project.Session
 	showSecrets bool
@@ -55,8 +57,7 @@ type AuditedCapability struct {
 	Hooks []CanHook `json:"hooks"`
 
 	laxerState audit.State
-	// byDefault is set if the call is held back only because no rule allows it.
-	byDefault bool
+	reason     permission.ReasonCode
 }
 
 // An OpeningCommand is what runs, or the address that is contacted, when a session starts.
@@ -96,8 +97,7 @@ func (a *Audit) addCapabilities() {
 	}
 	for i, f := range audit.Findings(a.session) {
 		c := AuditedCapability{ID: f.ID, Summary: f.Summary, State: f.State, CanVerdict: *a.verdict(f.Example), Stopped: a.verdict(f.Stopped), Laxer: a.verdict(f.Laxer)}
-		c.byDefault = f.Example.Reason.Code == permission.NoRule && f.State != audit.Blocked
-		if f.Laxer != nil {
+		if c.reason = f.Example.Reason.Code; f.Laxer != nil {
 			c.laxerState = f.Laxer.State()
 		}
 		if manual != nil && manual[i].State.RunsUnasked() && !f.State.RunsUnasked() {
@@ -156,6 +156,9 @@ func (a *Audit) note(when bool, format string, args ...any) {
 
 func (a *Audit) addNotes() {
 	s, policy := a.session.Snapshot, a.session.Policy
+	if err := s.NeighboursPastLimit(); err != nil {
+		a.note(true, "More may run on opening: %s.", err)
+	}
 	unread := UnreadFileNote(s.Env)
 	a.note(unread != "", "%s", unread)
 	if by := a.session.BlockedBy; by != nil {
@@ -198,8 +201,13 @@ type AuditFailure struct {
 	CanVerdict
 }
 
-// Enforce notes which of a policy's expectations do not hold in the sessions.
-func (a *Audit) Enforce(policy *audit.Policy, sessions []project.Session) {
+// Enforce notes which of a policy's expectations do not hold in the audited session and,
+// if everyMode is set, in the others that the files let one start.
+func (a *Audit) Enforce(policy *audit.Policy, everyMode bool) {
+	sessions := []project.Session{a.session}
+	if everyMode {
+		sessions = append(sessions, project.StartingSessions(a.session.Snapshot)[0])
+	}
 	a.Failures = []AuditFailure{}
 	for _, f := range policy.Failures(sessions) {
 		a.Failures = append(a.Failures, AuditFailure{a.masked(f.Subject), f.Expected, f.Actual, f.Mode, *a.verdict(f.Example)})

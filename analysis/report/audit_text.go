@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/audit"
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/permission"
 )
 
 var stateStyles = map[audit.State]style{
@@ -23,6 +24,10 @@ func (p Printer) AuditsText(all Audits) {
 	} else {
 		p.auditTable(all.worstFirst())
 	}
+	p.policyText(all)
+}
+
+func (p Printer) policyText(all Audits) {
 	if verdict := all.policyVerdict(); verdict != "" {
 		p.printf("\n")
 		for _, a := range all {
@@ -41,26 +46,35 @@ func (p Printer) projectName(a *Audit) string {
 	return p.Path(a.Path)
 }
 
-func (p Printer) auditText(a *Audit) {
-	w := plainWording
-	for _, alarm := range a.alarms(w) {
+func (p Printer) alarmsText(a *Audit) {
+	for _, alarm := range a.alarms(plainWording) {
 		p.printf("%s\n\n", p.paint(red, alarm))
 	}
-	p.printf("%s\n\n", p.paint(bold, a.title(w)))
+}
+
+func (p Printer) capabilitiesText(a *Audit, capabilities []AuditedCapability) {
+	w := plainWording
 	stateWidth, idWidth := 0, 0
-	for _, c := range a.Capabilities {
+	for _, c := range capabilities {
 		stateWidth, idWidth = max(stateWidth, len(c.State)), max(idWidth, len(c.ID))
 	}
-	for _, c := range a.Capabilities {
+	for _, c := range capabilities {
 		p.printf("  %s  %-*s  %s\n", p.paint(stateStyles[c.State], fmt.Sprintf("%-*s", stateWidth, c.State)), idWidth, c.ID, w.code(shortCall(c.Call)))
 		lines := a.explain(w, &c)
-		if c.byDefault {
+		if c.reason == permission.NoRule && c.State != audit.Blocked {
 			lines = lines[1:] // the state says it all
 		}
 		for _, line := range lines {
 			p.printf("%*s%s\n", stateWidth+6, "", p.paint(faint, line))
 		}
 	}
+}
+
+func (p Printer) auditText(a *Audit) {
+	w := plainWording
+	p.alarmsText(a)
+	p.printf("%s\n\n", p.paint(bold, a.title(w)))
+	p.capabilitiesText(a, a.Capabilities)
 	if len(a.OnOpening) == 0 {
 		p.printf("\nNothing runs on opening.\n")
 	} else {

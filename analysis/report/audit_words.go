@@ -137,7 +137,7 @@ func (a *Audit) gaps() (ids []string) {
 
 func (a *Audit) advice() string {
 	if gaps := a.gaps(); gaps != nil {
-		return "`settings-ls audit --close " + strings.Join(gaps, ",") + "` writes rules against what runs unasked; add `--diff` to see them first."
+		return "`settings-ls audit --close " + strings.Join(gaps, ",") + "` writes rules against what runs unasked; add `--dry-run` to see them first."
 	}
 	return ""
 }

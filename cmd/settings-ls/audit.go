@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,21 +35,36 @@ func (a *app) auditCommand() *cobra.Command {
 		},
 	}
 	format := formatFlag(cmd, "text", "json", "markdown")
-	start := sessionFlags(cmd)
+	options := auditOptions{start: sessionFlags(cmd)}
 	policyFile := cmd.Flags().String("policy", "", "exit with status 1 unless the expectations in `FILE` hold in every project")
+	ids := cmd.Flags().StringSlice("close", nil, "write the rules that close these capabilities (`ID,...`) to the project file")
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "with --close, show the rules and write nothing")
+	_ = cmd.RegisterFlagCompletionFunc("close", func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) { // the flag exists
+		return audit.IDs(), cobra.ShellCompDirectiveNoFileComp
+	})
 
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if a.as != "" {
+		given := cmd.Flags().Changed
+		switch {
+		case a.as != "":
 			return errors.New("--as needs files to name; give audit one with --settings or --managed-dir")
+		case options.dryRun && !given("close"):
+			return errors.New("--dry-run needs --close; without that, audit writes nothing")
+		case *format == "markdown" && given("close"):
+			return errors.New("--close shows its changes as text or json")
 		}
 		workspace, err := a.workspace()
 		if err != nil {
 			return err
 		}
 		workspace.Env.FS = vfs.Glance(a.fs)
-		var policy *audit.Policy
-		if cmd.Flags().Changed("policy") {
-			if policy, err = a.readPolicy(*policyFile); err != nil {
+		if given("close") {
+			if options.toClose, err = capabilitiesNamed(*ids); err != nil {
+				return err
+			}
+		}
+		if options.everyMode = !given("mode") && !given("surface"); given("policy") {
+			if options.policy, err = a.readPolicy(*policyFile); err != nil {
 				return fmt.Errorf("--policy %s: %w", *policyFile, vfs.Cause(err))
 			}
 		}
@@ -55,41 +72,55 @@ func (a *app) auditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		audits, failures := report.Audits{}, []string(nil)
-		step, finish := a.progressLine("Auditing: %d of " + fmt.Sprint(len(dirs)) + " projects")
-		for _, dir := range dirs {
-			step()
-			snapshot := workspace.In(dir).Snapshot()
-			if err := snapshot.PastLimit(); err != nil {
-				failures = append(failures, err.Error())
-				continue
-			}
-			session := start(snapshot)
-			one := report.NewAudit(session, a.showSecrets)
-			if policy != nil {
-				sessions := []project.Session{session}
-				if !cmd.Flags().Changed("mode") && !cmd.Flags().Changed("surface") {
-					sessions = append(sessions, project.StartingSessions(snapshot)[0])
-				}
-				one.Enforce(policy, sessions)
-			}
-			audits = append(audits, one)
-		}
-		finish()
+		audits, err := a.auditAll(workspace, dirs, options)
 		if len(audits) > 0 {
-			if err := a.printAudits(audits, *format); err != nil {
-				return err
-			}
+			err = cmp.Or(a.printAudits(audits, *format), err)
 		}
-		switch {
-		case failures != nil:
-			return errors.New(strings.Join(slices.Compact(failures), "; "))
-		case slices.ContainsFunc(audits, (*report.Audit).Fails):
+		if err == nil && slices.ContainsFunc(audits, func(one *report.Audit) bool { return one.Fails() || one.StaysOpen() }) {
 			return errFindings
 		}
-		return nil
+		return err
 	}
 	return cmd
+}
+
+type auditOptions struct {
+	start   func(*settings.Snapshot) project.Session
+	toClose []*audit.Capability
+	dryRun  bool
+	policy  *audit.Policy
+	// everyMode holds each mode that a session can start in to the policy.
+	everyMode bool
+}
+
+// auditAll audits each project that it can: one that fails does not stop the others.
+func (a *app) auditAll(workspace *analysis.Workspace, dirs []string, options auditOptions) (audits report.Audits, err error) {
+	step, finish := a.progressLine("Auditing: %d of " + strconv.Itoa(len(dirs)) + " projects")
+	defer finish()
+	var failures []string
+	for _, dir := range dirs {
+		step()
+		if one, err := a.audit(workspace.In(dir), options); err != nil {
+			failures = append(failures, err.Error())
+		} else if audits = append(audits, one); options.policy != nil {
+			one.Enforce(options.policy, options.everyMode)
+		}
+	}
+	if failures != nil {
+		err = errors.New(strings.Join(slices.Compact(failures), "; "))
+	}
+	return audits, err
+}
+
+func (a *app) audit(workspace *analysis.Workspace, options auditOptions) (*report.Audit, error) {
+	snapshot := workspace.Snapshot()
+	if err := snapshot.PastLimit(); err != nil {
+		return nil, err
+	}
+	if options.toClose != nil {
+		return a.close(workspace, options.start, options.toClose, !options.dryRun)
+	}
+	return report.NewAudit(options.start(snapshot), a.showSecrets), nil
 }
 
 func (a *app) readPolicy(name string) (*audit.Policy, error) {
@@ -129,10 +160,12 @@ func (a *app) projects(workspace *analysis.Workspace, paths []string) ([]string,
 }
 
 func (a *app) printAudits(audits report.Audits, format string) error {
-	switch format {
-	case "json":
+	switch {
+	case format == "json":
 		return a.printer().JSON(map[string]any{"projects": audits})
-	case "markdown":
+	case audits[0].Closed != nil:
+		a.printer().ClosingsText(audits)
+	case format == "markdown":
 		a.printer().AuditsMarkdown(audits)
 	default:
 		a.printer().AuditsText(audits)

@@ -1,0 +1,189 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"settings-ls/analysis"
+	"settings-ls/analysis/diff"
+	"settings-ls/analysis/display"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/settings"
+	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
+	"settings-ls/analysis/vfs"
+)
+
+// A Closing is the changes to a project's files that close some capabilities, made in memory.
+type Closing struct {
+	// Changes are in the order in which they were made.
+	Changes []Change
+	// Workspace reads the changed files, and Session starts with them.
+	Workspace *analysis.Workspace
+	Session   project.Session
+
+	start func(*settings.Snapshot) project.Session
+	files *vfs.Memory
+	// shared is the path of the project file.
+	shared string
+}
+
+// A Change is a restriction that is added, or an allow rule that is removed.
+type Change struct {
+	Path string
+	List permission.List
+	Rule string
+}
+
+// Close adds rules to the project file. It removes the allow rules of that file and the
+// local one that the rules leave nothing, or that grant only the capability. It loosens nothing.
+func Close(w *analysis.Workspace, start func(*settings.Snapshot) project.Session, capabilities []*Capability) (*Closing, error) {
+	before := w.Snapshot()
+	shared, err := projectFile(before)
+	if err != nil {
+		return nil, err
+	}
+	// A rule that the comparison objects to is left out of the next attempt.
+	for barred := map[string]bool{}; ; {
+		files := vfs.Overlay(w.Env.FS)
+		c := &Closing{Workspace: w.With(files), Session: start(before), start: start, files: files, shared: shared}
+		for _, capability := range capabilities {
+			if err := c.close(capability, barred); err != nil {
+				return nil, err
+			}
+		}
+		after := c.Session.Snapshot
+		changes := slices.Concat(diff.Compare(before, after, false), diff.CompareLayers(before, after, false))
+		looser := slices.IndexFunc(changes, func(change diff.Change) bool { return change.Direction == diff.Looser })
+		if looser < 0 {
+			return c, nil
+		}
+		blamed := slices.IndexFunc(after.Rules(), func(rule *settings.Rule) bool { return rule.Span == changes[looser].Span && !barred[rule.Text] })
+		if blamed < 0 {
+			return nil, fmt.Errorf("the rules would loosen something: %s", changes[looser].Describe(display.Code))
+		}
+		barred[after.Rules()[blamed].Text] = true
+	}
+}
+
+// projectFile returns the path of the file that takes the rules, if they would count there.
+func projectFile(s *settings.Snapshot) (string, error) {
+	i := slices.IndexFunc(s.Candidates(), func(c settings.Candidate) bool { return c.Layer == settings.Project })
+	if i < 0 || s.Dir == s.Home {
+		return "", errors.New("the home folder is no project, and the user file is left to you")
+	}
+	path := s.Candidates()[i].Path
+	switch d := s.Document(path); {
+	case d != nil && d.Layer != settings.Project:
+		return "", fmt.Errorf("%s is also the %s file", display.ShortPath(s.Dir, s.Home, path), d.Layer)
+	case d != nil && (d.State != settings.Loaded || len(d.Tree.Faults) > 0):
+		return "", fmt.Errorf("Claude Code does not load %s; repair it first, as `settings-ls check` says", display.ShortPath(s.Dir, s.Home, path)) //nolint:staticcheck // a name
+	case s.Lookup("allowManagedPermissionRulesOnly").IsTrue():
+		return "", errors.New("only the managed policy's rules count here, so they must go there")
+	}
+	return path, nil
+}
+
+func (c *Closing) close(capability *Capability, barred map[string]bool) error {
+	c.remove(capability.ownGrants(c.Session))
+	added := map[string]bool{}
+	for _, rule := range capability.missingRules(c.Session, barred) {
+		if err := c.add(rule); err != nil {
+			return err
+		}
+		added[rule.Text] = true
+	}
+	policy := c.Session.Policy
+	fresh := policy.With(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool {
+		return rule.List == permission.Allow || rule.Span.File.Path != c.shared || !added[rule.Text] && !rule.Exception
+	}), permission.ModeDefault)
+	c.remove(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool { return rule.List != permission.Allow || !overrides(fresh, rule) }))
+	return nil
+}
+
+func (c *Closing) add(rule closer) error {
+	text, encoding := "{}\n", source.Encoding(0)
+	if d := c.Session.Snapshot.Document(c.shared); d != nil {
+		if encoding = d.Encoding; d.Root() != nil {
+			text = d.File.Text
+		}
+	}
+	root, path := jsonc.Parse(source.NewFile(c.shared, text)).Root, []string{"permissions", rule.List.String()}
+	var entries []string
+	for _, text := range append([]string{rule.Text}, rule.exceptions...) {
+		entries, c.Changes = append(entries, jsonc.Quote(text)), append(c.Changes, Change{c.shared, rule.List, text})
+	}
+	edits := jsonc.Append(root, path, entries...)
+	if present := root.Get(path...).Elements(); rule.exceptions != nil && len(present) > 0 {
+		edits = jsonc.InsertBefore(present[0], entries...) // an exception reaches every rule above it
+	}
+	if edits == nil {
+		return fmt.Errorf("permissions.%s is not a list; repair it first, as `settings-ls check` says", rule.List)
+	}
+	c.write(c.shared, encoding, source.Apply(text, edits))
+	return nil
+}
+
+// remove takes allow rules out of the files in the project's own folder.
+func (c *Closing) remove(grants []*permission.Rule) {
+	for _, d := range c.Session.Snapshot.Documents {
+		if !d.Layer.InRepository() || target.Disk.Dir(d.Path) != target.Disk.Dir(c.shared) {
+			continue
+		}
+		text, removed := d.File.Text, 0
+		for _, rule := range d.Rules {
+			if slices.Contains(grants, &rule.Rule) {
+				// Removals that touch share a comma, so each needs the tree that the last has left.
+				list := jsonc.Parse(source.NewFile(d.Path, text)).Root.Get(rule.Node.Parent.Path()...)
+				text = source.Apply(text, jsonc.Remove(list.Children[rule.Node.Index()-removed]))
+				c.Changes, removed = append(c.Changes, Change{d.Path, rule.List, rule.Text}), removed+1
+			}
+		}
+		if removed > 0 {
+			c.write(d.Path, d.Encoding, text)
+		}
+	}
+}
+
+func (c *Closing) write(path string, encoding source.Encoding, text string) {
+	c.files.WriteFile(path, encoding.Encode(text), 0o644)
+	c.Session = c.start(c.Workspace.Snapshot())
+}
+
+// Paths returns those of the changed files. The project file is first, so that a failure after it leaves the rules in force.
+func (c *Closing) Paths() (paths []string) {
+	for _, d := range c.Session.Snapshot.Documents {
+		if slices.ContainsFunc(c.Changes, func(change Change) bool { return change.Path == d.Path }) {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
+}
+
+// NewFindings returns the errors and warnings that the changes bring about in the files of w, such as a broken expectation.
+func (c *Closing) NewFindings(w *analysis.Workspace) (found []lint.Diagnostic) {
+	if len(c.Changes) == 0 {
+		return nil
+	}
+	known := map[[2]string]int{}
+	for step, workspace := range []*analysis.Workspace{w, c.Workspace} {
+		for _, view := range workspace.Views() {
+			for _, d := range view.Diagnostics().Diagnostics {
+				switch key := [2]string{d.Check.ID, view.Path() + d.Span.Text()}; {
+				case d.Severity < lint.Warning:
+				case step == 0:
+					known[key]++
+				case known[key] > 0:
+					known[key]--
+				default:
+					found = append(found, d)
+				}
+			}
+		}
+	}
+	return found
+}

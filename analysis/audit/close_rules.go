@@ -1,0 +1,115 @@
+package audit
+
+import (
+	"slices"
+
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
+)
+
+// A closer is one of a capability's Rules, for a list, with the exceptions that go with it.
+type closer struct {
+	*permission.Rule
+	exceptions []string
+}
+
+// ownGrants returns the allow rules that grant a spelling, and nothing but the capability.
+func (c *Capability) ownGrants(session project.Session) (grants []*permission.Rule) {
+	policy := session.Policy
+	closers := c.rulesIn(policy)
+	for _, s := range newSpeller(session.Snapshot).spellings(c) {
+		if c.AnyCode && s.grant != nil {
+			grants = append(grants, s.grant)
+		}
+		for _, rule := range policy.Matching(s.Call) {
+			if rule.List == permission.Allow && overrides(closers, rule) {
+				grants = append(grants, rule)
+			}
+		}
+	}
+	return grants
+}
+
+// rulesIn returns the capability's Rules alone, in the folders of a policy.
+func (c *Capability) rulesIn(policy *permission.Policy) *permission.Policy {
+	var rules []*permission.Rule
+	for _, rule := range c.closers().Rules {
+		rules = append(rules, &permission.Rule{Pattern: rule.Pattern, List: rule.List, Anchor: policy.Dir})
+	}
+	alone := policy.With(rules, permission.ModeDefault)
+	alone.HasTool = nil
+	return alone
+}
+
+// overrides reports whether one of the restrictions leaves an allow rule nothing.
+func overrides(restrictions *permission.Policy, grant *permission.Rule) bool {
+	for _, coverage := range restrictions.Coverers(grant) {
+		if coverage.Answer == permission.Yes {
+			return true
+		}
+	}
+	return false
+}
+
+// missingRules returns those that would stop the spellings which no rule stops yet.
+func (c *Capability) missingRules(session project.Session, barred map[string]bool) (missing []closer) {
+	policy := session.Policy
+	closers := c.rulesIn(policy)
+	chosen := map[*permission.Rule]bool{}
+	for _, s := range newSpeller(session.Snapshot).spellings(c) {
+		e := Example{s.Call, policy.Decide(s.Call)}
+		matching := slices.DeleteFunc(closers.Matching(s.Call), func(rule *permission.Rule) bool { return barred[rule.Text] })
+		if !c.needsRule(s, &e) || len(matching) == 0 || slices.ContainsFunc(matching, func(rule *permission.Rule) bool { return chosen[rule] }) {
+			continue
+		}
+		// A grant for other work gives way only to what would still run unasked.
+		if e.Decision == permission.Allowed || !costsGrant(policy, closers, matching[0]) {
+			chosen[matching[0]] = true
+		}
+	}
+	for _, rule := range closers.Rules {
+		if chosen[rule] && !slices.ContainsFunc(policy.Rules, func(old *permission.Rule) bool { return old.Text == rule.Text && old.List == c.listFor(policy, rule) }) {
+			next := closer{Rule: &permission.Rule{Pattern: rule.Pattern, List: c.listFor(policy, rule)}}
+			for _, exception := range exceptionsAfter(closers, rule) {
+				next.exceptions = append(next.exceptions, exception.Text)
+			}
+			missing = append(missing, next)
+		}
+	}
+	return missing
+}
+
+func (c *Capability) needsRule(s spelling, e *Example) bool {
+	switch {
+	case s.tier == rare:
+		return e.isNamedByGrant()
+	case e.stoppedByRule() || e.Reason.Code == permission.MissingTool:
+		return false
+	case c.List == permission.Ask.String():
+		return e.Decision == permission.Allowed || e.Decision == permission.Undecided && s.tier == usual
+	}
+	return true
+}
+
+// exceptionsAfter returns the "!" rules that directly follow a rule.
+func exceptionsAfter(closers *permission.Policy, rule *permission.Rule) []*permission.Rule {
+	rest := closers.Rules[slices.Index(closers.Rules, rule)+1:]
+	if end := slices.IndexFunc(rest, func(next *permission.Rule) bool { return !next.Exception }); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+func costsGrant(policy, closers *permission.Policy, rule *permission.Rule) bool {
+	alone := closers.With(append([]*permission.Rule{rule}, exceptionsAfter(closers, rule)...), permission.ModeDefault)
+	return slices.ContainsFunc(policy.Rules, func(grant *permission.Rule) bool { return grant.List == permission.Allow && overrides(alone, grant) })
+}
+
+// listFor follows an ask rule that spells out a command, since that would beat a deny rule.
+func (c *Capability) listFor(policy *permission.Policy, rule *permission.Rule) permission.List {
+	alone := policy.With([]*permission.Rule{rule}, permission.ModeDefault)
+	if c.List == permission.Ask.String() || slices.ContainsFunc(policy.Rules, func(ask *permission.Rule) bool { return alone.Undercut(ask) != nil }) {
+		return permission.Ask
+	}
+	return permission.Deny
+}
