@@ -146,7 +146,8 @@ func (j *judge) decide() Result {
 		}
 	}
 	slices.Sort(j.matched)
-	for _, position := range slices.Compact(j.matched) {
+	j.matched = slices.Compact(j.matched)
+	for _, position := range j.matched {
 		rule := j.Rules[position]
 		decidedPart := slices.ContainsFunc(result.Parts, func(part Part) bool { return part.Rule == rule })
 		if rule != result.Rule && rule != j.setAside && !decidedPart && rule.List.Decision() != result.Decision {

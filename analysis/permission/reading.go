@@ -46,9 +46,10 @@ func addSpelling(to []glob, text string) []glob {
 	return to
 }
 
-// recent holds some readings by a hash of their text: explaining one call decides it many times.
+// recent holds some readings by a hash of their text: explaining one call decides it many times,
+// and an audit decides the same calls in each project.
 var (
-	recent     [64]atomic.Pointer[reading]
+	recent     [1024]atomic.Pointer[reading]
 	recentSeed = maphash.MakeSeed()
 )
 

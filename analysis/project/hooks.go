@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -20,7 +21,7 @@ type HookedResult struct {
 // DecideWithHooks is Decide with the hooks that the call sets off. If run is nil, they are only named.
 func (s Session) DecideWithHooks(call permission.Call, run hook.Runner) HookedResult {
 	r := HookedResult{Result: s.Decide(call), Call: call}
-	if s.Snapshot.Lookup("hooks") == nil && s.hookFiles == nil || r.PrecedesHooks(call) {
+	if cmp.Or(s.Snapshot.Lookup("hooks", hook.PreToolUse), s.Snapshot.Lookup("hooks", hook.PermissionRequest)) == nil && s.hookFiles == nil || r.PrecedesHooks(call) {
 		return r
 	}
 	in := s.newInput()

@@ -166,22 +166,35 @@ func (a *Audit) addNotes() {
 	}
 	a.note(a.session.AgentName != "", "The `agent` setting runs the session as %s, with its tools and hooks.", display.Code(a.session.AgentName))
 	a.note(policy.Sandbox.Enabled, "The sandbox is on. The states say whether a command starts, not which files and hosts it then reaches.")
-	a.note(slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.decidingHook() != nil }),
-		"Hooks were not run, and the states leave them out; `settings-ls can --run-hooks CALL` runs them.")
+	a.note(slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.State == audit.Classifier }),
+		"Auto mode's classifier is a model that judges each call; no file settles its answer.")
+	var places []string
+	for _, c := range a.Capabilities {
+		for _, h := range c.Hooks {
+			if place := "`" + a.place(h.File, h.Line) + "`"; c.hookEffect() != "" && !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+	}
+	a.note(places != nil, "The states leave out the hooks at %s, which were not run; `settings-ls can --run-hooks CALL` runs them.", display.Join(places, "and"))
 	granting := slices.DeleteFunc(s.Loaded(settings.SkillKind, settings.CommandKind), func(d *settings.Document) bool {
 		return !slices.ContainsFunc(d.Rules, func(rule *settings.Rule) bool { return rule.List == permission.Allow && rule.Tool == "Bash" })
 	})
 	a.note(len(granting) > 0, "More commands may run unasked in the turn of %s with `allowed-tools`; `settings-ls effective allowed-tools` lists the grants.", display.Count(len(granting), "skill"))
 }
 
-// decidingHook returns the first hook that could stop a call which runs, or let through one that is held back.
-func (c *AuditedCapability) decidingHook() *CanHook {
-	for i, h := range c.Hooks {
-		if c.State.RunsUnasked() || c.State == audit.Classifier || h.Event == hook.PermissionRequest && slices.Contains(h.Could, hook.Allow.String()) {
-			return &c.Hooks[i]
-		}
+// hookEffect says what a hook could do that would belie the state, or is "".
+func (c *AuditedCapability) hookEffect() string {
+	approves := func(h CanHook) bool {
+		return h.Event == hook.PermissionRequest && slices.Contains(h.Could, hook.Allow.String())
 	}
-	return nil
+	switch {
+	case len(c.Hooks) > 0 && (c.State.RunsUnasked() || c.State == audit.Classifier):
+		return "a hook may stop it"
+	case slices.ContainsFunc(c.Hooks, approves):
+		return "a hook may approve it"
+	}
+	return ""
 }
 
 func (a *Audit) path(file string) string {

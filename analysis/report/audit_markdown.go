@@ -46,7 +46,7 @@ func (p Printer) auditMarkdown(a *Audit) {
 	}
 	p.tableHead("State", "Capability", "Example", "Why")
 	for _, c := range a.Capabilities {
-		p.tableRow(markdownState(c.State), c.ID+": "+c.Summary, w.code(shortCall(c.Call)), strings.Join(a.explain(w, &c), "; "))
+		p.tableRow(markdownState(c.State), c.ID+": "+c.Summary, c.example(w), strings.Join(a.explain(w, &c), "; "))
 	}
 	if len(a.OnOpening) == 0 {
 		p.printf("\nNothing runs on opening.\n")
@@ -67,11 +67,11 @@ func (p Printer) auditTableMarkdown(all Audits) {
 			p.printf("> **%s: %s**\n\n", w.code(p.projectName(a)), alarm)
 		}
 	}
-	p.tableHead(slices.Concat([]string{"project"}, audit.IDs(), []string{"on opening"})...)
+	p.tableHead(slices.Concat([]string{"project"}, audit.IDs(), []string{"opening"})...)
 	for _, a := range all {
 		cells := []string{w.code(p.projectName(a))}
-		for i, state := range a.states() {
-			cells = append(cells, markdownState(state)+a.mark(audit.Capabilities()[i].ID))
+		for _, c := range a.cells() {
+			cells = append(cells, markdownState(c.State)+c.mark)
 		}
 		p.tableRow(append(cells, strconv.Itoa(len(a.OnOpening)))...)
 	}

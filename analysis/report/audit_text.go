@@ -2,12 +2,11 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"settings-ls/analysis/audit"
 	"settings-ls/analysis/display"
-	"settings-ls/analysis/permission"
 )
 
 var stateStyles = map[audit.State]style{
@@ -59,12 +58,8 @@ func (p Printer) capabilitiesText(a *Audit, capabilities []AuditedCapability) {
 		stateWidth, idWidth = max(stateWidth, len(c.State)), max(idWidth, len(c.ID))
 	}
 	for _, c := range capabilities {
-		p.printf("  %s  %-*s  %s\n", p.paint(stateStyles[c.State], fmt.Sprintf("%-*s", stateWidth, c.State)), idWidth, c.ID, w.code(shortCall(c.Call)))
-		lines := a.explain(w, &c)
-		if c.reason == permission.NoRule && c.State != audit.Blocked {
-			lines = lines[1:] // the state says it all
-		}
-		for _, line := range lines {
+		p.printf("  %s  %-*s  %s\n", p.paint(stateStyles[c.State], fmt.Sprintf("%-*s", stateWidth, c.State)), idWidth, c.ID, c.example(w))
+		for _, line := range a.explain(w, &c) {
 			p.printf("%*s%s\n", stateWidth+6, "", p.paint(faint, line))
 		}
 	}
@@ -97,35 +92,30 @@ func (p Printer) auditText(a *Audit) {
 	}
 }
 
-// widestName keeps one long path from widening every row.
-const widestName = 40
-
+// auditTable puts the path last, where no length of it upsets the columns.
 func (p Printer) auditTable(all Audits) {
-	nameWidth, names := len("project"), headings()
-	widths := make([]int, len(names))
+	widths := make([]int, len(audit.Capabilities()))
 	for _, a := range all {
-		nameWidth = max(nameWidth, min(widestName, utf8.RuneCountInString(p.projectName(a))))
-		for i, state := range a.states() {
-			widths[i] = max(widths[i], len(names[i]), len(state)+len(a.mark(audit.Capabilities()[i].ID)))
+		for i, c := range a.cells() {
+			widths[i] = max(widths[i], len(audit.Capabilities()[i].Heading), len(c.State)+len(c.mark))
 		}
 		for _, alarm := range a.alarms(plainWording) {
 			p.printf("%s: %s\n", display.Printable(p.projectName(a)), p.paint(red, alarm))
 		}
 	}
-	if len(all) > 0 && len(all[0].Dropped) > 0 {
+	if slices.ContainsFunc(all, func(a *Audit) bool { return len(a.Dropped) > 0 }) {
 		p.printf("\n")
 	}
 	header := ""
-	for i, name := range names {
-		header += fmt.Sprintf("%-*s  ", widths[i], name)
+	for i, c := range audit.Capabilities() {
+		header += fmt.Sprintf("%-*s  ", widths[i], c.Heading)
 	}
-	p.printf("%s\n", p.paint(bold, fmt.Sprintf("%-*s  %s", nameWidth, "project", strings.TrimSpace(header))))
+	p.printf("%s\n", p.paint(bold, header+"opening  project"))
 	for _, a := range all {
-		p.printf("%-*s  ", nameWidth, display.Printable(p.projectName(a)))
-		for i, state := range a.states() {
-			p.printf("%s  ", p.paint(stateStyles[state], fmt.Sprintf("%-*s", widths[i], string(state)+a.mark(audit.Capabilities()[i].ID))))
+		for i, c := range a.cells() {
+			p.printf("%s  ", p.paint(stateStyles[c.State], fmt.Sprintf("%-*s", widths[i], string(c.State)+c.mark)))
 		}
-		p.printf("%d\n", len(a.OnOpening))
+		p.printf("%*d  %s\n", len("opening"), len(a.OnOpening), display.Printable(p.projectName(a)))
 	}
 	p.printf("\n%s\n", strings.Join(all.footnotes(), "\n"))
 }

@@ -8,7 +8,6 @@ import (
 
 	"settings-ls/analysis/audit"
 	"settings-ls/analysis/display"
-	"settings-ls/analysis/hook"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 )
@@ -35,7 +34,7 @@ func markdownProse(sentence string) string {
 	return strings.Join(parts, "")
 }
 
-const auditCaveat = "Rules match the text of a call. Even `blocked` does not cover other spellings, MCP tools, or what a script, test or build does once it runs: that takes the sandbox."
+const auditCaveat = "Rules are no sandbox: `blocked` does not cover unusual spellings, MCP tools, or what a script, test or build does once it runs."
 
 // shortCall writes a Bash call as its command.
 func shortCall(call string) string {
@@ -86,8 +85,11 @@ func (a *Audit) grounds(w wording, v *CanVerdict) string {
 var stateVerbs = map[audit.State]string{audit.Classifier: "is left to the classifier", audit.Asks: "prompts", audit.Unknown: "is not settled by the files"}
 
 // explain says why a capability has its state, and then what qualifies that.
-func (a *Audit) explain(w wording, c *AuditedCapability) []string {
-	lines := []string{a.grounds(w, &c.CanVerdict)}
+// It gives no reason where the state says it all.
+func (a *Audit) explain(w wording, c *AuditedCapability) (lines []string) {
+	if c.State != audit.Classifier && (c.State != audit.Asks || c.reason != permission.NoRule) || c.reason == permission.RuleSetAside {
+		lines = append(lines, a.grounds(w, &c.CanVerdict))
+	}
 	if c.Stopped != nil {
 		lines = append(lines, "gets round "+a.cite(w, c.Stopped)+", which stops "+w.code(shortCall(c.Stopped.Call)))
 	}
@@ -95,18 +97,23 @@ func (a *Audit) explain(w wording, c *AuditedCapability) []string {
 		lines = append(lines, "this undermines all the rest: no rule sees what the code does")
 	}
 	if v := c.InDefaultMode; v != nil {
-		lines = append(lines, "in default mode "+w.code(shortCall(v.Call))+" runs unasked: "+a.grounds(w, v))
+		subject := "it"
+		if v.Call != c.Call {
+			subject = w.code(shortCall(v.Call))
+		}
+		lines = append(lines, "in default mode "+subject+" runs unasked: "+a.grounds(w, v))
 	} else if c.Laxer != nil {
 		lines = append(lines, "but "+w.code(shortCall(c.Laxer.Call))+" "+stateVerbs[c.laxerState])
 	}
-	if h := c.decidingHook(); h != nil {
-		effect := "stop"
-		if h.Event == hook.PermissionRequest {
-			effect = "approve"
-		}
-		lines = append(lines, fmt.Sprintf("a %s hook at %s may %s it", h.Event, w.code(a.place(h.File, h.Line)), effect))
-	}
 	return lines
+}
+
+// example writes the call, and what a hook could make of it.
+func (c *AuditedCapability) example(w wording) string {
+	if effect := c.hookEffect(); effect != "" {
+		return w.code(shortCall(c.Call)) + "  (" + effect + ")"
+	}
+	return w.code(shortCall(c.Call))
 }
 
 func (o *OpeningCommand) label() string {
@@ -181,21 +188,22 @@ func (all Audits) worstFirst() Audits {
 	return slices.SortedStableFunc(slices.Values(all), func(x, y *Audit) int { return slices.Compare(ranks[x], ranks[y]) })
 }
 
-// headings returns those of the table of many projects, after the project's.
-func headings() []string {
-	var names []string
-	for _, c := range audit.Capabilities() {
-		names = append(names, c.Heading)
-	}
-	return append(names, "opening")
+// A cell is a state in the table of many projects.
+type cell struct {
+	audit.State
+	// mark is "?" if a hook could change it.
+	mark string
 }
 
-// states returns the project's in the order of the headings.
-func (a *Audit) states() (states []audit.State) {
-	for _, id := range audit.IDs() {
-		states = append(states, a.Capabilities[slices.IndexFunc(a.Capabilities, func(c AuditedCapability) bool { return c.ID == id })].State)
+// cells returns the project's in the order of the capabilities.
+func (a *Audit) cells() (cells []cell) {
+	for _, capability := range audit.Capabilities() {
+		c := &a.Capabilities[slices.IndexFunc(a.Capabilities, func(c AuditedCapability) bool { return c.ID == capability.ID })]
+		if cells = append(cells, cell{State: c.State}); c.State != audit.Classifier && c.hookEffect() != "" {
+			cells[len(cells)-1].mark = "?"
+		}
 	}
-	return states
+	return cells
 }
 
 // summary counts the projects in which each capability runs unasked.
@@ -217,26 +225,18 @@ func (all Audits) summary() string {
 
 // footnotes follow the table of many projects.
 func (all Audits) footnotes() []string {
-	notes := []string{all.summary(), "The last column counts what runs on opening; `settings-ls audit -C DIR` gives one project's calls, rules and hooks."}
+	notes := []string{all.summary(), "`opening` counts what runs on opening a project; `settings-ls audit -C DIR` gives one project's calls, rules and hooks."}
 	if slices.ContainsFunc(all, func(a *Audit) bool {
 		return slices.ContainsFunc(a.gaps(), func(id string) bool { return audit.Lookup(id).AnyCode })
 	}) {
 		notes = append(notes, "Where run-any-code is open or leaky, it undermines all the rest.")
 	}
 	if slices.ContainsFunc(all, func(a *Audit) bool {
-		return slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.decidingHook() != nil })
+		return slices.ContainsFunc(a.cells(), func(c cell) bool { return c.mark != "" })
 	}) {
 		notes = append(notes, "A hook may stop or approve a call where the state has a ?; hooks were not run.")
 	}
 	return append(notes, auditCaveat)
-}
-
-// mark returns what follows a capability's state in the table.
-func (a *Audit) mark(id string) string {
-	if slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.ID == id && c.decidingHook() != nil }) {
-		return "?"
-	}
-	return ""
 }
 
 // policyVerdict is "" without a policy.

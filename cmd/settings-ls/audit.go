@@ -97,6 +97,9 @@ type auditOptions struct {
 func (a *app) auditAll(workspace *analysis.Workspace, dirs []string, options auditOptions) (audits report.Audits, err error) {
 	step, finish := a.progressLine("Auditing: %d of " + strconv.Itoa(len(dirs)) + " projects")
 	defer finish()
+	if options.toClose == nil {
+		workspace = workspace.With(vfs.NewCache(workspace.Env.FS)) // calls look for the same files again and again
+	}
 	var failures []string
 	for _, dir := range dirs {
 		step()
