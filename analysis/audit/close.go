@@ -47,26 +47,30 @@ func Close(w *analysis.Workspace, start func(*settings.Snapshot) project.Session
 	if err != nil {
 		return nil, err
 	}
-	// A rule that the comparison objects to is left out of the next attempt.
-	for barred := map[string]bool{}; ; {
+	// An ask rule can beat a deny rule. One that would becomes a deny rule in the next attempt.
+	for mustDeny := map[string]bool{}; ; {
 		files := vfs.Overlay(w.Env.FS)
 		c := &Closing{Workspace: w.With(files), Session: start(before), start: start, files: files, shared: shared}
 		for _, capability := range capabilities {
-			if err := c.close(capability, barred); err != nil {
+			if err := c.close(capability, mustDeny); err != nil {
 				return nil, err
 			}
 		}
 		after := c.Session.Snapshot
 		changes := slices.Concat(diff.Compare(before, after, false), diff.CompareLayers(before, after, false))
-		looser := slices.IndexFunc(changes, func(change diff.Change) bool { return change.Direction == diff.Looser })
-		if looser < 0 {
+		looser := slices.DeleteFunc(changes, func(change diff.Change) bool { return change.Direction != diff.Looser })
+		if len(looser) == 0 {
 			return c, nil
 		}
-		blamed := slices.IndexFunc(after.Rules(), func(rule *settings.Rule) bool { return rule.Span == changes[looser].Span && !barred[rule.Text] })
-		if blamed < 0 {
-			return nil, fmt.Errorf("the rules would loosen something: %s", changes[looser].Describe(display.Code))
+		known := len(mustDeny)
+		for _, rule := range after.Rules() {
+			if rule.List == permission.Ask && slices.ContainsFunc(looser, func(change diff.Change) bool { return change.Span == rule.Span }) {
+				mustDeny[rule.Text] = true
+			}
 		}
-		barred[after.Rules()[blamed].Text] = true
+		if len(mustDeny) == known {
+			return nil, fmt.Errorf("the rules would loosen something: %s", looser[0].Describe(display.Code))
+		}
 	}
 }
 
@@ -88,14 +92,14 @@ func projectFile(s *settings.Snapshot) (string, error) {
 	return path, nil
 }
 
-func (c *Closing) close(capability *Capability, barred map[string]bool) error {
+func (c *Closing) close(capability *Capability, mustDeny map[string]bool) error {
 	c.remove(capability.ownGrants(c.Session))
 	added := map[string]bool{}
-	for _, rule := range capability.missingRules(c.Session, barred) {
+	for _, rule := range capability.missingRules(c.Session, mustDeny) {
 		if err := c.add(rule); err != nil {
 			return err
 		}
-		added[rule.Text] = true
+		added[rule.text] = true
 	}
 	policy := c.Session.Policy
 	fresh := policy.With(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool {
@@ -112,17 +116,17 @@ func (c *Closing) add(rule closer) error {
 			text = d.File.Text
 		}
 	}
-	root, path := jsonc.Parse(source.NewFile(c.shared, text)).Root, []string{"permissions", rule.List.String()}
+	root, path := jsonc.Parse(source.NewFile(c.shared, text)).Root, []string{"permissions", rule.list.String()}
 	var entries []string
-	for _, text := range append([]string{rule.Text}, rule.exceptions...) {
-		entries, c.Changes = append(entries, jsonc.Quote(text)), append(c.Changes, Change{c.shared, rule.List, text})
+	for _, text := range append([]string{rule.text}, rule.exceptions...) {
+		entries, c.Changes = append(entries, jsonc.Quote(text)), append(c.Changes, Change{c.shared, rule.list, text})
 	}
 	edits := jsonc.Append(root, path, entries...)
 	if present := root.Get(path...).Elements(); rule.exceptions != nil && len(present) > 0 {
 		edits = jsonc.InsertBefore(present[0], entries...) // an exception reaches every rule above it
 	}
 	if edits == nil {
-		return fmt.Errorf("permissions.%s is not a list; repair it first, as `settings-ls check` says", rule.List)
+		return fmt.Errorf("permissions.%s is not a list; repair it first, as `settings-ls check` says", rule.list)
 	}
 	c.write(c.shared, encoding, source.Apply(text, edits))
 	return nil

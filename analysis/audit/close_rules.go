@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
@@ -9,7 +10,8 @@ import (
 
 // A closer is one of a capability's Rules, for a list, with the exceptions that go with it.
 type closer struct {
-	*permission.Rule
+	text       string
+	list       permission.List
 	exceptions []string
 }
 
@@ -51,28 +53,35 @@ func overrides(restrictions *permission.Policy, grant *permission.Rule) bool {
 	return false
 }
 
-// missingRules returns those that would stop the spellings which no rule stops yet.
-func (c *Capability) missingRules(session project.Session, barred map[string]bool) (missing []closer) {
+// missingRules returns those that would stop the spellings which no rule stops yet. Those in mustDeny may not be ask rules.
+func (c *Capability) missingRules(session project.Session, mustDeny map[string]bool) (missing []closer) {
 	policy := session.Policy
 	closers := c.rulesIn(policy)
 	chosen := map[*permission.Rule]bool{}
 	for _, s := range newSpeller(session.Snapshot).spellings(c) {
 		e := Example{s.Call, policy.Decide(s.Call)}
-		matching := slices.DeleteFunc(closers.Matching(s.Call), func(rule *permission.Rule) bool { return barred[rule.Text] })
-		if !c.needsRule(s, &e) || len(matching) == 0 || slices.ContainsFunc(matching, func(rule *permission.Rule) bool { return chosen[rule] }) {
-			continue
-		}
-		// A grant for other work gives way only to what would still run unasked.
-		if e.Decision == permission.Allowed || !costsGrant(policy, closers, matching[0]) {
-			chosen[matching[0]] = true
+		switch matching := closers.Matching(s.Call); {
+		case !c.needsRule(s, &e), slices.ContainsFunc(matching, func(rule *permission.Rule) bool { return chosen[rule] }):
+		case len(matching) > 0:
+			// A grant for other work gives way only to what would still run unasked.
+			chosen[matching[0]] = e.Decision == permission.Allowed || !costsGrant(policy, closers, matching[0])
+		case s.grant != nil && e.Decision == permission.Allowed: // it is in a file that is not ours to change
+			mirror := &permission.Rule{Pattern: permission.Parse(strings.Replace(s.grant.Text, ":*)", " *)", 1), permission.Deny), List: permission.Deny}
+			closers, chosen[mirror] = closers.With(append(closers.Rules, mirror), permission.ModeDefault), true
 		}
 	}
 	for _, rule := range closers.Rules {
-		if chosen[rule] && !slices.ContainsFunc(policy.Rules, func(old *permission.Rule) bool { return old.Text == rule.Text && old.List == c.listFor(policy, rule) }) {
-			next := closer{Rule: &permission.Rule{Pattern: rule.Pattern, List: c.listFor(policy, rule)}}
-			for _, exception := range exceptionsAfter(closers, rule) {
-				next.exceptions = append(next.exceptions, exception.Text)
-			}
+		if !chosen[rule] {
+			continue
+		}
+		next := closer{text: rule.Text, list: permission.Deny}
+		if !mustDeny[rule.Text] && (c.List == permission.Ask.String() || yieldsToAskRule(policy, rule)) {
+			next.list = permission.Ask
+		}
+		for _, exception := range exceptionsAfter(closers, rule) {
+			next.exceptions = append(next.exceptions, exception.Text)
+		}
+		if !slices.ContainsFunc(policy.Rules, func(old *permission.Rule) bool { return old.Text == next.text && old.List == next.list }) {
 			missing = append(missing, next)
 		}
 	}
@@ -105,11 +114,8 @@ func costsGrant(policy, closers *permission.Policy, rule *permission.Rule) bool 
 	return slices.ContainsFunc(policy.Rules, func(grant *permission.Rule) bool { return grant.List == permission.Allow && overrides(alone, grant) })
 }
 
-// listFor follows an ask rule that spells out a command, since that would beat a deny rule.
-func (c *Capability) listFor(policy *permission.Policy, rule *permission.Rule) permission.List {
-	alone := policy.With([]*permission.Rule{rule}, permission.ModeDefault)
-	if c.List == permission.Ask.String() || slices.ContainsFunc(policy.Rules, func(ask *permission.Rule) bool { return alone.Undercut(ask) != nil }) {
-		return permission.Ask
-	}
-	return permission.Deny
+// yieldsToAskRule reports whether an ask rule that spells out a command would beat a deny rule. Its author wants to be asked.
+func yieldsToAskRule(policy *permission.Policy, deny *permission.Rule) bool {
+	alone := policy.With([]*permission.Rule{deny}, permission.ModeDefault)
+	return slices.ContainsFunc(policy.Rules, func(ask *permission.Rule) bool { return alone.Undercut(ask) != nil })
 }
