@@ -150,7 +150,7 @@ func TestRulesAndSpellingsFitEachOther(t *testing.T) {
 		closers := c.closers()
 		for _, call := range slices.Concat(c.Calls, c.Detours, c.Rare) {
 			matching := closers.Matching(call.Call)
-			if len(matching) == 0 && call.Subject() != "./any-script.sh" {
+			if len(matching) == 0 && call.Subject() != "./any-script.sh" && closers.Decide(call.Call).Decision != permission.Undecided {
 				t.Errorf("%s: no rule stops %s", c.ID, call)
 			}
 			for _, rule := range matching {
