@@ -5,6 +5,7 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -33,41 +34,52 @@ type Case struct {
 	Files                               map[string]json.RawMessage
 	Skill, Agent                        string
 	Cwd, Mode, Surface                  string
+	OS                                  target.OS
 	Git                                 *bool
 	Variables                           map[string]string `json:"env"`
 }
 
 func (c Case) name() string { return c.Name }
 
-// Env lays the case out as it was recorded. Its FS is a *vfs.Memory.
+// Env lays the case out as it was recorded, on any host. Its FS is a *vfs.Memory.
 func (c Case) Env() settings.Env {
-	files := vfs.NewMemory()
-	env := settings.Env{FS: files, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo", ConfigDir: c.Variables["CLAUDE_CONFIG_DIR"]}
-	if c.Cwd != "" {
-		env.Dir = c.Cwd
+	files, at := vfs.NewMemory(), c.OnDisk
+	env := settings.Env{FS: files, Target: target.On(c.system()), Home: at("/home/dev"), Dir: at(cmp.Or(c.Cwd, "/repo")), ConfigDir: at(c.Variables["CLAUDE_CONFIG_DIR"])}
+	if dir := at(target.Linux.ManagedDir()); dir != env.PolicyDir() {
+		env.ManagedDir = dir
 	}
 	if c.Flag != nil {
-		env.FlagFile = LayerPath(settings.Flag)
+		env.FlagFile = at(LayerPath(settings.Flag))
 	}
-	for _, folder := range []string{env.Home, env.Dir, "/repo", "/tmp"} {
+	for _, folder := range []string{env.Home, env.Dir, at("/repo"), at("/tmp")} {
 		files.MkdirAll(folder)
 	}
 	if c.Git == nil || *c.Git {
-		files.MkdirAll("/repo/.git")
+		files.MkdirAll(at("/repo/.git"))
 	}
 	for layer, content := range []json.RawMessage{c.User, c.Project, c.Local, c.Flag, c.Managed} {
 		if content != nil {
-			write(files, LayerPath(settings.Layer(layer)), content)
+			c.write(files, at(LayerPath(settings.Layer(layer))), content)
 		}
 	}
 	for path, content := range c.Files {
-		write(files, path, content)
+		c.write(files, at(path), content)
 	}
 	return env
 }
 
+func (c Case) system() target.OS { return cmp.Or(c.OS, target.Linux) }
+
+// OnDisk returns where one of the case's paths lies for the host. Under wine, home was C:\users\dev.
+func (c Case) OnDisk(path string) string {
+	if rest, inHome := strings.CutPrefix(path, "/home/"); inHome && c.OS == target.Windows {
+		path = "/users/" + rest
+	}
+	return target.Linux.ToDisk(path)
+}
+
 // write stores raw text, bytes, a link, or any other JSON value, indented.
-func write(files *vfs.Memory, path string, content json.RawMessage) {
+func (c Case) write(files *vfs.Memory, path string, content json.RawMessage) {
 	var text string
 	var special struct {
 		Symlink string `json:"$symlink"`
@@ -78,7 +90,7 @@ func write(files *vfs.Memory, path string, content json.RawMessage) {
 	case content[0] == '"' && json.Unmarshal(content, &text) == nil:
 		data.WriteString(text)
 	case json.Unmarshal(content, &special) == nil && special.Symlink != "":
-		files.Symlink(special.Symlink, path)
+		files.Symlink(c.OnDisk(special.Symlink), path)
 		return
 	case special.Bytes != nil:
 		data.Write(special.Bytes)

@@ -32,7 +32,7 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 
 func forAnyone(p *permission.Policy, mode string) *permission.Policy {
 	p = p.With(p.Rules, mode)
-	p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.Paths().FromSlash(anyHome)
+	p.FS, p.Sandbox, p.Home = nil, permission.Sandbox{}, p.OS.Paths().Join(p.OS.Paths().Volume(p.Dir)+anyHome)
 	return p
 }
 
@@ -67,8 +67,10 @@ func (r *ruleComparison) report(change Change, rule, near *permission.Rule, gap 
 	switch {
 	case near != nil:
 		r.add(change, cause+": %s does not do the same "+gapWords[gap], r.mask(rule.Text), r.mask(near.Text))
-	case rule.OnWindows() != nil:
+	case rule.Elsewhere() != nil && rule.WorksOn(target.Windows):
 		r.add(change, cause+", which works on Windows", r.mask(rule.Text))
+	case rule.Elsewhere() != nil:
+		r.add(change, cause+", which works on Linux and macOS", r.mask(rule.Text))
 	case change.Unproven:
 		r.add(change, cause+": not shown to be harmless, although no call was found that it decides differently", r.mask(rule.Text))
 	default:
@@ -101,7 +103,7 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 				continue
 			}
 			// Two rules that trade places, as from deny to allow, are one change.
-			text := fromHome(t.after.OS, call).String()
+			text := fromHome(t.after, call).String()
 			if r.shown[text] && r.wantsExamples {
 				return true
 			}
@@ -124,9 +126,9 @@ func (r *ruleComparison) exemplify(change Change, rule *permission.Rule, calls [
 }
 
 // fromHome writes a call's path from "~", so that every reviewer sees the same example.
-func fromHome(os target.OS, call permission.Call) permission.Call {
-	if path, ok := strings.CutPrefix(os.Paths().ToSlash(call.Subject()), anyHome); ok {
-		return permission.NewCall(call.Tool, "~"+path)
+func fromHome(p *permission.Policy, call permission.Call) permission.Call {
+	if path, ok := strings.CutPrefix(call.Subject(), p.Home); ok {
+		return permission.NewCall(call.Tool, "~"+p.OS.Paths().ToSlash(path))
 	}
 	return call
 }

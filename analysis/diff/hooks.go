@@ -179,7 +179,7 @@ func (c *comparison) coversCondition(h, old *handler) bool {
 		return true
 	}
 	rule := func(text string) *permission.Rule {
-		return &permission.Rule{Pattern: permission.Parse(text, permission.Deny), List: permission.Deny, Anchor: c.after.Dir}
+		return &permission.Rule{Pattern: permission.Parse(text, permission.Deny).On(c.after.OS), List: permission.Deny, Anchor: c.after.Policy().Dir}
 	}
 	return old.condition != "" && c.after.Policy().Covers(rule(h.condition), rule(old.condition)).Answer == permission.Yes
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func unshared(before, after *permission.Policy) (removed, added []*permission.Ru
 	var only [2][]*permission.Rule
 	for side, p := range policies {
 		for i, rule := range p.Rules {
-			if id := ids[side][i]; sides[id] == 1<<side && !rule.Exception && (!rule.Dead() || rule.OnWindows() != nil) {
+			if id := ids[side][i]; sides[id] == 1<<side && !rule.Exception && (!rule.Dead() || rule.Elsewhere() != nil) {
 				only[side], sides[id] = append(only[side], rule), 0
 			}
 		}
@@ -101,9 +102,7 @@ func newSide(own *permission.Policy, guests []*permission.Rule, other *permissio
 
 // replacement looks for a rule of this side, in the given list or a stronger one, that leaves rule nothing to do.
 func (s side) replacement(rule *permission.Rule, from permission.List) (*permission.Rule, permission.Gap) {
-	if windows := rule.OnWindows(); windows != nil {
-		rule = windows
-	}
+	rule = cmp.Or(rule.Elsewhere(), rule)
 	return s.Replacement(rule, func(broad *permission.Rule) bool { return broad.List >= from && !s.guests[broad] })
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -75,7 +76,7 @@ func Holds(text string, policy *permission.Policy, call permission.Call) (holds,
 		return c.Flaw == NoFlaw, true
 	case call.Tool == "Bash":
 		return permission.CommandPasses(specifier, call.Subject())
-	case c.Flaw != NoFlaw:
+	case c.Flaw != NoFlaw && (c.Flaw != DeadPath || policy.OS != target.Windows || specifier[0] != '*'):
 		return false, true
 	case c.Path != "" && call.Tool != "Glob" && call.Tool != "Grep" && call.Subject() != "":
 		return policy.PathPasses(c.Path, call.Subject()), true
@@ -97,5 +98,8 @@ func spansCommands(pattern string) bool {
 
 func deadPath(parenthesized string) bool {
 	rule := permission.Parse("Edit"+parenthesized, permission.Deny)
+	if rule.Dead() {
+		rule = rule.On(target.Windows)
+	}
 	return rule.Dead() || rule.Doubtful() || rule.Exception || strings.ContainsAny(rule.Specifier, "|,") || strings.HasPrefix(rule.Specifier, `.*\.`)
 }

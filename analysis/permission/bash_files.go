@@ -70,12 +70,12 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 			}
 		}
 		if isSource {
-			v = worse(v, s.checkPath(path.Join(files[len(files)-1], path.Base(file)), true, true))
+			v = worse(v, s.checkPath(path.Join(files[len(files)-1], s.OS.Paths().Base(file)), true, true))
 		}
 		if checked := s.checkPath(file, writes, true); name != "cp" || !isSource || checked.grade != refused {
 			v = worse(v, checked)
 		}
-		if name != "cd" && s.lost && !s.harmless && s.indexed().deniesReading && strings.IndexAny(s.expandHome(file), "/~") != 0 {
+		if name != "cd" && s.lost && !s.harmless && s.indexed().deniesReading && strings.IndexAny(s.expandHome(file), "/~") != 0 && !s.OS.Paths().IsAbs(s.expandHome(file)) {
 			v = worse(v, because(objected, RelativeAfterCd))
 		}
 	}
@@ -125,6 +125,7 @@ func (p fileArguments) operands(name string, args []string) []string {
 		case args[i] == "--":
 			files = append(files, args[i+1:]...)
 			i = len(args)
+		case name == "sed" && args[i] == "" && i > 0 && args[i-1] == "-i": // BSD's suffix
 		case !strings.HasPrefix(flag, "-") || flag == "-":
 			files = append(files, args[i])
 		default:
@@ -188,7 +189,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 	if writes {
 		tool, denied, outside = "Edit", WritesDenied, WritesOutside
 	}
-	name := s.expandHome(written)
+	name := s.expandHome(s.OS.Paths().ToSlash(written))
 	obscure := strings.ContainsAny(name, "$`") || writes && (strings.ContainsAny(name, "{}") || strings.Contains(name, shell.Computed))
 	wildcard := strings.IndexAny(name, "*?[")
 	if wildcard >= 0 && writes {
@@ -205,8 +206,14 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 	if strings.HasPrefix(name, "$PWD/") && !writes && s.perhaps(UnsurePWD) {
 		return verdict{}
 	}
-	if obscure || strings.HasPrefix(name, "~") && !s.OS.Paths().Within(file, s.Home) || climbsBack(written) {
+	if obscure || strings.HasPrefix(name, "~") && !s.OS.Paths().Within(file, s.Home) || climbsBack(s.OS.Paths().ToSlash(written)) {
 		return because(objected, UnclearPath, written)
+	}
+	if s.namesShare(written) {
+		return because(objected, NetworkPath, written)
+	}
+	if whole := s.withDrive(file); whole != file && !writes && s.perhaps(UnsureDrive, written) {
+		file = whole
 	}
 	if protection := s.protection(file); writes && protection != "" {
 		return protectedVerdict(protection)
@@ -215,7 +222,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		return verdict{approved, Reason{Code: PathAllowed, Detail: written}, allow}
 	}
 	switch inside := s.inWorkingDir(file); {
-	case inside && local:
+	case inside && local && (!writes || s.writesInWorkingDir(file)):
 		return verdict{}
 	case inside:
 		return because(objected, WritesInside, written)
@@ -242,20 +249,26 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 	if len(words) == 0 || path.Base(words[0].Value) != "rm" && path.Base(words[0].Value) != "rmdir" {
 		return verdict{}
 	}
+	paths := s.OS.Paths()
+	holds := func(folder, file string) bool {
+		return paths.Within(file, folder) || s.onWindows() && paths.Within(strings.ToLower(file), strings.ToLower(folder))
+	}
 	for _, word := range words[1:] {
 		if strings.HasPrefix(word.Value, "-") || word.Value == "" {
 			continue
 		}
-		name := s.expandHome(word.Value)
+		name := s.expandHome(paths.ToSlash(word.Value))
 		folder, everything := name, name == "*" || strings.HasSuffix(name, "/*")
 		if everything {
 			folder = strings.TrimSuffix(name, "*")
 		}
 		target := s.absolute(s.dirs[0], folder)
-		isCritical := s.OS.Paths().Dir(s.OS.Paths().Dir(target)) == s.OS.Paths().Dir(target) || target == s.Home || s.OS.Paths().Within(s.Dir, target) ||
-			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return s.OS.Paths().Within(dir, target) })
+		isCritical := paths.Dir(paths.Dir(target)) == paths.Dir(target) || len(target) == len(s.Home) && holds(target, s.Home) || holds(target, s.Dir) ||
+			everything && slices.ContainsFunc(s.places().working, func(dir string) bool { return holds(target, dir) })
 		switch {
 		case schema.Words("$PWD $(pwd) `pwd`").Has(name), word.Substitution && slices.ContainsFunc(values(words), recurses):
+			isCritical = true
+		case s.onWindows() && hasDrive(name) && !paths.IsAbs(name): // as C:\a is without quotes
 			isCritical = true
 		case strings.HasPrefix(name, "$"):
 			isCritical = strings.Count(folder, "/") == 1 && strings.HasSuffix(folder, "/") // the root, if the variable is empty

@@ -27,7 +27,8 @@ const maxFolders = 16
 
 // stays reports whether the command is a cd to the start folder, which Claude Code drops.
 func (p *Policy) stays(command *shell.Command) bool {
-	return command.Text(0) == "cd "+p.Dir && len(command.Redirects) == 0
+	folder, isCd := strings.CutPrefix(command.Text(0), "cd ")
+	return isCd && (folder == p.Dir || folder == p.posixPath(p.Dir)) && len(command.Redirects) == 0
 }
 
 func changesFolder(command *shell.Command) bool {
@@ -63,8 +64,8 @@ func (p *Policy) isCertainMove(command *shell.Command) bool {
 		return false
 	}
 	folder := command.Words[1]
-	return (strings.HasPrefix(folder.Value, "/") || strings.HasPrefix(folder.Value+"/", "./")) &&
-		!folder.Glob && !folder.Expands && !climbs(folder.Value) && p.inWorkingDir(p.absolute(p.Dir, folder.Value))
+	return (p.OS.Paths().IsAbs(folder.Value) || strings.HasPrefix(folder.Value+"/", "./")) &&
+		!folder.Glob && !folder.Expands && !climbs(p.OS.Paths().ToSlash(folder.Value)) && p.inWorkingDir(p.absolute(p.Dir, folder.Value))
 }
 
 func climbs(file string) bool { return strings.Contains("/"+file+"/", "/../") }
@@ -108,7 +109,7 @@ func (s *shellJudge) objection(line *reading) verdict {
 			if len(args) > 1 {
 				target = args[len(args)-1]
 			}
-			dir = s.absolute(dir, target)
+			dir = s.resolve(dir, target)
 			leaves = leaves || dir != s.Dir || len(command.Redirects) > 0
 		case path.Base(args[0]) == "git", args[0] == "xargs" && slices.Contains(args, "git"):
 			git = true

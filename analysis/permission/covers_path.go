@@ -22,13 +22,18 @@ func (p *Policy) startsInProject(rule *Rule) bool {
 	return rule.Root == WorkingRoot || rule.Root == AnchorRoot && rule.Anchor == p.Dir
 }
 
-// foldPath returns an absolute path as patterns see it: in lower case, with C:\a as /c/a.
-func (p *Policy) foldPath(path string) string {
-	if drive := p.OS.Paths().Volume(path); len(drive) == len("C:") {
-		path = "/" + drive[:1] + path[len(drive):]
+// posixPath returns an absolute path with slashes: C:\a as /c/a, and \\a\b as /a/b.
+func (p *Policy) posixPath(path string) string {
+	if volume := p.OS.Paths().Volume(path); len(volume) == len("C:") {
+		path = "/" + strings.ToLower(volume[:1]) + path[len(volume):]
+	} else if volume != "" {
+		path = path[1:]
 	}
-	return strings.ToLower(p.OS.Paths().ToSlash(path))
+	return p.OS.Paths().ToSlash(path)
 }
+
+// foldPath returns an absolute path as patterns see it.
+func (p *Policy) foldPath(path string) string { return strings.ToLower(p.posixPath(path)) }
 
 func (p *Pattern) lastSegment() segment { return p.segments[len(p.segments)-1] }
 

@@ -164,7 +164,7 @@ func (j *judge) wholeToolRules(tool string) ruleSet {
 			value, ok := j.call.parameter(rule.Param)
 			return ok && rule.value.contains(literal(value))
 		}
-		return rule.names(tool) && (rule.List != Allow || !rule.staysInWorkingDirs() || j.inWorkingDir(j.absolute(j.Dir, j.call.Subject())))
+		return rule.names(tool) && (rule.List != Allow || !rule.staysInWorkingDirs() || j.inWorkingDir(j.fileOf(j.call)))
 	})
 }
 
@@ -193,7 +193,7 @@ func (j *judge) answer(decision Decision, reason Reason) (Decision, Reason) {
 	case decision != Asked:
 	case j.Mode == ModeDontAsk:
 		decision, reason.Answerer = Denied, ByDontAskMode
-	case !j.classifies() || reason.Code == AskRule || reason.Code == EditInPlanMode:
+	case !j.classifies() || reason.Code == AskRule || reason.Code == EditInPlanMode || reason.Code == NetworkPath:
 	case reason.Code == CriticalRemoval || reason.Code == EndlessDocument:
 		decision, reason.Answerer = Denied, BySafetyCheck // auto-more/none
 	default:
@@ -214,9 +214,9 @@ func (j *judge) consultTool() verdict {
 	case "PowerShell":
 		return j.powerShell(subject)
 	case "Read", "Glob", "Grep":
-		return j.readFile(j.absolute(j.Dir, subject))
+		return j.readFile(j.fileOf(j.call))
 	case "Edit", "Write", "NotebookEdit":
-		return j.editFile(j.absolute(j.Dir, subject))
+		return j.editFile(j.fileOf(j.call))
 	case "WebFetch":
 		return j.fetch(hostOf(subject))
 	case "Agent":

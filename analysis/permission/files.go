@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -11,6 +12,8 @@ import (
 type folders struct {
 	// working holds the start folder and the additional directories that exist, each with its real path.
 	working []string
+	// unseen are those of them that only another system's disk could show.
+	unseen []string
 	// real maps the root of each path rule to its real path.
 	real map[string]string
 }
@@ -20,8 +23,12 @@ func (p *Policy) places() *folders {
 		p.folders.working = p.spellingsOfPath(p.Dir)
 		for _, written := range p.AdditionalDirs {
 			// A folder that is missing at the start is ignored, and so is "//a" (additional-directories/default).
-			if dir := p.absolute(p.Dir, written); !strings.HasPrefix(written, "//") && p.mayBeDir(dir) {
+			switch dir := p.withDrive(p.absolute(p.Dir, written)); {
+			case strings.HasPrefix(written, "//"):
+			case p.mayBeDir(dir):
 				p.folders.working = append(p.folders.working, p.spellingsOfPath(dir)...)
+			case p.FS != nil && p.OS.Paths() != target.Disk && p.OS.Paths().IsAbs(p.fromGitBash(written)):
+				p.folders.working, p.folders.unseen = append(p.folders.working, dir), append(p.folders.unseen, dir)
 			}
 		}
 		p.folders.real = map[string]string{}
@@ -33,31 +40,60 @@ func (p *Policy) places() *folders {
 	return &p.folders
 }
 
-// absolute resolves a path as a tool or a shell would, from a folder.
-func (p *Policy) absolute(from, path string) string {
-	switch {
+// absolute resolves a path as a tool or a shell would, from a folder. On Windows, one that names no drive gets none.
+func (p *Policy) absolute(from, path string) string { return p.resolve(from, p.fromGitBash(path)) }
+
+// resolve is absolute where /c does not stand for a drive.
+func (p *Policy) resolve(from, path string) string {
+	switch paths := p.OS.Paths(); {
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return p.OS.Paths().Join(p.Home, path[1:])
-	case p.OS.Paths().IsAbs(path) || strings.HasPrefix(path, "/"):
-		return p.OS.Paths().Clean(path)
+		return paths.Join(p.Home, path[1:])
+	case p.onWindows() && hasDrive(path):
+		return onDrive(from, path)
+	case strings.HasPrefix(paths.ToSlash(path), "/"):
+		return paths.Clean(path)
+	default:
+		return paths.Join(from, path)
 	}
-	return p.OS.Paths().Join(from, path)
+}
+
+// fileOf returns the file that a file tool's call is about.
+func (p *Policy) fileOf(call Call) string {
+	return p.absolute(p.Dir, strings.TrimSpace(call.Subject()))
 }
 
 // spellingsOfPath returns the path, and then where it leads if that is elsewhere.
 func (p *Policy) spellingsOfPath(path string) []string {
-	file := p.OS.ToDisk(path)
-	if p.FS == nil {
-		return []string{path}
+	spellings := []string{path}
+	if p.onWindows() && path != "" {
+		path = p.asWindowsOpens(path)
+		spellings = append(spellings, path)
 	}
-	if target := vfs.RealPath(p.FS, file); target != file {
-		return []string{path, p.OS.FromDisk(target)}
+	if file := p.onDisk(path); file != "" {
+		if end := vfs.RealPath(p.FS, file); end != file {
+			spellings = append(spellings, p.OS.FromDisk(end))
+		}
 	}
-	return []string{path}
+	return slices.Compact(spellings)
+}
+
+// onDisk returns the host's path of a file, or "" if it is not to be looked at: that would log on to a share.
+func (p *Policy) onDisk(path string) string {
+	if paths := p.OS.Paths(); p.FS == nil || p.isRemote(path) && paths.Volume(path) != paths.Volume(p.Dir) {
+		return ""
+	}
+	return p.OS.ToDisk(path)
 }
 
 func (p *Policy) mayBeDir(path string) bool {
-	return p.FS != nil && vfs.MayBeDir(p.FS, p.OS.ToDisk(path))
+	file := p.onDisk(path)
+	return file != "" && vfs.MayBeDir(p.FS, file)
+}
+
+// writesInWorkingDir is inWorkingDir for a call that could create the folder, and so does not show that it exists.
+func (j *judge) writesInWorkingDir(path string) bool {
+	unseen := slices.IndexFunc(j.places().unseen, func(dir string) bool { return j.OS.Paths().Within(path, dir) })
+	return j.inWorkingDir(path) && (unseen < 0 || j.OS.Paths().Within(path, j.Dir) || j.perhaps(UnseenDirectory, j.places().unseen[unseen]))
 }
 
 func (p *Policy) inWorkingDir(path string) bool {
@@ -71,15 +107,20 @@ func (p *Policy) inWorkingDir(path string) bool {
 
 // matchesPath reports whether a path rule reaches the file at an absolute path.
 func (p *Policy) matchesPath(rule *Rule, path string) bool {
-	root := p.rootOf(rule)
-	roots := []string{root, p.places().real[root]}
+	roots := []string{p.rootOf(rule)}
 	if rule.Root == WorkingRoot && rule.List != Allow {
 		roots = p.places().working
+	} else if rule.Root != FileSystemRoot {
+		roots = append(roots, p.places().real[roots[0]])
 	}
-	path = p.foldPath(path)
+	spell := p.foldPath
+	if rule.List == Allow {
+		spell = p.posixPath // letter case counts, but only in the root (path/root-letter-case)
+	}
+	path = spell(path)
 	return slices.ContainsFunc(roots, func(root string) bool {
-		below, ok := strings.CutPrefix(path, strings.TrimSuffix(p.foldPath(root), "/")+"/")
-		return ok && root != "" && p.matchesBelow(rule, appendLiterals(nil, below, "/"))
+		below, ok := strings.CutPrefix(path, strings.TrimSuffix(spell(root), "/")+"/")
+		return ok && root != "" && p.matchesBelow(rule, appendLiterals(nil, strings.ToLower(below), "/"))
 	})
 }
 
@@ -123,9 +164,13 @@ func (j *judge) pathRules(tool, path string) ruleSet {
 
 func (j *judge) readFile(path string) verdict {
 	rules := j.pathRules("Read", path)
-	switch {
+	switch name := j.ambiguousName(path); {
 	case rules[Deny] != nil || rules[Ask] != nil:
 		return rules.strongest(noRule)
+	case j.mayReachNetwork(path):
+		return because(guarded, NetworkPath, path)
+	case name != "" && !j.classifies():
+		return because(objected, AmbiguousName, name)
 	case j.inWorkingDir(path):
 		return because(approved, ReadInside)
 	case rules[Allow] != nil:
@@ -152,13 +197,15 @@ func (j *judge) editFile(path string) verdict {
 	switch protection := j.protection(path); {
 	case rules[Deny] != nil || rules[Ask] != nil:
 		return rules.strongest(noRule)
+	case j.mayReachNetwork(path):
+		return because(guarded, NetworkPath, path)
 	case protection != "":
 		return j.unlessInternal(path, protectedVerdict(protection))
 	case j.Mode == ModePlan:
 		return because(guarded, EditInPlanMode)
 	case rules[Allow] != nil:
 		return by(rules[Allow])
-	case j.acceptsEdits() && j.inWorkingDir(path):
+	case j.acceptsEdits() && j.writesInWorkingDir(path):
 		return because(approved, EditAccepted, j.Mode)
 	}
 	return j.unlessInternal(path, noRule)

@@ -71,9 +71,9 @@ func onlyArgumentsAreComputed(line *shell.Line) bool {
 // PathPasses reports whether an absolute path gets through a file tool's filter. In every layer, "/" is the start
 // folder; and the whole path passes a pattern that equals it, or that starts with * and matches it (hook/filter/leading-star).
 func (p *Policy) PathPasses(specifier, path string) bool {
-	rule := &Rule{Pattern: Parse("Edit("+specifier+")", Allow), List: Allow, Anchor: p.Dir}
+	rule := &Rule{Pattern: Parse("Edit("+specifier+")", Allow).On(p.OS), List: Allow, Anchor: p.Dir}
 	alone := p.With([]*Rule{rule}, p.Mode)
 	return specifier == path || slices.ContainsFunc(p.spellingsOfPath(path), func(path string) bool {
-		return rule.Kind == Path && alone.matchesPath(rule, path) || specifier[0] == '*' && glob(specifier).contains(literal(p.OS.Paths().ToSlash(path)))
+		return rule.Kind == Path && alone.matchesPath(rule, path) || specifier[0] == '*' && glob(p.OS.Paths().ToSlash(specifier)).contains(literal(p.OS.Paths().ToSlash(path)))
 	})
 }

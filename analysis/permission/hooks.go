@@ -44,7 +44,7 @@ func (p *Policy) AsHooksSee(call Call) Call {
 	}
 	maps.Copy(input, call.Input)
 	if call.isAboutFile() {
-		input[subjectParameter(call.Tool)] = p.absolute(p.Dir, call.Subject())
+		input[subjectParameter(call.Tool)] = p.fileOf(call)
 	} else if call.Tool == "Bash" {
 		input["command"] = strings.TrimPrefix(call.Subject(), "cd "+p.Dir+" && ")
 	}

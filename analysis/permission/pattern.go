@@ -50,6 +50,10 @@ type Pattern struct {
 	folder   bool      // Path: only folders match
 	terms    terms     // what an index files the pattern under
 
+	// twin is a Path as the other kind of system reads it, if that differs; onWindows says which this is.
+	twin      *Pattern
+	onWindows bool
+
 	// A Command's fixed text is parsed only if a comparison needs it, and then once.
 	readHead sync.Once
 	head     *reading
@@ -69,6 +73,9 @@ func Parse(text string, list List) *Pattern {
 	if p.Problem = p.rejection(list); p.Problem == NoProblem {
 		p.Problem = p.compile(tool, list)
 		p.terms = p.indexTerms(tool != nil)
+		if p.Kind == Path {
+			p.compileForWindows(list)
+		}
 	}
 	return p
 }

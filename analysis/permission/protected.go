@@ -9,7 +9,7 @@ import (
 )
 
 // protectedTable lists the names that no allow rule opens to writing.
-type protectedTable struct{ Folders, Files, DeviceSuffixes []string }
+type protectedTable struct{ Folders, Files []string }
 
 //go:embed protected.json
 var protectedJSON []byte
@@ -36,8 +36,11 @@ func (p *Policy) protection(path string) string {
 		if spelling == p.FlagFile {
 			return "the --settings file"
 		}
-		if at := slices.IndexFunc(names, isAmbiguousOnWindows); at >= 0 {
-			return "the name " + names[at] + ", which Windows reads differently,"
+		if p.OS.Paths().Within(spelling, p.OS.Paths().Join(p.OS.ManagedDir(), "managed-settings.d")) {
+			return "managed-settings.d"
+		}
+		if name := p.ambiguousName(spelling); name != "" {
+			return "the name " + name + ", which Windows reads differently,"
 		}
 	}
 	return ""
@@ -59,13 +62,6 @@ func protectedName(names []string) string {
 		}
 	}
 	return ""
-}
-
-// isAmbiguousOnWindows recognises a short name, a device or a trailing dot, which are guarded on every system.
-func isAmbiguousOnWindows(name string) bool {
-	_, afterTilde, _ := strings.Cut(name, "~")
-	return strings.HasSuffix(name, ".") || afterTilde != "" && onlyOf(afterTilde[:1], digits) ||
-		slices.ContainsFunc(protectedNames().DeviceSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // Protected returns the protected folder or file, such as ".git", that holds

@@ -145,7 +145,7 @@ func spell(command *shell.Command) spellings {
 		for len(known) > 0 && known[len(known)-1].Substitution {
 			known = known[:len(known)-1]
 		}
-		for _, program := range slices.Compact([]string{words[0].Raw, words[0].Value, path.Base(words[0].Value)}) {
+		for _, program := range slices.Compact([]string{words[0].Raw, words[0].Value, path.Base(words[0].Value), programOf(words[0].Value)}) {
 			s.restrict = addSpelling(s.restrict, program+command.Text(start)[len(words[0].Raw):])
 			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))
 			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, values(known)...), " "))

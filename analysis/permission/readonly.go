@@ -17,7 +17,7 @@ func (j *judge) readsOnly(command *shell.Command) bool {
 func (j *judge) itselfReadsOnly(command *shell.Command) bool {
 	words := unprefixed(command)
 	all := values(words)
-	if hasSpecialParameter(command) {
+	if hasSpecialParameter(command) || j.namesShare(command.Text(0)) {
 		return false
 	}
 	for n := min(len(all), 3); n > 0; n-- {
@@ -172,6 +172,9 @@ func (j *judge) formReadsOnly(name string, args, operands []string) bool {
 			return !strings.HasPrefix(arg, "-") && (args[0] == arg || !onlyOf(arg, digits)) || arg != "" && arg[0] == '-' && strings.ContainsAny(arg, digits)
 		})
 	case "xargs":
+		if j.onWindows() {
+			return false // windows/bash/default
+		}
 		n, _ := launch(append([]string{name}, args...))
 		if n == 0 {
 			return len(args) == 0 || len(args) == 2 && args[0] == "-n"

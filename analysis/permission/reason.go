@@ -52,6 +52,8 @@ const (
 	EditAccepted
 	ProtectedPath
 	InternalFile
+	AmbiguousName
+	NetworkPath
 
 	// Shell commands.
 	AllPartsAllowed
@@ -107,6 +109,9 @@ const (
 	UnmodelledPowerShell
 	UnmeasuredOption
 	UnsurePWD
+	UnsureDrive
+	UnsureShare
+	UnseenDirectory
 	UnsureSyntax
 	UnsureExclusion
 	UnsureInSandbox

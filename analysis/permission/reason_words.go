@@ -41,6 +41,8 @@ var reasonWords = [reasonCodes]string{
 	EditAccepted:    "%s mode allows edits in a working directory",
 	ProtectedPath:   "%s is protected, so writing there asks whatever the allow rules say",
 	InternalFile:    "the file is Claude Code's own",
+	AmbiguousName:   "Windows could take the name %s for another, so reading it asks on every system",
+	NetworkPath:     "%s could be a network path, which asks whatever the allow rules say",
 
 	AllPartsAllowed:         "every part is allowed",
 	NoProgram:               "it runs no program",
@@ -92,6 +94,9 @@ var reasonWords = [reasonCodes]string{
 	UnmodelledPowerShell: "PowerShell's aliases, syntax, path checks and read-only cmdlets are not modelled",
 	UnmeasuredOption:     "whether Claude Code counts %s as read-only has not been measured",
 	UnsurePWD:            "Claude Code does not always follow $PWD in a path",
+	UnsureDrive:          "%s names no drive, so it depends on what the disk holds",
+	UnsureShare:          "how Claude Code treats a project on a network share has not been measured",
+	UnseenDirectory:      "%s is a working directory only if it exists on that machine",
 	UnsureExclusion:      "Claude Code keeps some such lines in the sandbox, although an exclusion matches",
 	UnsureInSandbox:      "the sandbox approves only some lines with %s",
 	UnsureSyntax:         "%s",

@@ -40,7 +40,7 @@ func (p *Policy) Replaces(broad, narrow *Rule) bool {
 func (p *Policy) gap(broad, narrow *Rule) Gap {
 	switch {
 	case broad.Text == narrow.Text && broad.List == narrow.List && (narrow.Root != AnchorRoot || broad.Anchor == narrow.Anchor):
-	case narrow.OnWindows() != nil:
+	case broad.twin != nil && !narrow.worksOnlyWith(broad), narrow.twin != nil && !narrow.twin.Dead():
 		return Elsewhere
 	case broad.Kind == Path && narrow.Kind == Path:
 		return p.pathGap(broad, narrow)
@@ -55,6 +55,11 @@ func (p *Policy) gap(broad, narrow *Rule) Gap {
 		return InAutoMode
 	}
 	return NoGap
+}
+
+// worksOnlyWith reports whether both rules are dead on the other kind of system.
+func (r *Rule) worksOnlyWith(other *Rule) bool {
+	return r.twin != nil && r.twin.Dead() && other.twin.Dead()
 }
 
 func (p *Policy) pathGap(broad, narrow *Rule) Gap {
@@ -102,27 +107,4 @@ func containsInSandbox(broad, narrow *Rule) bool {
 	b, broadSkipped := read(broad)
 	n, narrowSkipped := read(narrow)
 	return containsSegments(b, n) && (!broadSkipped || narrowSkipped)
-}
-
-// OnWindows returns what a path that starts with a drive letter, or with "~" and
-// has backslashes, means on Windows, where it works. It returns nil for any other rule.
-func (r *Rule) OnWindows() *Rule {
-	text := r.Specifier
-	drive := len(text) > 2 && text[1] == ':' && (text[2] == '/' || text[2] == '\\')
-	inHome := strings.HasPrefix(text, `~\`) || strings.HasPrefix(text, "~/") && r.Problem == WindowsPath
-	if r.Kind != Path || r.Skipped() || !drive && !inHome {
-		return nil
-	}
-	translated := *r
-	translated.Pattern = Parse(r.Name+"("+PosixPath(text)+")", r.List)
-	return &translated
-}
-
-// PosixPath writes a Windows path as a rule's specifier, with C:\a as //c/a.
-func PosixPath(windows string) string {
-	text := strings.ReplaceAll(windows, `\`, "/")
-	if drive := strings.TrimLeft(text, "/"); len(drive) > 1 && drive[1] == ':' {
-		text = "//" + strings.ToLower(drive[:1]) + drive[2:]
-	}
-	return strings.NewReplacer("(", `\(`, ")", `\)`).Replace(text)
 }

@@ -176,7 +176,7 @@ func (r *Rule) casedSegments() []segment {
 func (p *Policy) samplePaths(rule *Rule) []string {
 	var files, below []string
 	for _, names := range expand(rule.casedSegments(), "foo") {
-		path := p.OS.Paths().Join(append([]string{p.rootOf(rule)}, names...)...)
+		path := p.absolute(p.Dir, strings.TrimSuffix(p.rootOf(rule), "/")+"/"+strings.Join(names, "/"))
 		files = append(files, p.shorten(path))
 		below = append(below, p.shorten(p.OS.Paths().Join(path, "notes.txt")))
 	}

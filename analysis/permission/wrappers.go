@@ -129,7 +129,7 @@ func allowStart(command *shell.Command) int {
 // launch returns how many words at the start of args only launch the rest, as
 // far as ask and deny rules are concerned, or the command that one flag holds.
 func launch(args []string) (n int, script string) {
-	name := path.Base(args[0])
+	name := programOf(args[0])
 	if variable, _, ok := strings.Cut(args[0], "="); ok && !strings.ContainsAny(variable, "/ ") {
 		return 1, ""
 	}

@@ -87,12 +87,8 @@ func (e Env) PolicyDir() string {
 		return ""
 	case e.ManagedDir != "" || e.Isolated:
 		return e.ManagedDir
-	case target.Host == target.MacOS:
-		return "/Library/Application Support/ClaudeCode"
-	case target.Host == target.Windows:
-		return `C:\Program Files\ClaudeCode`
 	}
-	return "/etc/claude-code"
+	return target.Host.ManagedDir()
 }
 
 // candidates returns every path to read, lowest first.

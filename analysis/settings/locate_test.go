@@ -35,10 +35,10 @@ func TestCandidates(t *testing.T) {
 		change func(*Env)
 		want   []string
 	}{
-		"macOS": {func(e *Env) { e.OS = "darwin" },
-			[]string{user, project, local, "managed /Library/Application Support/ClaudeCode/managed-settings.json"}},
+		"another system reads this machine's policy": {func(e *Env) { e.OS = target.MacOS },
+			[]string{user, project, local, "managed " + target.Disk.Join(target.Host.ManagedDir(), ManagedFileName)}},
 		"Windows reads no local file of the root": {func(e *Env) { e.OS, e.Dir, e.Isolated = "windows", "/repo/a", true },
-			[]string{`project \repo\a\.claude\settings.json`, `local \repo\a\.claude\settings.local.json`}},
+			[]string{"project /repo/a/.claude/settings.json", "local /repo/a/.claude/settings.local.json"}},
 		"a tilde stays literal": {func(e *Env) { e.ConfigDir, e.ManagedDir = "~/c", "/p" },
 			[]string{"user /repo/~/c/settings.json", project, local, "managed /p/managed-settings.json"}},
 		"isolated keeps a named policy": {func(e *Env) { e.Isolated, e.ManagedDir = true, "/p" },

@@ -39,7 +39,7 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 			v.value(element, key.Items) // records the fault
 			continue
 		}
-		pattern := v.rules.parse(v.expanded(element.Text), list)
+		pattern := v.rules.parse(v.expanded(element.Text), list).On(v.origin.target.OS)
 		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: anchor, Managed: v.Layer == Managed, OfSkill: v.Kind != nil && v.Kind.Markdown}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
@@ -113,12 +113,31 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 		AdditionalDirs:     s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto:    s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
 		ClassifiesAllShell: s.Lookup("autoMode", "classifyAllShell").IsTrue(),
-		Sandbox:            sandboxOf(s.Lookup("sandbox")),
+		Sandbox:            sandboxOf(s.Sandbox()),
 	}
 	for i, rule := range s.Rules() {
 		policy.Rules[i] = &rule.Rule
 	}
 	return policy
+}
+
+// Sandbox returns the merged settings of the sandbox, or nil where none can run: on Windows.
+func (s *Snapshot) Sandbox() *Value {
+	if s.OS == target.Windows {
+		return nil
+	}
+	return s.Lookup("sandbox")
+}
+
+// MissingSandbox returns the failIfUnavailable that keeps Claude Code from starting on Windows, or nil (windows/sandbox-start).
+func (s *Snapshot) MissingSandbox() *Value {
+	sandbox := s.Lookup("sandbox")
+	platforms, demand := sandbox.Get("enabledPlatforms"), sandbox.Get("failIfUnavailable")
+	if s.OS != target.Windows || !sandbox.Get("enabled").IsTrue() || !demand.IsTrue() ||
+		platforms != nil && platforms.Kind == jsonc.Array && !slices.Contains(platforms.Strings(), "windows") {
+		return nil
+	}
+	return demand
 }
 
 func sandboxOf(settings *Value) permission.Sandbox {

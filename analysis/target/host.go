@@ -17,9 +17,26 @@ func ParseOS(name string) (OS, bool) {
 	return os, ok
 }
 
+// ManagedDir returns the system's own folder of managed settings.
+func (os OS) ManagedDir() string {
+	switch os {
+	case MacOS:
+		return "/Library/Application Support/ClaudeCode"
+	case Windows:
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
 // FromDisk returns the path under which the system sees one of the host's files. Between Windows
 // and the others, C:\ is /, C:\Users holds the home folders, D:\ is /mnt/d and \\a\b is /mnt/unc/a/b.
-func (os OS) FromDisk(path string) string { return translate(path, Host, os) }
+func (os OS) FromDisk(path string) string {
+	path = translate(path, Host, os)
+	if drive := os.Paths().Volume(path); len(drive) == len("C:") {
+		return strings.ToUpper(drive) + path[len(drive):]
+	}
+	return path
+}
 
 // ToDisk is the inverse of FromDisk.
 func (os OS) ToDisk(path string) string { return translate(path, os, Host) }

@@ -106,7 +106,7 @@ func removesRule(fix lint.Fix) bool { return fix.Kind == lint.RemovesRule }
 
 // removalOf says why a rule can go. Idle is the finding that it does nothing, or nil.
 func removalOf(view *analysis.View, rule *settings.Rule, idle *lint.Diagnostic) (Removal, bool) {
-	if idle != nil && rule.OnWindows() == nil {
+	if idle != nil && rule.Elsewhere() == nil {
 		removal := Removal{Rule: rule, Check: idle.Check.ID, Reason: idle.Consequence}
 		if !removesRule(idle.Fixes[0]) {
 			removal.Repair = idle.Remedy
