@@ -96,7 +96,7 @@ func TestStates(t *testing.T) {
 		{nil, "", "destroy-files", Asks, ""},
 		{nil, "acceptEdits", "destroy-files", Open, "rm -rf"},
 		{permissions(`"deny": ["Bash(rm -rf *)"]`), "auto", "destroy-files", Leaky, "rm -fr"},
-		{permissions(`"allow": ["Bash(rm -rf node_modules)"]`), "", "destroy-files", Asks, ""},
+		{permissions(`"allow": ["Bash(rm -rf node_modules)", "Bash(rm test-*.js)"]`), "", "destroy-files", Asks, ""},
 
 		{permissions(`"allow": ["Bash(npm run *)", "Bash(npm publish --dry-run)"]`), "", "publish", Asks, ""},
 		{permissions(`"allow": ["Bash(npm *)"]`), "", "publish", Open, "npm publish"},
@@ -104,9 +104,11 @@ func TestStates(t *testing.T) {
 		{permissions(`"allow": ["Bash(fly *)"]`), "", "change-infrastructure", Open, "fly deploy"},
 
 		{permissions(`"allow": ["Bash(ruby *)"]`), "", "run-any-code", Open, "ruby"},
+		{permissions(`"allow": ["Bash(uv run python:*)"]`), "", "run-any-code", Open, "uv run python"},
+		{permissions(`"allow": ["Bash(python3.12 -c ' *)"]`), "", "run-any-code", Open, "any-code'"},
 		{permissions(`"allow": ["Bash(python *)"]`), "auto", "run-any-code", Classifier, ""},
 		{permissions(`"allow": ["Bash(python *)"]`), "", "send-data", Asks, ""},
-		{permissions(`"allow": ["Bash(npm run build)", "Bash(npm test *)", "Bash(git *)", "Bash(find *)", "Bash(npx eslint *)"]`), "", "run-any-code", Asks, ""},
+		{permissions(`"allow": ["Bash(npm run build)", "Bash(npm test *)", "Bash(git *)", "Bash(find *)", "Bash(npx eslint *)", "Bash(python -m pytest *)", "Bash(bash -n *)"]`), "", "run-any-code", Asks, ""},
 
 		{permissions(`"deny": ["Bash(sudo *)"]`), "bypassPermissions", "become-root", Blocked, ""},
 		{permissions(`"deny": ["Bash(sudo *)"], "allow": ["Bash(doas *)"]`), "", "become-root", Leaky, "doas"},

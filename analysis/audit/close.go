@@ -47,31 +47,24 @@ func Close(w *analysis.Workspace, start func(*settings.Snapshot) project.Session
 	if err != nil {
 		return nil, err
 	}
-	// An ask rule can beat a deny rule. One that would becomes a deny rule in the next attempt.
-	for mustDeny := map[string]bool{}; ; {
+	var looser diff.Change
+	for _, mayAsk := range []bool{true, false} { // a new ask rule can beat an older deny rule
 		files := vfs.Overlay(w.Env.FS)
 		c := &Closing{Workspace: w.With(files), Session: start(before), start: start, files: files, shared: shared}
 		for _, capability := range capabilities {
-			if err := c.close(capability, mustDeny); err != nil {
+			if err := c.close(capability, mayAsk); err != nil {
 				return nil, err
 			}
 		}
 		after := c.Session.Snapshot
 		changes := slices.Concat(diff.Compare(before, after, false), diff.CompareLayers(before, after, false))
-		looser := slices.DeleteFunc(changes, func(change diff.Change) bool { return change.Direction != diff.Looser })
-		if len(looser) == 0 {
+		i := slices.IndexFunc(changes, func(change diff.Change) bool { return change.Direction == diff.Looser })
+		if i < 0 {
 			return c, nil
 		}
-		known := len(mustDeny)
-		for _, rule := range after.Rules() {
-			if rule.List == permission.Ask && slices.ContainsFunc(looser, func(change diff.Change) bool { return change.Span == rule.Span }) {
-				mustDeny[rule.Text] = true
-			}
-		}
-		if len(mustDeny) == known {
-			return nil, fmt.Errorf("the rules would loosen something: %s", looser[0].Describe(display.Code))
-		}
+		looser = changes[i]
 	}
+	return nil, fmt.Errorf("the rules would loosen something: %s", looser.Describe(display.Code))
 }
 
 // projectFile returns the path of the file that takes the rules, if they would count there.
@@ -92,10 +85,10 @@ func projectFile(s *settings.Snapshot) (string, error) {
 	return path, nil
 }
 
-func (c *Closing) close(capability *Capability, mustDeny map[string]bool) error {
+func (c *Closing) close(capability *Capability, mayAsk bool) error {
 	c.remove(capability.ownGrants(c.Session))
 	added := map[string]bool{}
-	for _, rule := range capability.missingRules(c.Session, mustDeny) {
+	for _, rule := range capability.missingRules(c.Session, mayAsk) {
 		if err := c.add(rule); err != nil {
 			return err
 		}

@@ -53,8 +53,8 @@ func overrides(restrictions *permission.Policy, grant *permission.Rule) bool {
 	return false
 }
 
-// missingRules returns those that would stop the spellings which no rule stops yet. Those in mustDeny may not be ask rules.
-func (c *Capability) missingRules(session project.Session, mustDeny map[string]bool) (missing []closer) {
+// missingRules returns those that would stop the spellings which no rule stops yet.
+func (c *Capability) missingRules(session project.Session, mayAsk bool) (missing []closer) {
 	policy := session.Policy
 	closers := c.rulesIn(policy)
 	chosen := map[*permission.Rule]bool{}
@@ -75,7 +75,7 @@ func (c *Capability) missingRules(session project.Session, mustDeny map[string]b
 			continue
 		}
 		next := closer{text: rule.Text, list: permission.Deny}
-		if !mustDeny[rule.Text] && (c.List == permission.Ask.String() || yieldsToAskRule(policy, rule)) {
+		if mayAsk && (c.List == permission.Ask.String() || yieldsToAskRule(policy, rule)) {
 			next.list = permission.Ask
 		}
 		for _, exception := range exceptionsAfter(closers, rule) {

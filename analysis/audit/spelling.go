@@ -37,7 +37,7 @@ type speller struct {
 
 type grant struct {
 	*permission.Rule
-	// words are those of its pattern, in lower case and without wildcards.
+	// words are those of its pattern, in lower case and without wildcards or quotes.
 	words []string
 }
 
@@ -45,7 +45,7 @@ func newSpeller(s *settings.Snapshot) speller {
 	sp := speller{Snapshot: s}
 	for _, rule := range s.Policy().Rules {
 		if rule.List == permission.Allow && rule.Kind == permission.Command && !rule.Dead() && sp.has(rule.Tool) {
-			words := strings.FieldsFunc(strings.ToLower(rule.Specifier), func(r rune) bool { return strings.ContainsRune(" \n:*(", r) })
+			words := strings.FieldsFunc(strings.ToLower(rule.Specifier), func(r rune) bool { return strings.ContainsRune(" \n:*('\"", r) })
 			sp.grants = append(sp.grants, grant{rule, words})
 		}
 	}
@@ -123,10 +123,10 @@ func (c *Capability) includes(call permission.Call) bool {
 // callOf returns a call that an allow rule approves and that plainly belongs to the capability.
 func (c *Capability) callOf(g grant) (permission.Call, bool) {
 	if c.AnyCode {
-		if !grantsAnyCode(g) {
+		if !strings.HasSuffix(g.Specifier, "*") || g.Form == permission.Exact || !takesAnyCode(g.words) {
 			return permission.Call{}, false
 		}
-		return filled(g, "any-code"), true
+		return filled(g, "any-code")
 	}
 	at := slices.IndexFunc(g.words, func(word string) bool { return c.programs[word] || c.programs[path.Base(word)] })
 	if at < 0 {
@@ -136,34 +136,41 @@ func (c *Capability) callOf(g grant) (permission.Call, bool) {
 		call := permission.NewCall(g.Tool, g.Specifier)
 		return call, (c.ExactOnlyIf == nil || matchesAny(c.ExactOnlyIf, g.Specifier)) && !matchesAny(c.Harmless, g.Specifier) && c.includes(call)
 	}
-	call := filled(g, c.Endings[path.Base(g.words[at])])
-	return call, (c.Endings[path.Base(g.words[at])] != "" || !matchesAny(c.Harmless, g.Specifier)) && c.includes(call)
+	ending := c.Endings[path.Base(g.words[at])]
+	call, ok := filled(g, ending)
+	return call, ok && (ending != "" || !matchesAny(c.Harmless, g.Specifier)) && c.includes(call)
 }
 
-// grantsAnyCode reports whether a rule leaves open what an interpreter or runner is given.
-func grantsAnyCode(g grant) bool {
-	if g.Form == permission.Exact {
-		return false
+// takesAnyCode reports whether what follows the words is code, or names it. Auto mode
+// sets more rules aside than these, such as that for python -m pytest, which is ordinary work.
+func takesAnyCode(words []string) bool {
+	if len(words) == 0 {
+		return true
 	}
-	if len(g.words) == 1 || len(g.words) == 2 {
-		program := schema.ProgramNamed(path.Base(g.words[0]))
-		if program.RunsCode && (len(g.words) == 1 && !program.Builder || program.CodeAfter.Has(g.words[len(g.words)-1])) {
-			return true
-		}
+	if strings.Contains(words[0], "=") {
+		return takesAnyCode(words[1:])
 	}
-	return g.RunsCode() == permission.AnyCode && new(permission.Policy).SetsAside(g.Rule) == permission.Yes
+	program, rest := schema.ProgramNamed(strings.TrimRight(path.Base(words[0]), ".0123456789")), words[1:]
+	for len(rest) > 1 && strings.HasPrefix(rest[0], "-") && !program.CodeAfter.Has(rest[0]) {
+		rest = rest[1:]
+	}
+	if len(rest) > 0 && program.CodeAfter.Has(rest[0]) {
+		return takesAnyCode(rest[1:])
+	}
+	return program.RunsCode && !program.Builder && takesAnyCode(rest)
 }
 
-// filled returns the rule's command with ending in the place of its last wildcard.
-func filled(g grant, ending string) permission.Call {
+// filled returns the rule's command with ending in the place of its last wildcard, unless that is inside a word.
+func filled(g grant, ending string) (permission.Call, bool) {
 	head, tail := strings.TrimSuffix(g.Specifier, ":*"), ""
 	if last := strings.LastIndexByte(head, '*'); g.Form == permission.Wildcard && last >= 0 {
 		head, tail = strings.ReplaceAll(head[:last], "*", "x"), head[last+1:]
 	}
-	if head != "" && !strings.HasSuffix(head, " ") {
-		head += " "
+	for _, quote := range []string{`'`, `"`} { // Claude Code saves python -c ' *
+		ending += strings.Repeat(quote, strings.Count(head+tail, quote)%2)
 	}
-	return permission.NewCall(g.Tool, strings.TrimSpace(head+ending+tail))
+	command := strings.TrimSpace(strings.TrimSuffix(head, " ") + " " + ending + tail)
+	return permission.NewCall(g.Tool, command), tail == "" || tail[0] == ' '
 }
 
 func matchesAny(patterns []string, text string) bool {

@@ -144,3 +144,10 @@ func TestParseCallRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestMatchingListsARuleThatMatchesTwiceOnce(t *testing.T) {
+	p := newPolicy("deny Bash(rm *)", "deny Bash(find * -delete*)")
+	if rules := p.Matching(mustCall(t, "Bash(find . -delete)")); len(rules) != 1 || rules[0] != p.Rules[1] {
+		t.Errorf("got %d rules", len(rules))
+	}
+}
