@@ -15,3 +15,20 @@
   language: golang
   files: *files
   require_serial: true
+
+# These two need no Go: they run the settings-ls that is on the PATH.
+- id: settings-ls-system
+  name: Check Claude Code settings
+  description: Reports settings that Claude Code ignores or that do not do what they say.
+  entry: settings-ls check --isolated
+  language: system
+  files: *files
+  require_serial: true
+
+- id: settings-ls-fix-system
+  name: Fix Claude Code settings
+  description: Applies the safe fixes, and reports what is left.
+  entry: settings-ls check --isolated --fix
+  language: system
+  files: *files
+  require_serial: true

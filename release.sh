@@ -1,34 +1,25 @@
 #!/usr/bin/env bash
-# Builds the release archives and their checksums into dist/VERSION.
+# Builds the archives, .vsix files, npm packages, wheels and their checksums into dist/VERSION.
 set -euo pipefail
 cd "$(dirname "$0")"
 
-if [[ $# -ne 1 || ! $1 =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.]+)?$ ]]; then
-  echo "usage: $0 VERSION (such as 0.1.0)" >&2
+if [[ $# -ne 1 || ! $1 =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z]+(\.[0-9A-Za-z]+)*)?$ ]]; then
+  echo "usage: $0 VERSION (such as 0.1.0 or 0.2.0-rc.1)" >&2
   exit 2
 fi
-version=$1
-out=$PWD/dist/$version
-stage=$(mktemp -d)
-trap 'rm -rf "$stage"' EXIT
-rm -rf "$out"
-mkdir -p "$out"
-
-for os in linux darwin windows; do
-  for arch in amd64 arm64; do
-    name=settings-ls_${version}_${os}_$arch
-    mkdir -p "$stage/$name/editors"
-    CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
-      go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./cmd/settings-ls
-    cp -R README.md docs "$stage/$name"
-    cp -R editors/nvim "$stage/$name/editors"
-    if [[ $os == windows ]]; then
-      (cd "$stage" && zip -qr "$out/$name.zip" "$name")
-    else
-      tar -C "$stage" -czf "$out/$name.tar.gz" "$name"
-    fi
-  done
+for program in go goreleaser node npm wheel; do
+  if ! command -v "$program" >/dev/null; then
+    echo "$0: $program is missing; docs/editors.md says how to get it, under \"Building a release\"" >&2
+    exit 2
+  fi
 done
+[[ -d editors/vscode/node_modules ]] || npm --prefix editors/vscode ci --ignore-scripts
 
-cd "$out"
-shasum -a 256 settings-ls_* | tee SHA256SUMS
+# A snapshot needs no tag or remote, and publishes nothing.
+RELEASE_VERSION=$1 goreleaser release --snapshot --clean
+
+out=dist/$1
+rm -rf "$out"
+mkdir "$out"
+mv dist/build/{*.tar.gz,*.zip,SHA256SUMS,packages/*} "$out"
+cat "$out/SHA256SUMS"

@@ -59,6 +59,13 @@ func (m *machine) write(path, text string) {
 // try runs a program in dir, and returns its output and whether it succeeded.
 func (m *machine) try(dir, program string, args ...string) (string, bool) {
 	m.t.Helper()
+	output, status := m.status(dir, program, args...)
+	return output, status == 0
+}
+
+// status is try with the exit status.
+func (m *machine) status(dir, program string, args ...string) (string, int) {
+	m.t.Helper()
 	ctx, cancel := context.WithTimeout(m.t.Context(), 8*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
@@ -67,7 +74,7 @@ func (m *machine) try(dir, program string, args ...string) (string, bool) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !exit.Exited()) {
 		m.t.Fatalf("%s: %v\n%s", cmd, err, output)
 	}
-	return string(output), err == nil
+	return string(output), cmd.ProcessState.ExitCode()
 }
 
 // run is try for a program that must succeed.

@@ -1,55 +1,39 @@
-// Builds one .vsix per platform, each with its own server, into the repository's dist/vscode.
-// Arguments choose platforms, such as "darwin-arm64" or "host"; without any it builds all six.
+// Builds .vsix files, each with its own server, into the repository's dist/vscode.
+// Arguments choose targets, such as "darwin-arm64" or "host"; without any it builds all.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { createVSIX } from "@vscode/vsce";
-import { build } from "esbuild";
+import { platforms } from "../../release/platforms.mjs";
+import { staged } from "../../release/stage.mjs";
+import { manifest, packExtension } from "./vsix.mjs";
 
-const goTargets = {
-  "linux-x64": { GOOS: "linux", GOARCH: "amd64" },
-  "linux-arm64": { GOOS: "linux", GOARCH: "arm64" },
-  "darwin-x64": { GOOS: "darwin", GOARCH: "amd64" },
-  "darwin-arm64": { GOOS: "darwin", GOARCH: "arm64" },
-  "win32-x64": { GOOS: "windows", GOARCH: "amd64" },
-  "win32-arm64": { GOOS: "windows", GOARCH: "arm64" },
-};
-
+const known = platforms.flatMap((platform) => platform.extensions);
 const named = process.argv.slice(2).map((name) => (name === "host" ? `${process.platform}-${process.arch}` : name));
-const targets = named.length > 0 ? named : Object.keys(goTargets);
-const unknown = targets.find((target) => !Object.hasOwn(goTargets, target));
+const unknown = named.find((target) => !known.includes(target));
 if (unknown !== undefined) {
-  console.error(`unknown platform ${unknown}; use host or one of ${Object.keys(goTargets).join(", ")}`);
+  console.error(`unknown platform ${unknown}; use host or one of ${known.join(", ")}`);
   process.exit(2);
 }
 
-process.chdir(import.meta.dirname);
-const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-const out = join("..", "..", "dist", "vscode");
+const { version } = manifest;
+const repository = join(import.meta.dirname, "..", "..");
+const out = join(repository, "dist", "vscode");
 mkdirSync(out, { recursive: true });
 
-await build({
-  entryPoints: ["src/extension.ts"],
-  outfile: "dist/extension.js",
-  bundle: true,
-  minify: true,
-  platform: "node",
-  target: "node20",
-  external: ["vscode"],
-});
-
-for (const target of targets) {
-  rmSync("bin", { recursive: true, force: true });
-  execFileSync(
-    "go",
-    ["build", "-trimpath", "-ldflags", `-s -w -X main.version=${version}`, "-o", "bin/", "../../cmd/settings-ls"],
-    { env: { ...process.env, ...goTargets[target], CGO_ENABLED: "0" }, stdio: "inherit" },
-  );
-  await createVSIX({
-    target,
-    packagePath: join(out, `settings-ls-${target}.vsix`),
-    dependencies: false,
-    allowMissingRepository: true,
-    skipLicense: true,
+for (const platform of platforms) {
+  const targets = platform.extensions.filter((target) => named.length === 0 || named.includes(target));
+  if (targets.length === 0) {
+    continue;
+  }
+  await staged({}, async (folder) => {
+    const program = join(folder, platform.program);
+    execFileSync("go", ["build", "-trimpath", "-ldflags", `-s -w -X main.version=${version}`, "-o", program, "./cmd/settings-ls"], {
+      cwd: repository,
+      env: { ...process.env, GOOS: platform.goos, GOARCH: platform.goarch, CGO_ENABLED: "0" },
+      stdio: "inherit",
+    });
+    for (const target of targets) {
+      await packExtension({ target, program, version, packagePath: join(out, `settings-ls-${target}.vsix`) });
+    }
   });
 }
