@@ -48,7 +48,11 @@ func oneOffSign(rule *permission.Pattern) string {
 		}
 		return "it spells out several lines"
 	}
-	for _, command := range shell.Parse(text).Commands {
+	commands := shell.Parse(text).Commands
+	if rule.Form == permission.Exact && len(commands) == 1 && commands[0].Assignments > 0 && commands[0].Assignments == len(commands[0].Words) {
+		return "it only sets a variable, as one line of a longer command"
+	}
+	for _, command := range commands {
 		var words []string
 		for _, word := range command.Words[command.Assignments:] {
 			words = append(words, word.Value)
