@@ -182,9 +182,11 @@ func TestPreCommitWithAnInstalledBinary(t *testing.T) {
 	m.write("bin/settings-ls", m.binaryIn("*_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"))
 	m.run(m.root, "chmod", "+x", "bin/settings-ls")
 	origin := m.publish()
-	m.run(m.project, "sh", "-c", "git init -q && git add --all")
+	revision := strings.TrimSpace(m.run(origin, "git", "rev-parse", "HEAD"))
 	for _, hook := range [][2]string{{"settings-ls-system", ".claude/settings.json:14:"}, {"settings-ls-fix-system", "files were modified by this hook"}} {
-		output, _ := m.try(m.project, "pre-commit", "try-repo", origin, hook[0])
+		m.write("project/.pre-commit-config.yaml", fmt.Sprintf("repos: [{repo: 'file://%s', rev: '%s', hooks: [{id: %s}]}]", origin, revision, hook[0]))
+		m.run(m.project, "sh", "-c", "git init -q && git add --all")
+		output, _ := m.try(m.project, "pre-commit", "run")
 		if wantText(t, output, hook[1]); strings.Contains(output, "Installing environment") {
 			t.Errorf("%s builds something:\n%s", hook[0], output)
 		}
