@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
+	"settings-ls/analysis/target"
 )
 
 // longestRuleListing is how many related rules of one kind a hover lists.
@@ -15,7 +16,12 @@ const longestRuleListing = 8
 
 // describeRule says what a rule matches, and which other rules bear on it.
 func (v hoverer) describeRule(rule *permission.Rule) []string {
-	if rule.Dead() {
+	switch {
+	case rule.Elsewhere() != nil && rule.WorksOn(target.Windows):
+		return []string{"Matches nothing here. It works on Windows."}
+	case rule.Elsewhere() != nil:
+		return []string{"Matches nothing here. It works on Linux and macOS."}
+	case rule.Dead():
 		return []string{"Matches nothing."}
 	}
 	policy := v.Snapshot.Assuming(v.Document).Policy()

@@ -108,3 +108,11 @@ func (s *sighting) worded(in project.Targets) (Diagnostic, bool) {
 	}
 	return d, !isClutter && (s.first == 0 || !in.OnlyOldest)
 }
+
+// SystemsInUse returns the systems that the configuration lists for the checked file, or nil if the one in question is not among them.
+func SystemsInUse(p *Pass) []target.OS {
+	if _, systems := project.Declared(p.Document.Layer, p.Project.Config.Governing(p.Document)); slices.Contains(systems, p.Snapshot.OS) {
+		return systems
+	}
+	return nil
+}

@@ -23,7 +23,7 @@ func (p *Policy) places() *folders {
 		p.folders.working = p.spellingsOfPath(p.Dir)
 		for _, written := range p.AdditionalDirs {
 			// A folder that is missing at the start is ignored, and so is "//a" (additional-directories/default).
-			switch dir := p.withDrive(p.absolute(p.Dir, written)); {
+			switch dir := p.directory(written); {
 			case strings.HasPrefix(written, "//"):
 			case p.mayBeDir(dir):
 				p.folders.working = append(p.folders.working, p.spellingsOfPath(dir)...)
@@ -39,6 +39,11 @@ func (p *Policy) places() *folders {
 	})
 	return &p.folders
 }
+
+func (p *Policy) directory(written string) string { return p.withDrive(p.absolute(p.Dir, written)) }
+
+// DirectoryOnDisk returns where the host would have an entry of additionalDirectories, or "" if it is on a network share.
+func (p *Policy) DirectoryOnDisk(written string) string { return p.onDisk(p.directory(written)) }
 
 // absolute resolves a path as a tool or a shell would, from a folder. On Windows, one that names no drive gets none.
 func (p *Policy) absolute(from, path string) string { return p.resolve(from, p.fromGitBash(path)) }

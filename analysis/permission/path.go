@@ -169,7 +169,7 @@ func compileClass(members string) (string, bool) {
 
 // isWindowsPath recognises a drive letter, or a backslash used as a separator.
 func isWindowsPath(text string) bool {
-	if len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/') {
+	if len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/') || strings.HasPrefix(text, `.\`) || strings.HasPrefix(text, `..\`) || strings.HasPrefix(text, `~\`) {
 		return true
 	}
 	for i := 0; i+1 < len(text); i++ {

@@ -182,7 +182,11 @@ func (s Session) process(h *Hook, in hook.Input) hook.Process {
 	}
 	p.Env = append(p.Env, "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+in.Session)
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		p.Env = append(p.Env, name+"="+folders[name])
+		folder := folders[name]
+		if p.Shell == "bash" {
+			folder = target.Disk.ToSlash(folder) // for Git Bash
+		}
+		p.Env = append(p.Env, name+"="+folder)
 	}
 	return p
 }

@@ -21,13 +21,18 @@ type Targets struct {
 	OnlyOldest bool
 }
 
-// TargetsOf returns those of a file of this layer. The project's configuration
-// speaks for the files that its team shares, and the user's for all.
-func (p *Project) TargetsOf(layer settings.Layer, configs config.Set) Targets {
+// Declared returns what the configuration says is in use for a file of this layer. The
+// project's speaks for the files that its team shares, and the user's for all.
+func Declared(layer settings.Layer, configs config.Set) (oldest string, systems []target.OS) {
 	if layer.IsPersonal() {
 		configs.Project = nil
 	}
-	oldest, systems := configs.Targets()
+	return configs.Targets()
+}
+
+// TargetsOf returns those of a file of this layer.
+func (p *Project) TargetsOf(layer settings.Layer, configs config.Set) Targets {
+	oldest, systems := Declared(layer, configs)
 	own := p.Snapshot.Target
 	if p.Asked.OS || systems == nil {
 		systems = []target.OS{own.OS}

@@ -118,6 +118,8 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	switch {
 	case !script.Exact, path == "", script.Variable == "HOME" && s.Home == "":
 		return ""
+	case script.Variable == "" && s.OS.Paths() != target.Disk && target.Disk.IsAbs(path):
+		return "" // on another system's disk
 	case target.Disk.IsAbs(path):
 		return target.Disk.Clean(path)
 	case script.Moved, strings.ContainsAny(path[:1], `/~$%"'\`), strings.Contains(path, ":"):

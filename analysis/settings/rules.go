@@ -129,15 +129,14 @@ func (s *Snapshot) Sandbox() *Value {
 	return s.Lookup("sandbox")
 }
 
-// MissingSandbox returns the failIfUnavailable that keeps Claude Code from starting on Windows, or nil (windows/sandbox-start).
-func (s *Snapshot) MissingSandbox() *Value {
+// UnmetSandbox returns those settings if they switch the sandbox on for Windows, and otherwise nil (windows/sandbox-start).
+func (s *Snapshot) UnmetSandbox() *Value {
 	sandbox := s.Lookup("sandbox")
-	platforms, demand := sandbox.Get("enabledPlatforms"), sandbox.Get("failIfUnavailable")
-	if s.OS != target.Windows || !sandbox.Get("enabled").IsTrue() || !demand.IsTrue() ||
-		platforms != nil && platforms.Kind == jsonc.Array && !slices.Contains(platforms.Strings(), "windows") {
+	platforms := sandbox.Get("enabledPlatforms")
+	if s.OS != target.Windows || !sandbox.Get("enabled").IsTrue() || platforms != nil && platforms.Kind == jsonc.Array && !slices.Contains(platforms.Strings(), "windows") {
 		return nil
 	}
-	return demand
+	return sandbox
 }
 
 func sandboxOf(settings *Value) permission.Sandbox {

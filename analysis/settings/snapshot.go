@@ -23,7 +23,7 @@ type Snapshot struct {
 	ModeFrom *Value
 	// Effort is the model and effort level at start.
 	Effort Effort
-	// RefusesToStart is set if Claude Code exits because of these files; see StopsStart and MissingSandbox.
+	// RefusesToStart is set if Claude Code exits because of these files; see StopsStart and UnmetSandbox.
 	RefusesToStart bool
 
 	sources
@@ -57,7 +57,7 @@ func newSnapshot(env Env, from sources, documents []*Document, assumed *Document
 	s.resolveEffort()
 	s.resolveMode()
 	s.ignored.followWinners()
-	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart) || s.MissingSandbox() != nil
+	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart) || s.UnmetSandbox().Get("failIfUnavailable").IsTrue()
 	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
 	s.neighbours = sync.OnceValue(s.findNeighbours)
 	return s

@@ -27,6 +27,8 @@ type Outline struct {
 	Arguments []Excerpt
 	// Backslashed are Windows paths whose separators the shell removes.
 	Backslashed []Excerpt
+	// Nuls are the redirections' targets that mean Windows's NUL device.
+	Nuls []Excerpt
 	// Bashisms are the constructs that a plain POSIX /bin/sh lacks.
 	Bashisms []Excerpt
 	// Sources is set if the command loads other shell code, which may set any variable.
@@ -121,6 +123,10 @@ func (o *outliner) visit(node syntax.Node) bool {
 		o.assigned = append(o.assigned, node.Name.Value)
 	case *syntax.TestClause:
 		o.tested = true
+	case *syntax.Redirect:
+		if name := node.Word.Lit(); strings.EqualFold(name, "nul") && node.Hdoc == nil && node.Op != syntax.RdrIn && node.Op != syntax.WordHdoc {
+			o.Nuls = append(o.Nuls, o.excerpt(node.Word, name))
+		}
 	case *syntax.ParamExp:
 		o.variable(node)
 	case *syntax.CallExpr:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -59,6 +60,12 @@ func Stat(fsys FS, path string) (fs.FileInfo, error) {
 func IsDir(fsys FS, path string) bool {
 	info, err := Stat(fsys, path)
 	return err == nil && info.IsDir()
+}
+
+// NotExecutable reports whether a file is known to lack its execute bits. Windows's disk keeps none.
+func NotExecutable(info fs.FileInfo) bool {
+	_, inMemory := info.(*entry)
+	return info.Mode()&0o111 == 0 && (inMemory || runtime.GOOS != "windows")
 }
 
 // RealPath resolves the links in path, also where its end does not exist.

@@ -19,6 +19,7 @@ var Checks = lint.Suite{
 	pluginVariable,
 	commandNotExpanded,
 	commandBackslashes,
+	redirectToNul,
 	personalPath,
 	assumedVariable,
 	unsetVariable,

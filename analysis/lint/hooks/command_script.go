@@ -34,7 +34,8 @@ var scriptCannotRun = &lint.Check{
 	Kinds:    settings.HookKinds,
 	Summary:  "A command's script is not executable, is a folder, or lacks a working `#!` line.",
 	Why: "The shell gives up with status 126 or 127, which blocks nothing; for a `PreToolUse` script that is an error. Run `chmod +x` and commit " +
-		"the mode, or name the interpreter in the command. A carriage return after `#!/bin/sh` becomes part of the interpreter's name.",
+		"the mode, or name the interpreter in the command. A carriage return after `#!/bin/sh` becomes part of the interpreter's name. " +
+		"On Windows the mode does not matter, but `args` starts only real programs, and Git Bash does not run a `.ps1` file.",
 	Bad:  pythonGuardExample(quotedProjectDir + "/guard.py"),
 	Good: pythonGuardExample("python3 " + quotedProjectDir + "/guard.py"),
 	Run:  checkScriptsCanRun,
@@ -227,7 +228,7 @@ func isHelper(c *settings.Command) bool { return c.Node.Parent.Parent == nil }
 
 func checkScriptsCanRun(p *lint.Pass) {
 	for _, f := range lint.Memo(p, scriptFilesOf) {
-		if f.info == nil || f.Interpreter != "" || p.Snapshot.OS == target.Windows {
+		if f.info == nil || f.Interpreter != "" {
 			continue
 		}
 		var fault, remedy string
@@ -235,7 +236,11 @@ func checkScriptsCanRun(p *lint.Pass) {
 		switch first, _, _ := bytes.Cut(f.text, []byte("\n")); {
 		case f.info.IsDir():
 			fault, remedy = "is a folder", "name a file in it"
-		case f.info.Mode()&0o111 == 0:
+		case p.Snapshot.OS == target.Windows:
+			if fault, remedy = faultOnWindows(f); fault == "" {
+				continue
+			}
+		case vfs.NotExecutable(f.info):
 			fault, remedy = "is not executable", "run `chmod +x` on it, or put its interpreter in front"
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form

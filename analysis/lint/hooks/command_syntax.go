@@ -41,7 +41,7 @@ var commandNotExpanded = &lint.Check{
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
 	Summary:  "A command holds a variable, `~` or placeholder that nothing replaces.",
-	Why: "Single quotes keep `$VAR` literal, any quotes keep `~` literal, and `%VAR%` belongs to cmd.exe. With `args`, only " +
+	Why: "Single quotes keep `$VAR` literal, any quotes keep `~` literal, and `%VAR%` belongs to cmd.exe. PowerShell reads `$env:VAR`. With `args`, only " +
 		"`${CLAUDE_PROJECT_DIR}` is replaced, in exactly that spelling. Claude Code fills in no templates such as `{{file}}` or " +
 		"`${tool.params.file_path}`: the event arrives as JSON on standard input.",
 	Bad:  guardExample(`'$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh'`),
@@ -131,6 +131,7 @@ func findTemplate(text string) (start, end int) {
 
 func checkNotExpanded(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
+		checkPowerShellVariables(p, c)
 		if start, end := findTemplate(c.Node.Text); start >= 0 && c.Hook != nil {
 			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Consequence: "Claude Code fills in no placeholders, so the command never gets this value", Remedy: "read the event from standard input, for example with `jq`"})
 		}
@@ -177,8 +178,8 @@ func unexpandedPath(c *settings.Command, script shell.Script) (cause, remedy, fi
 
 func checkBashisms(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		// A personal file stays on its machine, and there sh is Bash.
-		if len(c.Bashisms) == 0 || p.Document.Layer.IsPersonal() && (p.Snapshot.OS == target.MacOS || p.Snapshot.OS == target.Windows) {
+		// Elsewhere sh is Bash. A personal file stays on its machine, and a shared one is checked for each system in use.
+		if len(c.Bashisms) == 0 || p.Snapshot.OS != target.Linux && (p.Document.Layer.IsPersonal() || lint.SystemsInUse(p) != nil) {
 			continue
 		}
 		d := lint.Diagnostic{

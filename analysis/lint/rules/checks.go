@@ -11,6 +11,7 @@ var Checks = lint.Suite{
 	agentTools,
 	deadCommand,
 	deadPath,
+	otherSystemRule,
 	deadName,
 	misanchoredPath,
 	idleException,

@@ -52,21 +52,21 @@ func checkDirectories(p *lint.Pass) {
 	}
 }
 
-// directoryPath resolves an entry. It is not known if it depends on which project a user or managed file serves, or names another system's drive.
+// directoryPath resolves an entry. It is not known if it depends on which project a user or managed file serves, or is on another system's disk.
 func directoryPath(p *lint.Pass, text string) (path string, known bool) {
-	switch env := p.Snapshot.Env; {
+	os, path := p.Snapshot.OS, p.Snapshot.Policy().DirectoryOnDisk(text)
+	switch {
 	case text == "~" || strings.HasPrefix(text, "~/"):
-		return target.Disk.Join(env.Home, text[1:]), env.Home != ""
-	case target.Disk.IsAbs(text):
-		return target.Disk.Clean(text), true
-	default:
-		return target.Disk.Join(env.Dir, text), p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
+		return path, p.Snapshot.Home != ""
+	case os.Paths().IsAbs(text) || strings.HasPrefix(text, "/"):
+		return path, path != "" && os.Paths() == target.Disk
 	}
+	return path, p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
 }
 
 // directoryFlaw finds syntax that an entry does not have (mistake/directory-forms).
 func directoryFlaw(text string, os target.OS) (cause, meant string) {
-	variable, rest := cutVariable(text)
+	variable, rest := cutVariable(target.Windows.Paths().ToSlash(text))
 	switch folder := strings.TrimRight(strings.TrimSuffix(text, "*.*"), "*/"); {
 	case len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[len(text)-1] == text[0]:
 		return "the quotes count as part of the name", text[1 : len(text)-1]
@@ -84,7 +84,9 @@ func directoryFlaw(text string, os target.OS) (cause, meant string) {
 		return "globs are not expanded, and a folder includes what is below it", folder
 	case strings.Contains(text, "*"):
 		return "globs are not expanded", ""
-	case len(text) > 1 && text[0] == '~' && text[1] != '/' && text[1] != '\\':
+	case strings.HasPrefix(text, `~\`): // windows/directory-forms
+		return "`~` works only as `~/`, on Windows too", target.Windows.Paths().ToSlash(text)
+	case len(text) > 1 && text[0] == '~' && text[1] != '/':
 		return "`~` works only as `~/`", ""
 	}
 	return "", ""

@@ -69,10 +69,7 @@ func (d *ruleDoctor) diagnose(rule *permission.Rule) *flaw {
 	case permission.Command:
 		return commandPatternFlaw(rule)
 	case permission.Path:
-		if f := pathPatternFlaw(rule, d.Document.Layer); f != nil {
-			return f
-		}
-		return d.misanchored(rule)
+		return d.pathFlawOn(rule)
 	case permission.WholeTool:
 		return misspeltServer(d.Pass, rule)
 	case permission.Domain, permission.Named:
@@ -217,6 +214,13 @@ func (f flawedRule) substitute(p *lint.Pass) (by *permission.Rule, whole bool) {
 
 // workingRule returns a rule in force that covers meant, from the checked file if there is one.
 func workingRule(p *lint.Pass, meant *permission.Rule) (found *permission.Rule) {
+	if meant.HasWindowsSpelling() { // which no rule covers on every system, but for itself
+		for _, rule := range p.Document.Rules {
+			if rule.Text == meant.Text && rule.List == meant.List {
+				return &rule.Rule
+			}
+		}
+	}
 	for rule, coverage := range p.Snapshot.Policy().Coverers(meant) {
 		opposed := meant.List == permission.Allow && rule.List != permission.Allow
 		if opposed || coverage != (permission.Coverage{Answer: permission.Yes}) || rule.Span == meant.Span || rule.Doubtful() {

@@ -117,7 +117,7 @@ func admitsStrangers(host string) bool {
 	return host != "*" && !isDigit(host[0]) && (strings.HasSuffix(host, "*") || host[0] == '*' && host[1] != '.' && strings.Count(host, ".") == 1)
 }
 
-func hasSandbox(p *lint.Pass) bool { return p.Snapshot.Lookup("sandbox", "enabled").IsTrue() }
+func hasSandbox(p *lint.Pass) bool { return p.Snapshot.Sandbox().Get("enabled").IsTrue() }
 
 var broadWildcard = &lint.Check{
 	ID:       "broad-wildcard",

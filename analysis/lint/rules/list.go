@@ -21,6 +21,8 @@ type fileRules struct {
 	overlapped []overlap
 	// allows and restrictions are the sound rules that do something; exceptions are the "!" rules.
 	allows, restrictions, exceptions []*settings.Rule
+	// foreign rules work, but only on another system.
+	foreign []*settings.Rule
 }
 
 func rulesOf(p *lint.Pass) *fileRules {
@@ -40,6 +42,8 @@ func rulesOf(p *lint.Pass) *fileRules {
 		switch f := doctor.diagnose(&rule.Rule); {
 		case f != nil:
 			rules.flawed = append(rules.flawed, flawedRule{rule, doctor.followThrough(&rule.Rule, f)})
+		case isForeign(&rule.Rule, p.Snapshot.OS):
+			rules.foreign = append(rules.foreign, rule)
 		case rule.Exception:
 			rules.exceptions = append(rules.exceptions, rule)
 		default:

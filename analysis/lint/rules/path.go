@@ -88,7 +88,7 @@ func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
 	case permission.BadEscape:
 		f.cause, f.remedy = "Claude Code does not understand this backslash", "use `/` between folders, and `[?]` for a question mark"
 	case permission.WindowsPath:
-		f.cause, meant = "paths use `/`, and a drive is written `//c/`, on Windows too", []string{permission.PosixPath(rule.Specifier)}
+		f.cause, meant = "a backslash separates folders only on Windows, and only in a path that starts with a drive or `~\\`", []string{permission.PosixPath(rule.Specifier)}
 	case permission.CommentPath:
 		f.cause, meant = "a leading `#` starts a comment, as in gitignore", []string{`\` + strings.TrimPrefix(inner, "./")}
 	case permission.AnchoredException:
@@ -186,8 +186,8 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	}
 	text, user := rule.Specifier, d.Document.Layer == settings.User && d.Document.Kind == settings.SettingsKind
 	first, _, _ := strings.Cut(text[1:], "/")
-	inHome, underHome := lint.CutFolder(text, d.Snapshot.Home)
-	_, underStart := lint.CutFolder(text, d.Snapshot.Dir)
+	inHome, underHome := lint.CutFolder(text, d.Snapshot.Policy().Home)
+	_, underStart := lint.CutFolder(text, d.Snapshot.Policy().Dir)
 	absolute := underHome || underStart || lint.IsOneOf(first, systemFolders)
 	ambiguous := !absolute && lint.IsOneOf(first, ambiguousFolders)
 	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(d.Snapshot.AnchorOf(d.Document), first) {

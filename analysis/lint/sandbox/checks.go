@@ -9,6 +9,7 @@ var Checks = lint.Suite{
 	sandboxCommand,
 	sandboxDomain,
 	sandboxEscape,
+	noSandbox,
 	sandboxOff,
 	sandboxGap,
 }

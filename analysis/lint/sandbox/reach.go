@@ -37,7 +37,7 @@ var sandboxGap = &lint.Check{
 func checkSandboxOff(p *lint.Pass) {
 	sandbox := p.Document.Lookup("sandbox")
 	restricts := sandbox.Get("filesystem") != nil || sandbox.Get("network") != nil || sandbox.Get("credentials") != nil || sandbox.Get("allowUnsandboxedCommands").IsFalse()
-	if restricts && p.Snapshot.Lookup("sandbox", "enabled") == nil && p.Snapshot.Lookup("sandbox", "network", "covers").Str() != "everything" {
+	if restricts && p.Snapshot.OS != target.Windows && p.Snapshot.Lookup("sandbox", "enabled") == nil && p.Snapshot.Lookup("sandbox", "network", "covers").Str() != "everything" {
 		p.Report(lint.Diagnostic{Span: sandbox.Node.Key.Span, Consequence: "no file sets `sandbox.enabled`, so commands run without these limits", Remedy: "set it to true"})
 	}
 }
@@ -53,7 +53,7 @@ func sandboxTarget(s *settings.Snapshot, entry *settings.Value) string {
 	case entry.Document.Layer == settings.User:
 		base = s.UserDir()
 	}
-	return path.Join(target.Disk.ToSlash(base), text)
+	return path.Join(s.OS.FromDisk(base), text)
 }
 
 // checkSandboxGaps follows sandbox/file-tools and sandbox/allow-read-alone.
@@ -101,7 +101,7 @@ func checkSandboxGaps(p *lint.Pass) {
 func reportOpenToTool(p *lint.Pass, entry *settings.Value, tool string) {
 	resolved := sandboxTarget(p.Snapshot, entry)
 	severity := lint.Info
-	if !strings.HasPrefix(resolved, target.Disk.ToSlash(p.Snapshot.Dir)+"/") {
+	if !strings.HasPrefix(resolved, p.Snapshot.Policy().Dir+"/") {
 		severity = lint.Hint // outside the project, the tool usually asks first
 	}
 	probe := &permission.Rule{Pattern: permission.Parse(tool+"(/"+resolved+"/**)", permission.Allow), List: permission.Allow, Span: entry.Node.Span}

@@ -88,7 +88,7 @@ func commandLine(p hook.Process, env []string) ([]string, error) {
 		return append([]string{program}, p.Args...), err
 	case p.Shell == "powershell":
 		shell, err := find(p.Dir, env, "pwsh", "powershell")
-		return []string{shell, "-NoProfile", "-NonInteractive", "-Command", p.Command + keepStatus}, err
+		return []string{shell, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", p.Command + keepStatus}, err
 	}
 	shell, err := exec.LookPath(posixShell(env))
 	if err != nil {
