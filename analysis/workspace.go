@@ -91,7 +91,7 @@ func (w *Workspace) viewsOf(project project.Project) []*View {
 	}
 	var views []*View
 	for _, doc := range project.Snapshot.Documents {
-		views = append(views, &View{Project: project, Document: doc})
+		views = append(views, w.asInstalled(&View{Project: project, Document: doc}))
 	}
 	for _, doc := range project.Snapshot.Neighbours() {
 		if !isInstalled(doc) {
@@ -114,12 +114,26 @@ func (w *Workspace) Open(path string) *View {
 		return view
 	}
 	if env, configs, ok := w.locate(path); ok {
-		return w.view(env, configs, path)
+		return w.asInstalled(w.view(env, configs, path))
 	}
 	if view := (&NeighbourOpener{Workspace: w}).OpenScript(path); view != nil {
 		return view
 	}
 	return w.openStrayConfig(filepath.Dir(path), filepath.Base(path))
+}
+
+// asInstalled turns the view of a dotfiles repository's settings into that of the user file, unless
+// someone has named its layer. It is a guess, so diff does not follow it.
+func (w *Workspace) asInstalled(view *View) *View {
+	if view == nil || view.Snapshot.As[view.Path()] == settings.Project || !w.Env.IsDotfile(view.Document) {
+		return view
+	}
+	if _, mapped := view.Config.LayerOf(view.Path()); mapped {
+		return view
+	}
+	env := w.Env
+	env.As = map[string]settings.Layer{view.Path(): settings.User}
+	return w.view(env, view.Config, view.Path())
 }
 
 // locate returns the Env whose snapshot holds a settings file, and the configuration for it.

@@ -10,6 +10,10 @@ import (
 type ForeignKey struct {
 	// Use is the dotted path of the key that does the job. Otherwise Advice says why the key does nothing, and Remedy may say what does.
 	Use, Advice, Remedy string
+	// Harmless is set if nothing that the author wanted is lost with the key.
+	Harmless bool
+	// OnAnyway is set if true is what happens without it.
+	OnAnyway bool
 	// Protects is set if the author means to restrict Claude.
 	Protects bool
 	// Paths is set if the value lists files to hide.

@@ -18,6 +18,8 @@ type Model struct {
 	Default bool `json:"default"`
 	// Efforts are the effort levels that it takes, lowest first.
 	Efforts []string `json:"efforts"`
+	// DefaultEffort is the level that applies if nothing sets one. It may be unknown.
+	DefaultEffort string `json:"defaultEffort"`
 	// IgnoresUserEffort is set if the user file's top-level effortLevel does not apply to it.
 	IgnoresUserEffort bool `json:"ignoresUserEffort"`
 	// LacksAutoMode is set if a session on it cannot start in auto mode.

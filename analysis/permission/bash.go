@@ -203,7 +203,7 @@ func (s *shellJudge) allApproved(v verdict) verdict {
 // command decides one simple command, apart from its redirections.
 func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict {
 	if len(command.Words) == command.Assignments {
-		return verdict{}
+		return s.restrictions(spelled)
 	}
 	if s.stays(command) {
 		return because(approved, CdToStart) // no rule is consulted (bash/read-only-with-rule/ask)

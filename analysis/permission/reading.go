@@ -132,6 +132,7 @@ func spell(command *shell.Command) spellings {
 		}
 	}
 	if command.Assignments == len(command.Words) {
+		s.restrict = addSpelling(nil, command.Redirection) // mistake/bare-redirection
 		return s
 	}
 	s.restrict = slices.Clone(s.allow)

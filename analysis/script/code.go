@@ -30,6 +30,8 @@ type Code struct {
 	Variables []shell.VariableUse
 	// Arguments are the uses of its own arguments.
 	Arguments []shell.Excerpt
+	// Downloads are the fetches whose result it runs. Only shell code is searched for them.
+	Downloads []shell.Excerpt
 	// ReadsInput is set if anything may read standard input.
 	ReadsInput bool
 	// Borrows is set if it loads other code, which may set any variable.

@@ -39,7 +39,7 @@ func OfShell(text string, outline *shell.Outline) *Code {
 		return nil
 	}
 	w := &shellWalker{outline: outline, functions: map[string]*syntax.Stmt{}}
-	w.Code = Code{Text: text, Variables: outline.Variables, Arguments: outline.Arguments, Borrows: outline.Sources, ReadsInput: outline.Sources}
+	w.Code = Code{Text: text, Variables: outline.Variables, Arguments: outline.Arguments, Downloads: outline.Downloads, Borrows: outline.Sources, ReadsInput: outline.Sources}
 	w.variables, w.shellContext = map[string]value{}, shellContext{stdin: value{text: hole, field: []string{}}, stdout: 1, stderr: 2, last: true}
 	w.list(outline.Tree.Stmts)
 	return w.result()

@@ -51,6 +51,8 @@ type Command struct {
 	// Before is a redirection ahead of the program, and After a here-string,
 	// each with a space. Claude Code counts them as part of the command's text.
 	Before, After string
+	// Redirection is all the text of a command that has redirections and no program.
+	Redirection string
 
 	source      string
 	interrupted bool // by a redirection between two words

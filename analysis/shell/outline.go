@@ -31,6 +31,8 @@ type Outline struct {
 	Nuls []Excerpt
 	// Bashisms are the constructs that a plain POSIX /bin/sh lacks.
 	Bashisms []Excerpt
+	// Downloads are the calls of curl and wget whose result is run as code.
+	Downloads []Excerpt
 	// Sources is set if the command loads other shell code, which may set any variable.
 	Sources bool
 }
@@ -54,7 +56,7 @@ type VariableUse struct {
 
 // OutlineOf parses a command line.
 func OutlineOf(command string) *Outline {
-	o := &outliner{text: command}
+	o := &outliner{text: command, mayDownload: strings.Contains(command, "curl") || strings.Contains(command, "wget")}
 	if len(command) <= maxOutlined {
 		o.parse(0, len(command), false)
 	}
@@ -69,15 +71,18 @@ func OutlineOf(command string) *Outline {
 // An outliner walks one command line in the order of its text.
 type outliner struct {
 	Outline
-	text     string
-	base     int           // where the code being walked starts in text
-	underSh  bool          // the code being walked is run by /bin/sh
-	parents  []syntax.Node // of the node being visited, outermost first
-	assigned []string
-	moved    bool    // a cd came before
-	folder   Operand // where that went, if it starts with a variable
-	tested   bool    // a test for a file or program came before
-	argued   bool    // a set came before, which may have given arguments
+	text        string
+	base        int           // where the code being walked starts in text
+	underSh     bool          // the code being walked is run by /bin/sh
+	parents     []syntax.Node // of the node being visited, outermost first
+	assigned    []string
+	moved       bool    // a cd came before
+	folder      Operand // where that went, if it starts with a variable
+	tested      bool    // a test for a file or program came before
+	argued      bool    // a set came before, which may have given arguments
+	mayDownload bool
+	// saved holds the downloads so far, by the name of their file.
+	saved map[string]*syntax.CallExpr
 }
 
 // parsers saves a parser's buffers, which cost more than parsing a short command.
@@ -88,6 +93,14 @@ func (o *outliner) parse(start, end int, byBash bool) {
 	parser := parsers.Get().(*syntax.Parser)
 	file, err := parser.Parse(strings.NewReader(o.text[start:end]), "")
 	parsers.Put(parser)
+	if err != nil && strings.Contains(o.text[start:end], "((") {
+		// Shells read ((a) || b) as two subshells, where Bash's grammar here expects arithmetic.
+		if posix, failure := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(o.text[start:end]), ""); failure == nil {
+			file, err = posix, nil
+		} else if _, failure := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(o.text[start:end], "((", "( (")), ""); failure == nil {
+			return // valid, but its tree would have other offsets
+		}
+	}
 	if err != nil {
 		o.Invalid = &Excerpt{start, end, "syntax that no POSIX shell accepts"}
 		if failure, ok := errors.AsType[syntax.ParseError](err); ok {
@@ -209,6 +222,9 @@ func (o *outliner) call(node *syntax.CallExpr) {
 		for _, arg := range args {
 			o.assigned = append(o.assigned, arg.Text)
 		}
+	}
+	if o.mayDownload {
+		o.noteDownloads(node, words)
 	}
 	script, inline, found := findScript(words)
 	if script.Interpreter != "" && strings.Contains(words[0].Text, "/") && !strings.HasPrefix(words[0].constant(), "/") {

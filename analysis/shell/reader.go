@@ -88,6 +88,9 @@ func (r *reader) statement(statement *syntax.Stmt) {
 			r.obstacle("a redirected loop, condition or test")
 		}
 		r.redirect(r.Commands[first], redirect)
+		if call, isCall := statement.Cmd.(*syntax.CallExpr); i == 0 && (statement.Cmd == nil || isCall && len(call.Args) == 0) {
+			r.Commands[first].Redirection = r.Text[redirect.Pos().Offset():statement.Redirs[len(statement.Redirs)-1].Word.End().Offset()]
+		}
 		if r.Commands[first].interrupted && joined < len(r.joined) {
 			r.joined[joined] = r.Commands[first].Text(0)
 		}

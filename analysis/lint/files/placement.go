@@ -27,16 +27,21 @@ var localFileShared = &lint.Check{
 }
 
 func gitStateOf(p *lint.Pass) git.State {
-	if p.Project.Git == nil || p.Document.Layer != settings.Local || target.Disk.Base(p.Document.Path) != settings.LocalFileName {
+	_, named := p.Snapshot.As[p.Document.Path]
+	isDotfile := named && p.Document.Layer == settings.User
+	if p.Project.Git == nil || !isDotfile && (p.Document.Layer != settings.Local || target.Disk.Base(p.Document.Path) != settings.LocalFileName) {
 		return git.Unknown
 	}
 	return p.Project.Git(p.Document.Path)
 }
 
 func checkLocalFileShared(p *lint.Pass) {
+	if p.Document.Layer != settings.Local {
+		return
+	}
 	switch lint.Memo(p, gitStateOf) {
 	case git.Tracked:
-		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "git tracks this personal file, so your approvals are published and apply to the whole team", Remedy: "run `git rm --cached` on it and add it to .gitignore"})
+		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "git tracks this personal file, so the approvals that Claude Code saves here are published and apply to everyone", Remedy: "run `git rm --cached` on it and add it to .gitignore"})
 	case git.Untracked:
 		p.Report(lint.Diagnostic{Severity: lint.Info, Span: lint.Opening(p), Consequence: "git does not ignore this personal file, so `git add .` would publish your approvals", Remedy: "add `.claude/settings.local.json` to .gitignore"})
 	}

@@ -1,10 +1,13 @@
 package files
 
 import (
+	"time"
+
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -17,7 +20,8 @@ var exposedSecret = &lint.Check{
 	Summary:  "A rule, variable, command or header holds a credential in plain text.",
 	Why: "Everyone who can read a shared file, or its history, has the credential: that is an error. In a user or local file it is a warning, " +
 		"as saved approvals copy whole command lines there and such files end up in dotfiles and bug reports. Replace the credential, and " +
-		"pass the new one through your shell's environment or `apiKeyHelper`. Placeholders and `$VAR` references are fine.",
+		"pass the new one through your shell's environment or `apiKeyHelper`. Placeholders and `$VAR` references are fine, " +
+		"and an expired or public token gets an info.",
 	Bad:  lint.Example{Project: `{ "permissions": { "allow": ["Bash(deploy --token q7Zk3mW8vT1x6R9p)"] } }`},
 	Good: lint.Example{Project: `{ "permissions": { "allow": ["Bash(deploy --token $DEPLOY_TOKEN)"] } }`},
 	Run:  checkSecrets,
@@ -31,6 +35,9 @@ func checkSecrets(p *lint.Pass) {
 		d := lint.Diagnostic{Span: found.Span, Consequence: "everyone who can read this shared file has this " + found.Kind}
 		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
 			d.Severity, d.Consequence = lint.Warning, "this "+found.Kind+" is stored in plain text"
+		}
+		if secret.OpensNothing(found.Node.Text, found.Match, time.Now()) {
+			d.Severity, d.Consequence = lint.Info, "this "+found.Kind+" has expired or is meant to be public, but secret scanners will flag it"
 		}
 		if n := found.Node; p.Document.IsRuleIn(n, permission.Allow) {
 			d.Remedy = "delete the rule and replace the credential"

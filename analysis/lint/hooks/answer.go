@@ -23,9 +23,30 @@ var hookAnswerIgnored = &lint.Check{
 	Bad:       scriptExample("SessionStart", "", `echo '{"additionalContext": "Use pnpm"}'`),
 	Good:      scriptExample("SessionStart", "", `echo '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Use pnpm"}}'`),
 	InScripts: true,
-	Run: eachStep(func(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
-		return s.judgeAnswers(step, runs, false)
-	}),
+	Run:       checkAnswers,
+}
+
+// checkAnswers reports each mistake of a script once, however many of its answers repeat it.
+func checkAnswers(p *lint.Pass) {
+	var found []*lint.Diagnostic
+	eachStep(func(s subject, step *script.Step, runs []settings.Run) *lint.Diagnostic {
+		d := s.judgeAnswers(step, runs, false)
+		if d == nil || s.inline != nil {
+			return d
+		}
+		if d.Severity = lint.Warning; step.In.Lacks(script.Presence) {
+			d.Severity = lint.Info // only when something has gone wrong already
+		}
+		if i := slices.IndexFunc(found, func(first *lint.Diagnostic) bool { return first.Consequence == d.Consequence }); i < 0 {
+			found = append(found, d)
+		} else if first, again := found[i], (lint.Related{Span: d.Span, Message: "here too"}); first.Span != d.Span && !slices.Contains(first.Related, again) {
+			first.Severity, first.Related = max(first.Severity, d.Severity), append(first.Related, again)
+		}
+		return nil
+	})(p)
+	for _, d := range found {
+		p.Report(*d)
+	}
 }
 
 const specificOutput = "hookSpecificOutput"
@@ -77,6 +98,9 @@ func (s subject) judgeAnswers(step *script.Step, runs []settings.Run, refusals b
 			continue
 		}
 		d := &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: fault + ", so Claude Code ignores it", Remedy: remedy}
+		if key == "decision" && !lint.IsAmong(answer.Object.Str(key), "", "block", "approve") {
+			d.Consequence = fault + ", so Claude Code shows a hook error and ignores the answer"
+		}
 		if refuses && isGuard(runs[0].Command) {
 			d.Severity, d.Consequence = lint.Error, fault+", so "+runs[0].Event.Blocks+" goes ahead"
 		}

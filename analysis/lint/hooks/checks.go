@@ -26,6 +26,7 @@ var Checks = lint.Suite{
 	missingScript,
 	scriptCannotRun,
 	relativeScript,
+	downloadedCode,
 	hookDoesNotBlock,
 	hookAnswerIgnored,
 	hookReasonLost,

@@ -17,7 +17,7 @@ var personalPath = &lint.Check{
 	Kinds:    settings.AllKinds,
 	Summary:  "The shared project file has a path inside one person's home folder.",
 	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
-		"`settings.local.json`. In an allow rule it is only an info, as nothing breaks for the others.",
+		"`settings.local.json`. In an allow rule or a list of open folders it is only an info, as nothing breaks for the others.",
 	Bad:  hookExample("Stop", "", "/Users/ana/code/shop/scripts/notify"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkPersonalPaths,
@@ -42,7 +42,7 @@ func findHome(text string) (start, end int) {
 }
 
 func checkPersonalPaths(p *lint.Pass) {
-	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") {
+	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") || p.Snapshot.IsDotfile(p.Document) && p.Document.Kind != settings.SettingsKind {
 		return
 	}
 	const consequence = "this path exists only on one person's machine, but everyone shares this file"
@@ -68,7 +68,7 @@ func checkPersonalPaths(p *lint.Pass) {
 			continue
 		}
 		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: consequence, Remedy: remedy}
-		if p.Document.IsRuleIn(n, permission.Allow) {
+		if p.Document.IsRuleIn(n, permission.Allow) || n.Parent.Is(jsonc.Array) && lint.IsOneOf(n.Parent.Name(), "additionalDirectories allowRead allowWrite") {
 			d.Severity = lint.Info
 		}
 		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Path()[0] == "sandbox" || isPath(p.Document.KeyOf(n))) {

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/target"
@@ -22,7 +24,7 @@ var missingScript = &lint.Check{
 	Summary:  "A hook, status line or helper runs a script that does not exist.",
 	Why: "A hook that cannot start blocks nothing, so a missing `PreToolUse` script leaves every call unchecked: that is an error. Python is the " +
 		"opposite trap: it reports a missing file with status 2, which blocks every call. The finding is only an info where the file may well " +
-		"exist when it matters: build output, a teammate's home folder, or another project. A command that tests for its script first is left alone.",
+		"exist when it matters: build output, a submodule, a template, a teammate's home folder, or another project. A command that tests for its script first is left alone.",
 	Bad:  guardExample(quotedProjectDir + "/.claude/hooks/gaurd.sh"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkMissingScripts,
@@ -47,7 +49,8 @@ var relativeScript = &lint.Check{
 	Kinds:    settings.HookKinds,
 	Summary:  "A command names its script by a relative path.",
 	Why: "Commands run in the session's current folder, which follows Claude's `cd`. From a subfolder the script is not found, and a guard hook " +
-		"stops guarding without a word. Start the path with `\"$CLAUDE_PROJECT_DIR\"`, or with `~` for a script of your own.",
+		"stops guarding without a word. Start the path with `\"$CLAUDE_PROJECT_DIR\"`, or with `~` for a script of your own. " +
+		"In a project it is only an info where the failure neither lets a call through nor blocks one, as with a formatter or the status line.",
 	Bad:  guardExample(".claude/hooks/guard.sh"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkRelativeScripts,
@@ -125,17 +128,17 @@ func isRelative(script shell.Script) bool {
 // scriptFailure is failureOf for a script that is not found, whose interpreter chooses the status.
 func scriptFailure(c *settings.Command, script shell.Script) (string, lint.Severity) {
 	consequence, severity := failureOf(c)
-	switch script.Interpreter {
-	case "python", "perl":
-		if script.Last {
-			return statusTwoOf(c)
-		}
-	case "sh", "dash", ".", "uv": // the status differs between systems (hook/outcome/sh-missing)
-		if isGuard(c) {
-			consequence = "the hook fails and checks nothing"
-		}
+	switch {
+	case failsWithTwo(script):
+		return statusTwoOf(c)
+	case isGuard(c) && lint.IsOneOf(script.Interpreter, "sh dash . uv"): // the status differs between systems (hook/outcome/sh-missing)
+		consequence = "the hook fails and checks nothing"
 	}
 	return consequence, severity
+}
+
+func failsWithTwo(script shell.Script) bool {
+	return script.Last && (script.Interpreter == "python" || script.Interpreter == "perl")
 }
 
 func checkMissingScripts(p *lint.Pass) {
@@ -144,7 +147,7 @@ func checkMissingScripts(p *lint.Pass) {
 			continue
 		}
 		consequence, severity := scriptFailure(f.command, f.Script)
-		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) {
+		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) || isTemplate(p) || isInAbsentSubmodule(p, f.path) {
 			severity = lint.Info
 		}
 		d := lint.Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
@@ -171,7 +174,24 @@ func mayBeCompleted(os target.OS, f scriptFile) bool {
 }
 
 func isGeneratedFolder(name string) bool {
-	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "meant", "out"}, name)
+	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out"}, name)
+}
+
+// isTemplate reports whether the project is a folder of its checkout that is there to be copied, and completed, elsewhere.
+func isTemplate(p *lint.Pass) bool {
+	below := strings.TrimPrefix(p.Snapshot.Dir, git.Root(p.Snapshot.FS, p.Snapshot.Dir))
+	return script.ContainsAny(strings.ToLower(below), "template", "example", "scaffold", "skeleton", "fixture")
+}
+
+// isInAbsentSubmodule reports whether a path leads into a submodule that is not checked out.
+func isInAbsentSubmodule(p *lint.Pass, path string) bool {
+	modules, _ := p.Snapshot.FS.ReadFile(target.Disk.Join(p.Snapshot.Dir, ".gitmodules")) // most projects have none
+	for dir := target.Disk.Dir(path); len(modules) > 0 && len(dir) > len(p.Snapshot.Dir); dir = target.Disk.Dir(dir) {
+		if entries, err := p.Snapshot.FS.ReadDir(dir); err == nil {
+			return len(entries) == 0
+		}
+	}
+	return false
 }
 
 // similarFile returns the name of the one file beside a missing one that was probably meant.
@@ -265,6 +285,7 @@ func checkRelativeScripts(p *lint.Pass) {
 		}
 		consequence, _ := scriptFailure(c, script)
 		d := lint.Diagnostic{Span: c.SpanOf(script)}
+		blocksAll := failsClosed(c) || canBlock(c) && failsWithTwo(script)
 		switch {
 		case p.Document.Layer.InRepository():
 			if settings.SwitchedOn(p.Snapshot.Variable("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR").Str()) {
@@ -275,8 +296,8 @@ func checkRelativeScripts(p *lint.Pass) {
 			}
 			d.Consequence, d.Remedy = "once Claude changes folder this path is not found, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
 			d.Fixes = anchorFix(p, c, script, target.Disk.Join(p.Snapshot.Dir, script.Text))
-			if c.Hook != nil && (c.Event.Name == "SessionStart" || c.Event.Name == "Setup") {
-				d.Severity = lint.Info // these mostly run before any cd
+			if !isGuard(c) && !blocksAll && !p.Document.InPlugin() {
+				d.Severity = lint.Info // it works from the top, and elsewhere fails in plain sight and at little cost
 			}
 		case script.Optional:
 			continue // it runs a script of whichever project has one

@@ -218,7 +218,9 @@ func checkAssumedVariables(p *lint.Pass) {
 				p.Report(d)
 				continue
 			}
-			d.Consequence += andFailure(c, use)
+			if d.Consequence += andFailure(c, use); isSpareArgument(p, c, use) {
+				d.Severity = lint.Info
+			}
 			// Standard input can be read once, so jq serves only a command's single use.
 			readsInput := strings.HasPrefix(replacement, "$(")
 			alone := len(c.Variables) == 1 && len(s.Reads) == 0 && !strings.ContainsAny(c.Node.Text[:use.Start], "|<")
@@ -231,6 +233,17 @@ func checkAssumedVariables(p *lint.Pass) {
 			p.Report(d)
 		}
 	}
+}
+
+// isSpareArgument reports whether a variable is only passed to a script that reads the event itself, or takes no arguments.
+func isSpareArgument(p *lint.Pass, c *settings.Command, use shell.VariableUse) bool {
+	return slices.ContainsFunc(lint.Memo(p, scriptFilesOf), func(f scriptFile) bool {
+		if f.command != c || !f.Argued || f.Diverted || use.Start < f.End || strings.ContainsAny(c.Node.Text[f.End:use.Start], ";&|") || f.text == nil {
+			return false
+		}
+		code := script.Parse(f.path, f.Interpreter, string(f.text))
+		return code != nil && (len(code.Reads) > 0 || !script.ContainsAny(code.Text, "$1", "${1", "$2", "${2", "$@", "$*", "arg"))
+	})
 }
 
 // isStandardVariable reports whether systems, shells or common tools set a variable to a folder.

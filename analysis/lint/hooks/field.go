@@ -20,7 +20,7 @@ var millisecondsForSeconds = &lint.Check{
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
 	Summary:  "A hook's `timeout` or the status line's `refreshInterval` looks like milliseconds.",
-	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes.",
+	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes. An `async` hook is left alone, as its timeout is not enforced.",
 	Bad:      hookExample("Stop", "", "make fmt", `"timeout": 5000`),
 	Good:     hookExample("Stop", "", "make fmt", `"timeout": 5`),
 	Run:      checkSeconds,
@@ -64,7 +64,10 @@ var httpHookRestricted = &lint.Check{
 
 func checkSeconds(p *lint.Pass) {
 	for _, h := range p.Document.Hooks {
-		reportMilliseconds(p, h.Handler.Get("timeout"), "a stuck hook is stopped only after ")
+		// Nothing waits for an async hook, nor stops it (hook/async-timeout), and the end of a session has a limit of its own.
+		if isAsync := isOn(h.Handler.Get("async")) && !isOn(h.Handler.Get("asyncRewake")); !isAsync && h.Event.Name() != "SessionEnd" {
+			reportMilliseconds(p, h.Handler.Get("timeout"), "a stuck hook is stopped only after ")
+		}
 	}
 	reportMilliseconds(p, p.Root.Get("statusLine", "refreshInterval"), "the status line is refreshed every ")
 }
@@ -101,7 +104,11 @@ func checkHookTypes(p *lint.Pass) {
 func checkHookFields(p *lint.Pass) {
 	for _, h := range p.Document.Hooks {
 		if n := h.Handler.Get("once"); isOn(n) && p.Document.Catalog != schema.Skill {
-			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`once` works only in skills, so this hook runs every time", Remedy: "have the command remember that it ran"})
+			d := lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`once` works only in skills, so this hook runs every time", Remedy: "have the command remember that it ran"}
+			if lint.IsOneOf(h.Event.Name(), "SessionStart SessionEnd Setup") {
+				d.Severity = lint.Info // most sessions have one anyway
+			}
+			p.Report(d)
 		}
 		if n := h.Handler.Get("onFailure"); n.Str() == "block" && (inBackground(h.Handler) || ignoresOnFailure(h.Event.Name())) {
 			p.Report(lint.Diagnostic{Span: n.Entry(), Unnecessary: true, Consequence: "`onFailure` is ignored in the background and at the end of a turn or task, so a failure here blocks nothing", Remedy: "remove it"})

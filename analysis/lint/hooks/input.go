@@ -133,6 +133,9 @@ func checkInputFields(p *lint.Pass) {
 			case !isFieldElsewhere(f.missing):
 				d.Severity = lint.Info // another release may have it
 			}
+			if slices.Equal(f.meant, []string{"hook_event_name"}) && all(s.runs, func(r settings.Run) bool { return r.Argued }) {
+				d.Severity = lint.Info // it is told the event by an argument
+			}
 			p.Report(d)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
@@ -19,7 +20,7 @@ var agentTools = &lint.Check{
 	Summary:  "An entry of an agent's `tools` or `disallowedTools` names no tool, or is written as a rule.",
 	Why: "These lists hold whole tools, by their exact names. What is in parentheses is dropped, so `tools: Bash(make *)` gives all of Bash, and " +
 		"`disallowedTools: Bash(git push *)` takes all of it away. A misspelt entry of `disallowedTools` is an error, as is a `tools` " +
-		"without any real one. Otherwise a retired tool, or a name that resembles none, gets an info.",
+		"without any real one. Otherwise a name that resembles none gets an info, and a retired tool a hint.",
 	Bad:  agentExample("disallowedTools: Bash(git push *)"),
 	Good: agentExample("disallowedTools: Edit, Write"),
 	Run: func(p *lint.Pass) {
@@ -32,8 +33,11 @@ func agentExample(field string) lint.Example {
 	return lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/agents/reviewer.md", Text: "---\nname: reviewer\ndescription: Reviews changes\n" + field + "\n---\nReview the change."}}}
 }
 
+// wantsNoTools matches an agent's instruction that shows an empty list to be meant.
+var wantsNoTools = lazy.Compile(`(?i)(not|n't|never) (use|call|need) any tools|\bno tools\b`)
+
 func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
-	if list.Is(jsonc.Null) && side == permission.Allow {
+	if list.Is(jsonc.Null) && side == permission.Allow && !wantsNoTools.In(p.File.Text) {
 		p.Report(lint.Diagnostic{Span: list.Key.Span, Consequence: "an empty `tools` leaves the agent without any tool", Remedy: "list its tools, or remove the field to give it all"})
 	}
 	// whole holds the tools that are listed without a pattern, or have been reported with one.
@@ -81,7 +85,7 @@ func toolEntryFlaw(p *lint.Pass, name string, side permission.List) *flaw {
 	f := &flaw{cause: "no tool is named " + display.Code(name), limit: lint.Error}
 	switch tool := schema.LookupTool(name); {
 	case tool != nil && tool.Retired():
-		f.cause, f.remedy, f.limit = retiredTool(supposed(name, &permission.Rule{})).cause, "remove it", lint.Info
+		f.cause, f.remedy, f.limit = retiredTool(supposed(name, &permission.Rule{})).cause, "remove it", lint.Hint
 		return f
 	case tool != nil, name == "*" && side == permission.Allow:
 		return nil

@@ -59,15 +59,30 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 	case permission.NeverApproved:
 		f.cause, f.limit, f.idle = "Claude Code always asks about a subshell or a background command", lint.Info, true
 	case permission.OperatorInPattern:
-		f.cause, f.remedy = "Claude Code splits a line at its operators before it matches wildcards", "write a rule for each command"
+		f.cause, f.remedy = "Claude Code judges each command of a line by itself, so a rule with `*` cannot span `&&`, `||` or `;`", "write a rule for each command"
 		if rule.List != permission.Allow { // it does match a stage of a pipeline
-			f.effect = "this rule misses the commands that it describes"
+			f.effect = "this rule misses commands that it describes"
 		}
 		if strings.ContainsAny(inner, "<>") {
-			f.cause, f.remedy = "Claude Code removes redirections before it matches wildcards", "leave the redirection out, and govern the file with an `Edit` rule"
+			f.cause, f.remedy = "a rule with `*` never sees a command's `>` or `<` part", "leave that part out, and use an `Edit` rule for the file"
 		}
 	case permission.ShellFragment:
 		f.cause, f.limit, f.idle = fragmentCause, lint.Info, rule.List == permission.Allow
+	}
+	return f
+}
+
+// unlessItHolds drops the flaw of a restriction with an operator that stops its command all the same: Claude Code
+// tries it on the whole line before it asks, and a leading redirection is part of a command (mistake/operators-in-deny).
+func (d *ruleDoctor) unlessItHolds(rule *permission.Rule, f *flaw) *flaw {
+	if f == nil || rule.Problem != permission.OperatorInPattern || rule.List == permission.Allow || rule.Tool != "Bash" {
+		return f
+	}
+	switch by := d.Snapshot.Policy().Decide(bashCall(rule.Specifier)).Rule; {
+	case by == rule, strings.HasPrefix(rule.Specifier, ">"), strings.HasSuffix(rule.Specifier, " &"):
+		return nil
+	case by != nil && by.List >= rule.List:
+		f.limit = lint.Info
 	}
 	return f
 }
@@ -104,6 +119,8 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 		f.meant = rulesFor(rule.Name, strings.NewReplacer(".*", "*", ".+", "*", `\s+`, " ").Replace(strings.TrimSuffix(strings.TrimPrefix(inner, "^"), "$")))
 	case isQuotedCommand(text): // mistake/quoted-and-unexpanded
 		f.cause, f.meant = "the quotes count as part of the command", rulesFor(rule.Name, strings.ReplaceAll(inner, text[:1], ""))
+	case strings.Contains(text, "\n"):
+		return nil // a saved script, in which anything may appear
 	case strings.Contains(text, "$CLAUDE_PROJECT_DIR") || strings.Contains(text, "${CLAUDE_") || strings.HasPrefix(text, "$HOME/"):
 		f.effect, f.cause = "this rule misses the command with its path written out", "variables are not expanded in rules"
 		f.remedy, f.limit = "write the path as Claude types it, such as `./scripts/test.sh`", lint.Info
@@ -118,12 +135,24 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 	case afterColon != "" && len(name) > 1 && !isSpelledOut(name) && !strings.HasPrefix(afterColon, "/") && rule.Problem != permission.ColonStarInside:
 		f.cause = "the command would have to start with " + display.Code(name+":")
 		f.meant = rulesFor(rule.Name, strings.ReplaceAll(program, ":", " ")+strings.TrimPrefix(inner, program))
+	case takesNoColon(program) && strings.Contains(subcommand, ":") && !strings.ContainsAny(subcommand, "=/") && rule.Problem == permission.NoProblem:
+		f.cause = "the command would have to contain " + display.Code(subcommand) + ", colon and all"
+		f.meant = rulesFor(rule.Name, strings.Replace(inner, subcommand, strings.ReplaceAll(subcommand, ":", " "), 1))
+		if pushed, ok := strings.CutPrefix(text, "git push:"); ok && !strings.ContainsAny(pushed, ": ") && pushed != "origin" && !strings.HasPrefix(pushed, "-") {
+			f.meant = rulesFor(rule.Name, "git push * "+pushed) // a remote comes before the branch
+		}
 	case isAlternation(program), isAlternation(subcommand) && schema.ProgramNamed(program).Subcommands:
 		f.cause, f.meant = "rules have no alternatives", rulesFor(rule.Name, expandAlternatives(inner)...)
 	default:
 		return nil
 	}
 	return f
+}
+
+// takesNoColon reports whether a program's subcommands are its own, unlike the scripts of "yarn test:unit".
+func takesNoColon(program string) bool {
+	known := schema.ProgramNamed(program)
+	return known.Subcommands && !known.TakesScriptName && program != "make"
 }
 
 // hasPunctuation is the quick test that spares most rules the search for foreign syntax.
@@ -151,7 +180,7 @@ func gluedPrefix(rule *permission.Rule, prefix string) *flaw {
 		word := lastWord(prefix)
 		// "-" and "--" are whole arguments, and a folder may be: Claude Code itself saves "pytest tests/:*".
 		folder := end == '/' && word != prefix && !strings.Contains(word, "://")
-		if rule.Problem != permission.NoProblem || strings.Trim(word, "-") == "" || folder && rule.List == permission.Allow {
+		if rule.Problem != permission.NoProblem || strings.Trim(word, "-") == "" || strings.HasSuffix(word, ";:") || folder && rule.List == permission.Allow {
 			return nil
 		}
 		f := &flaw{

@@ -67,7 +67,7 @@ func (d *ruleDoctor) diagnose(rule *permission.Rule) *flaw {
 	}
 	switch rule.Kind {
 	case permission.Command:
-		return commandPatternFlaw(rule)
+		return d.unlessItHolds(rule, commandPatternFlaw(rule))
 	case permission.Path:
 		return d.pathFlawOn(rule)
 	case permission.WholeTool:
@@ -121,6 +121,11 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 		d.Severity = lint.Error
 	}
 	d.Severity = min(d.Severity, cmp.Or(f.limit, lint.Error))
+	if f.mayBeSaved(p) {
+		d.Severity = min(d.Severity, lint.Info)
+	} else if f.idle && rule.Problem == permission.RetiredTool && p.Document.Kind.Markdown {
+		d.Severity = lint.Hint // a shared skill may serve older releases too
+	}
 
 	substitute, whole := f.substitute(p)
 	if substitute != nil {
@@ -156,6 +161,11 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 	return d
 }
 
+// mayBeSaved reports whether Claude Code itself may have written the rule, for an approval. Nobody misses such a rule.
+func (f flawedRule) mayBeSaved(p *lint.Pass) bool {
+	return p.Document.Layer == settings.Local && f.rule.List == permission.Allow && (f.rule.Name == "Bash" || f.rule.Name == "Read") && f.rule.Text != f.rule.Name+"()"
+}
+
 // isSure reports whether the rule cannot have been intended as it is.
 func (f flawedRule) isSure() bool { return f.limit == 0 || f.rule.Doubtful() }
 
@@ -177,7 +187,7 @@ func staysMisanchored(p *lint.Pass) misanchoredRestriction {
 func holdsSecret(rule *settings.Rule) bool { return secret.Mask(rule.Text) != rule.Text }
 
 func (f flawedRule) consequence() string {
-	nothing := [...]string{"approves nothing", "asks about nothing", "blocks nothing"}[f.rule.List]
+	nothing := [...]string{"approves nothing", "never asks", "blocks nothing"}[f.rule.List]
 	if f.rule.Exception {
 		nothing = "exempts nothing"
 	}

@@ -144,6 +144,9 @@ func checkBroadWildcards(p *lint.Pass) {
 		case rule.Form == permission.Exact:
 			continue
 		case rule.Problem == permission.WildcardBeforeSubcommand:
+			if before, _, _ := strings.Cut(rule.Specifier, "*"); strings.ContainsAny(before, `"'`) {
+				continue // a saved search pattern
+			}
 			d.Consequence, d.Remedy = "this approves any subcommand or option in the place of the `*`, which spans any number of words", "put the fixed words first"
 		case rule.Problem == permission.WildcardInVariable:
 			d.Consequence, d.Remedy = "this approves other programs too: the `*` in the variable spans any number of words", "write the value out"

@@ -23,7 +23,7 @@ var skippedRule = &lint.Check{
 	Run:     reportFlaws(skippedFlaw),
 }
 
-const flawSeverities = "This is an error in `deny` and `ask`, a warning in `allow`, and an info if a working rule does the job."
+const flawSeverities = "This is an error in `deny` and `ask`, a warning in `allow`, and an info if a working rule does the job or it may be an approval that Claude Code saved in the local file."
 
 // skipReason explains a rule that Claude Code drops when it loads the file.
 func skipReason(rule *permission.Rule) *flaw {
@@ -81,7 +81,7 @@ func skipReason(rule *permission.Rule) *flaw {
 			f.meant, f.remedy = nil, "write "+display.Code(rule.Name)+" to match every call"
 		}
 	case permission.NameWildcardInAllow:
-		f.cause, f.remedy = "in allow, a wildcard in the name works only after `mcp__server__`", "name each tool"
+		f.cause, f.remedy = "an allow rule must name its tool, or at least its MCP server", "name each tool"
 		if server, _ := rule.MCP(); server != "" {
 			f.remedy = "write `mcp__SERVER__*` for each server"
 			// A plugin's server is plugin_PLUGIN_SERVER, so there the wildcard stands for part of its name.
@@ -89,7 +89,7 @@ func skipReason(rule *permission.Rule) *flaw {
 				f.meant = []string{"mcp__" + name + "__*"}
 			}
 		} else if name := strings.TrimRight(rule.Text, "*:. "); schema.LookupTool(name) != nil {
-			f.meant = []string{name}
+			f.cause, f.meant = "a tool's name alone matches every call, and takes no `*`", []string{name}
 		} else if isSpelledOut(rule.Name) {
 			f.cause, f.meant, f.certain = guessTool(rule)
 		}

@@ -12,7 +12,7 @@ var sandboxEscape = &lint.Check{
 	Summary:  "An allow rule or an excluded command lets any code out of the sandbox unasked.",
 	Why: "Claude can retry a command with `dangerouslyDisableSandbox`, and a rule for that command approves the retry. An entry of `excludedCommands` " +
 		"always runs outside. Where the program runs what it is given, as `make`, `npm` and `python` do, the sandbox then confines nothing. " +
-		"A rule that runs only the project's own tasks, which a confined command can rewrite, gets an info.",
+		"A rule that runs only the project's own tasks, which a confined command can rewrite, gets an info, as do the rules after the first.",
 	Bad:  lint.Example{Project: `{ "sandbox": { "enabled": true }, "permissions": { "allow": ["Bash(make *)"] } }`},
 	Good: lint.Example{Project: `{ "sandbox": { "enabled": true, "allowUnsandboxedCommands": false }, "permissions": { "allow": ["Bash(make *)"] } }`},
 	Run:  checkEscapes,
@@ -49,6 +49,7 @@ func checkEscapes(p *lint.Pass) {
 	if policy.Sandbox.Strict {
 		return
 	}
+	limit := lint.Warning
 	for _, rule := range p.Document.Rules {
 		call, ok := codeRunBy(policy, &rule.Rule)
 		if !ok || policy.Sandbox.Excludes(call.Subject()) {
@@ -56,8 +57,12 @@ func checkEscapes(p *lint.Pass) {
 		}
 		call.Input[permission.LeaveSandbox] = true
 		if result := policy.Decide(call); result.Decision == permission.Allowed && result.Rule == &rule.Rule {
+			severity := min(limit, severityOf(&rule.Rule))
+			if severity == lint.Warning {
+				limit = lint.Info // one key mends them all
+			}
 			p.Report(lint.Diagnostic{
-				Span: rule.Span, Severity: severityOf(&rule.Rule), Cause: p.Snapshot.Lookup("sandbox", "enabled").Document,
+				Span: rule.Span, Severity: severity, Cause: p.Snapshot.Lookup("sandbox", "enabled").Document,
 				Consequence: "this also approves a retry outside the sandbox, " + reachOf(&rule.Rule),
 				Remedy:      "set `sandbox.allowUnsandboxedCommands` to false, or let `autoAllowBashIfSandboxed` take the rule's place",
 			})

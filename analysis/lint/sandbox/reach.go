@@ -16,7 +16,7 @@ var sandboxOff = &lint.Check{
 	ID:       "sandbox-off",
 	Severity: lint.Info,
 	Summary:  "The sandbox has restrictions, but no file switches it on.",
-	Why:      "They apply only while `sandbox.enabled` is true. That may be intended, if each person opts in with `/sandbox`.",
+	Why:      "They apply only while `sandbox.enabled` is true. That may be intended, if each person opts in with `/sandbox`, so `--isolated` does not report it of a project.",
 	Bad:      lint.Example{Project: `{ "sandbox": { "network": { "allowedDomains": ["github.com"] } } }`},
 	Good:     sandboxExample(`"network": { "allowedDomains": ["github.com"] }`),
 	Run:      checkSandboxOff,
@@ -37,7 +37,8 @@ var sandboxGap = &lint.Check{
 func checkSandboxOff(p *lint.Pass) {
 	sandbox := p.Document.Lookup("sandbox")
 	restricts := sandbox.Get("filesystem") != nil || sandbox.Get("network") != nil || sandbox.Get("credentials") != nil || sandbox.Get("allowUnsandboxedCommands").IsFalse()
-	if restricts && p.Snapshot.OS != target.Windows && p.Snapshot.Lookup("sandbox", "enabled") == nil && p.Snapshot.Lookup("sandbox", "network", "covers").Str() != "everything" {
+	unseen := p.Snapshot.Isolated && p.Document.Layer != settings.User // the user file may switch it on
+	if restricts && !unseen && p.Snapshot.OS != target.Windows && p.Snapshot.Lookup("sandbox", "enabled") == nil && p.Snapshot.Lookup("sandbox", "network", "covers").Str() != "everything" {
 		p.Report(lint.Diagnostic{Span: sandbox.Node.Key.Span, Consequence: "no file sets `sandbox.enabled`, so commands run without these limits", Remedy: "set it to true"})
 	}
 }

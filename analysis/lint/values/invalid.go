@@ -59,6 +59,11 @@ func reportFaults(p *lint.Pass) {
 		if faultCheckID(fault) != p.Check.ID || settings.IsComment(fault.Node.Name()) && p.Document.Kind == settings.ServersKind || !fault.Fatal() && p.Snapshot.StatusOf(fault.Node).Reason == settings.WrongLayer {
 			continue
 		}
+		if fault.Problem == settings.WrongType && slices.ContainsFunc(p.Document.Faults, func(other settings.Fault) bool {
+			return other.Node == fault.Node && other.Problem == settings.StrayHook
+		}) {
+			continue
+		}
 		consequence, severity := consequenceOf(p, fault)
 		problem, remedy := describeFault(fault)
 		d := lint.Diagnostic{Span: faultSpan(fault), Severity: severity, Consequence: problem + ": " + consequence, Remedy: remedy, Fixes: faultFixes(p, fault)}
@@ -190,6 +195,9 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) {
 	cost := p.Project.Snapshot.CostOf(p.Document, fault)
 	if cost == schema.CostFile || cost == schema.CostStart {
+		if p.Document.SurvivesFaults() && p.Root.Get("hooks") == nil && p.Root.Get("allowed-tools") == nil {
+			return "Claude Code would ignore this " + p.Document.Kind.Name + "'s hooks and `allowed-tools`, if it had any", lint.Hint
+		}
 		return string(lint.Memo(p, lint.LossOf)), lint.Error
 	}
 	lost := "it"
@@ -210,7 +218,9 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 	case faultCheckID(fault) == "invalid-hook":
 		consequence, severity = hookConsequence(p, fault)
 	case p.Document.Kind.Markdown && fault.Key.Safer.Kind == schema.Any:
-		severity = lint.Info // a colour or the like
+		if severity = lint.Info; fault.Key.Name == "color" {
+			severity = lint.Hint
+		}
 	case fault.Key.Safer.Kind == schema.Allowlist && p.Document.Kind == settings.AgentKind:
 		consequence += ", and gives the agent no tool for it"
 	case restricts(p, fault.Lost):

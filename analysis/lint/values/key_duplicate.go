@@ -62,6 +62,8 @@ func reportRepeats(p *lint.Pass, earlier []*jsonc.Node, last *jsonc.Node) {
 		}
 		if restricts(p, lost) {
 			d.Severity = lint.Error
+		} else if key := p.Document.KeyOf(last); p.Document.Kind.Markdown && key != nil && key.Name == "color" {
+			d.Severity = lint.Info
 		}
 		switch {
 		case isSame(lost):

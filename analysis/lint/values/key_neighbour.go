@@ -1,6 +1,7 @@
 package values
 
 import (
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/display"
@@ -42,6 +43,12 @@ func placeOf(d *settings.Document, parent *schema.Key) string {
 	return ""
 }
 
+// namesATool tells a list of Claude Code's tools from one that another product reads in the same file.
+func namesATool(list *jsonc.Node) bool {
+	words := strings.FieldsFunc(list.Span.Text(), func(c rune) bool { return strings.ContainsRune(" ,([]\"'\r\n", c) })
+	return slices.ContainsFunc(words, func(word string) bool { return schema.LookupTool(word) != nil || strings.HasPrefix(word, "mcp__") })
+}
+
 // explainField is explainKey for a neighbour. These files often carry fields for other tools, which get no finding.
 func explainField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFinding {
 	name, place := lint.Squeeze(n.Name()), placeOf(p.Document, parent)
@@ -51,7 +58,7 @@ func explainField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFin
 		}
 		d := lint.Diagnostic{Severity: field.severity, Consequence: "Claude Code reads no " + display.Code(n.Name()) + " here, so " + field.lost, Remedy: field.remedy}
 		isEmpty := n.Kind == jsonc.Null || n.Kind >= jsonc.Array && len(n.Children) == 0
-		if hasBoth := strings.HasSuffix(name, "tools") && n.Parent.Get("tools") != nil && n.Parent.Get("allowed-tools") != nil; isEmpty || hasBoth || n.Text == "." {
+		if hasBoth := strings.HasSuffix(name, "tools") && n.Parent.Get("tools") != nil && n.Parent.Get("allowed-tools") != nil; isEmpty || hasBoth || n.Text == "." || name == "tools" && !namesATool(n) {
 			d.Severity, d.Consequence = lint.Info, display.Code(n.Name())+" does nothing here"
 		}
 		return unknownKeyFinding{"foreign-key", d}
@@ -61,7 +68,7 @@ func explainField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFin
 		return unexplainedKey(p, n)
 	}
 	if meant := p.Document.Catalog.Lookup(lint.NameMeant(n.Name(), p.Document.Catalog.Names())); parent == nil && meant != nil && n.Is(jsonc.Bool) && n.Value() == meant.Default {
-		finding.Severity = lint.Info // it holds anyway
+		finding.Severity = lint.Hint // it holds anyway
 	}
 	return finding
 }

@@ -134,8 +134,11 @@ func misspelling(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFind
 	if meant := lint.NameMeant(name, siblings()); meant != "" && !isOpposite(name, meant) {
 		path := append(n.Parent.Path(), meant)
 		finding := movedKey(p, n, "misspelt-key", path, "did you mean "+display.Code(meant)+"?")
-		// A value that the similar key would not take may well be for a newer key.
-		if lint.Squeeze(name) != lint.Squeeze(meant) && !p.Document.Catalog.Lookup(path...).Takes(n.Kind.String()) {
+		// A value that the similar key would not take may well be for another key: a newer one, or another tool's.
+		if key := p.Document.Catalog.Lookup(path...); lint.Squeeze(name) != lint.Squeeze(meant) && !key.Takes(n.Kind.String()) {
+			if !key.Restricts && (p.Document.Kind.Markdown || n.Is(jsonc.Object) && lint.TypoDistance(lint.Squeeze(name), lint.Squeeze(meant)) > 1) {
+				return unknownKeyFinding{}
+			}
 			finding.Severity = lint.Info
 		}
 		return finding
@@ -165,7 +168,7 @@ func explainForeignKey(p *lint.Pass, n *jsonc.Node, foreign *schema.ForeignKey) 
 	d := lint.Diagnostic{Consequence: display.Code(n.Name()) + " does nothing here: " + foreign.Advice, Remedy: foreign.Remedy}
 	if foreign.Protects && len(n.Children) > 0 {
 		d.Severity = lint.Error
-	} else if n.Kind >= jsonc.Array && len(n.Children) == 0 {
+	} else if foreign.Harmless || foreign.OnAnyway && n.Text == "true" || n.Kind >= jsonc.Array && len(n.Children) == 0 || isDefinedAnyway(p, n) {
 		d.Severity = lint.Info
 	}
 	var rules []string
@@ -180,6 +183,12 @@ func explainForeignKey(p *lint.Pass, n *jsonc.Node, foreign *schema.ForeignKey) 
 		}
 	}
 	return unknownKeyFinding{"foreign-key", d}
+}
+
+// isDefinedAnyway reports whether n lists only MCP servers that the project's .mcp.json has too.
+func isDefinedAnyway(p *lint.Pass, n *jsonc.Node) bool {
+	return n.Name() == settings.ServersKey && n.Is(jsonc.Object) && p.Document.Layer.InRepository() &&
+		!slices.ContainsFunc(n.Members(), func(server *jsonc.Node) bool { return !slices.Contains(p.Snapshot.Servers(), server.Name()) })
 }
 
 // denyingInstead replaces the member n by deny rules.

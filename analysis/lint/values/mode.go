@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,8 @@ func checkMode(p *lint.Pass) {
 		}
 		if from != nil {
 			instead += ", from " + from.Document.Layer.String() + " settings"
+		} else if p.Snapshot.Isolated && p.Document.Layer.InRepository() {
+			instead += ", unless user settings choose one"
 		}
 		d := blaming(p, status, n.Span, lint.Warning, "this rules it out")
 		if status.Reason == settings.ModeBlocked {
@@ -110,6 +113,9 @@ func checkUnreadEffort(p *lint.Pass) {
 			d.Consequence, d.Remedy = display.Code(from.Name)+" in "+from.Document.Layer.String()+" settings sets the level for every model", "remove this key"
 			p.Report(d)
 			continue
+		}
+		if n.Text == cmp.Or(effort.Level, model.DefaultEffort) {
+			continue // it applies anyway
 		}
 		// Unless the user's own file names an older model, the key fails in every project.
 		if own := schema.LookupModel(p.Document.Lookup("model").Str()); own != nil && own.IgnoresUserEffort {
