@@ -31,6 +31,8 @@ type Event struct {
 	Input []string
 	// Answer are the members of hookSpecificOutput besides hookEventName; nil if they are not listed.
 	Answer []string
+	// Since is the first release that has the event, if the oldest does not.
+	Since string
 }
 
 // CommonInput are the fields that any event's input may have.
@@ -50,6 +52,9 @@ func EventNames() []string { return eventTable().names }
 func LookupEvent(name string) *Event {
 	return eventTable().lookup(name, func() *Event { return &Event{Name: name} })
 }
+
+// In reports whether a release has the event, which may be nil.
+func (e *Event) In(version string) bool { return e != nil && !Predates(version, e.Since) }
 
 // AboutTool reports whether the event concerns one tool call. Only then does
 // "if" work; elsewhere it silences its handler (hook/if/non-tool-events).

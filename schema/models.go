@@ -16,6 +16,8 @@ type Model struct {
 	AliasVariable string `json:"aliasVariable"`
 	// Default marks the model that is used when nothing names one.
 	Default bool `json:"default"`
+	// DefaultSince is the release that made it the default, or the oldest that is modelled.
+	DefaultSince string `json:"defaultSince"`
 	// Efforts are the effort levels that it takes, lowest first.
 	Efforts []string `json:"efforts"`
 	// DefaultEffort is the level that applies if nothing sets one. It may be unknown.
@@ -49,6 +51,19 @@ func LookupModel(name string) *Model {
 	}
 	for _, model := range models() {
 		if model.ID == name || slices.Contains(model.Aliases, name) || name == "" && model.Default {
+			return model
+		}
+	}
+	return nil
+}
+
+// AliasIn returns the model that m's aliases stand for in a release, or nil. Of older releases, only the default is known.
+func (m *Model) AliasIn(version string) *Model {
+	if !Predates(version, LookupModel("").DefaultSince) {
+		return m
+	}
+	for _, model := range models() {
+		if m.Default && model.DefaultSince != "" && !Predates(version, model.DefaultSince) {
 			return model
 		}
 	}

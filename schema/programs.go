@@ -69,6 +69,7 @@ type FileArguments struct {
 	Default string // the path that it uses when given none
 	Values  Words  // flags whose value is not a path
 	Script  Words  // if set, the first operand is a script or pattern, unless one of these flags gives it
+	Since   string // the first release that checks them, if the oldest does not
 }
 
 // A Launch says where the command starts among a launcher's arguments.

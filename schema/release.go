@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,12 +41,15 @@ func CompareReleases(a, b string) int {
 
 // Predates reports whether a release lacks what came in another. The release "" is the newest.
 func Predates(version, since string) bool {
-	return since != "" && CompareReleases(cmp.Or(version, ClaudeCodeVersion), since) < 0
+	return since != "" && version != "" && version != ClaudeCodeVersion && CompareReleases(version, since) < 0
 }
 
 // ChangingReleases returns the releases that the data names, oldest first. Callers must not change them.
 var ChangingReleases = sync.OnceValue(func() (releases []string) {
-	for _, text := range []string{catalogText, eventsJSON, string(toolsJSON), skillText, agentText, serversText, manifestText, pluginHooksText} {
+	for behaviour := range Behaviours {
+		releases = append(releases, behaviour.Since())
+	}
+	for _, text := range []string{catalogText, eventsJSON, programsJSON, string(modelsText)} {
 		for piece := range strings.SplitSeq(text, `"`) {
 			if strings.HasPrefix(piece, "2.") && IsRelease(piece) {
 				releases = append(releases, piece)

@@ -33,7 +33,7 @@ type Case struct {
 	User, Project, Local, Flag, Managed json.RawMessage
 	Files                               map[string]json.RawMessage
 	Skill, Agent                        string
-	Cwd, Mode, Surface                  string
+	Cwd, Mode, Surface, Version         string
 	OS                                  target.OS
 	Git                                 *bool
 	Variables                           map[string]string `json:"env"`
@@ -44,7 +44,7 @@ func (c Case) name() string { return c.Name }
 // Env lays the case out as it was recorded, on any host. Its FS is a *vfs.Memory.
 func (c Case) Env() settings.Env {
 	files, at := vfs.NewMemory(), c.OnDisk
-	env := settings.Env{FS: files, Target: target.On(c.system()), Home: at("/home/dev"), Dir: at(cmp.Or(c.Cwd, "/repo")), ConfigDir: at(c.Variables["CLAUDE_CONFIG_DIR"])}
+	env := settings.Env{FS: files, Target: target.At(c.system(), c.Version), Home: at("/home/dev"), Dir: at(cmp.Or(c.Cwd, "/repo")), ConfigDir: at(c.Variables["CLAUDE_CONFIG_DIR"])}
 	if dir := at(target.Linux.ManagedDir()); dir != env.PolicyDir() {
 		env.ManagedDir = dir
 	}

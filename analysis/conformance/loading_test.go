@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/schema"
 )
@@ -38,16 +39,18 @@ func TestLoading(t *testing.T) {
 		}
 		var dropped []string
 		for _, d := range got.Documents {
-			if d.State == settings.Dropped {
+			if d.State == settings.Dropped && d.Layer != settings.Managed {
 				dropped = append(dropped, d.Path)
 			}
 		}
 		if slices.Sort(dropped); !slices.Equal(dropped, want.Dropped) {
 			m.Addf("dropped: got %v, want %v", dropped, want.Dropped)
 		}
-		*m = append(*m, c.departures(got.Reported())...)
-		if got.Mode != want.Mode {
-			m.Addf("mode: got %s, want %s", got.Mode, want.Mode)
+		if want.Merged != nil {
+			*m = append(*m, c.departures(got.Reported())...)
+		}
+		if mode, _ := got.StartMode("", permission.SDK); mode != want.Mode && want.Mode != "" {
+			m.Addf("mode: got %s, want %s", mode, want.Mode)
 		}
 		// Where the files choose no level, a model starts at its own.
 		if want.Effort != nil && got.Effort.Level != *want.Effort && (got.Effort.Level != "" || *want.Effort != "medium") {
@@ -65,7 +68,7 @@ func TestEnforced(t *testing.T) {
 	var found []string
 	failing := expectedFailures(t)["loading"]
 	for _, c := range Read[loadingCase](t, "loading") {
-		if c.Observed.RefusesToStart || failing[c.Name] != "" {
+		if c.Observed.Merged == nil || failing[c.Name] != "" {
 			continue
 		}
 		for _, difference := range c.departures(settings.Load(c.Env()).Merged) {

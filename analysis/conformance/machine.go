@@ -37,7 +37,7 @@ func ShortName(path string) string {
 func LayOut(files []lint.ExampleFile, options map[string]string) (settings.Env, git.Tracker) {
 	memory := vfs.NewMemory()
 	memory.MkdirAll("/repo/.git")
-	env := settings.Env{FS: memory, Target: target.On(target.OS(cmp.Or(options["os"], "linux"))), Home: "/home/dev", Dir: cmp.Or(options["dir"], "/repo"), ManagedDir: "/etc/claude-code"}
+	env := settings.Env{FS: memory, Target: target.At(target.OS(cmp.Or(options["os"], "linux")), options["release"]), Home: "/home/dev", Dir: cmp.Or(options["dir"], "/repo"), ManagedDir: "/etc/claude-code"}
 	memory.MkdirAll(env.Dir)
 	for _, file := range files {
 		mode := fs.FileMode(0o644)

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,10 +100,11 @@ func describeMatching(event *schema.Event) string {
 
 // keyFacts gives what the catalog knows of a key beyond its purpose.
 func (v hoverer) keyFacts(n *jsonc.Node) []string {
-	key := v.Document.KeyOf(n)
+	key := v.Document.Newest().KeyOf(n)
 	if key == nil {
 		return nil
 	}
+	keySince, valueSince := cmp.Or(v.Document.KeySince(n), key.Since), v.Document.ValueSince(n)
 	var facts []string
 	add := func(condition bool, fact string) {
 		if condition {
@@ -113,7 +115,8 @@ func (v hoverer) keyFacts(n *jsonc.Node) []string {
 	add(key.Default != nil, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
 	add(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
 	add(needsRestart(key), "A change takes effect after a restart.")
-	add(key.Since != "", "Needs Claude Code "+key.Since+" or later.")
+	add(keySince != "", "Needs Claude Code "+keySince+" or later.")
+	add(schema.CompareReleases(valueSince, keySince) > 0, "This value needs Claude Code "+valueSince+" or later.")
 	add(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
 	add(key.Deprecated && key.Replacement == "", "Deprecated.")
 	add(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")

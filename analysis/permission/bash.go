@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/shell"
+	"settings-ls/schema"
 )
 
 // A shellJudge decides one command line.
@@ -16,7 +17,7 @@ type shellJudge struct {
 }
 
 func (j *judge) bash(command string) verdict {
-	line := read(command)
+	line := readIn(j.Version, command)
 	s := &shellJudge{judge: j, elaborate: line.Elaborate && j.Surface == SDK}
 	s.plan(line)
 	v := s.line(line, s.objection(line))
@@ -68,6 +69,7 @@ func (s *shellJudge) line(line *reading, objection verdict) verdict {
 		whole[Allow] = nil
 	}
 	switch obstacle := line.obstacle(); {
+	case obstacle != "" && s.mayAnalyse(line):
 	case line.Obstacle != "":
 		return s.opaque(line, whole, obstacle)
 	case line.Doubt != "" && !s.perhaps(UnsureSyntax, line.Doubt):
@@ -106,7 +108,11 @@ func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdi
 		if rules[Allow] = nil; i > 0 && whole[Allow] != nil {
 			rules[Ask] = nil // shadow/substitution-vs-inner/ask
 		}
-		v = worse(worse(v, s.removal(command)), rules.strongest(verdict{}))
+		restricted := rules.strongest(verdict{})
+		if !strings.HasPrefix(line.Text, command.Text(0)) {
+			restricted = s.since(schema.RulesSeeInnerCommands, restricted)
+		}
+		v = worse(worse(v, s.removal(command)), restricted)
 	}
 	return worse(v, s.restrictions(line.joined))
 }
@@ -115,7 +121,7 @@ func (s *shellJudge) opaque(line *reading, whole ruleSet, obstacle string) verdi
 func (s *shellJudge) withFiles(line *reading, v verdict, least grade) verdict {
 	for _, command := range line.Commands {
 		if files := worse(s.redirections(command), s.arguments(command)); files.grade >= least {
-			v = worse(v, files)
+			v = worse(v, s.since(schema.ChecksEveryPath, files))
 		}
 	}
 	return v
@@ -125,16 +131,20 @@ func (s *shellJudge) withFiles(line *reading, v verdict, least grade) verdict {
 func (j *judge) restrictions(s spellings) verdict {
 	s.allow, s.underXargs = nil, ""
 	_, rules := j.commandRules(s)
-	return rules.strongest(verdict{})
+	return j.since(schema.RulesSeeInnerCommands, rules.strongest(verdict{}))
 }
 
 func (s *shellJudge) pipeline(line *reading, objection verdict) verdict {
 	v, joined := objection, []*reading{line}
 	for _, text := range line.Stages {
-		stage := new(*read(text))
+		stage := new(*readIn(s.Version, text))
 		stage.Line = new(*stage.Line)
 		stage.Stages = nil
-		v, joined = worse(v, s.line(stage, s.wandering(stage))), append(joined, stage)
+		judged := s.line(stage, s.wandering(stage))
+		if stage.Broken && judged.grade >= askedFor {
+			judged = s.since(schema.RulesSeeInnerCommands, judged)
+		}
+		v, joined = worse(v, judged), append(joined, stage)
 	}
 	if slices.ContainsFunc(joined, func(stage *reading) bool { return stage.Broken }) { // a pipe inside a loop or substitution
 		v = s.withFiles(line, v, refused)
@@ -208,7 +218,7 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	if s.stays(command) {
 		return because(approved, CdToStart) // no rule is consulted (bash/read-only-with-rule/ask)
 	}
-	blind := s.feedsUnknownFiles(command)
+	blind := s.has(schema.XargsOnFilesAsks) && s.feedsUnknownFiles(command)
 	if blind {
 		spelled.underXargs = ""
 	}
@@ -227,13 +237,15 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return files
 	case rules[Allow] != nil:
 		return by(rules[Allow])
-	case s.acceptsEdits() && !s.elaborate && isEditCommand(command):
+	case s.mayMatch(command):
+		return verdict{}
+	case s.acceptsEdits() && !s.elaborate && s.isEditCommand(command):
 		return because(approved, FileCommandAccepted, s.Mode)
 	case files.rule == nil && !s.acceptsEdits() && writesFiles(values(operative(command))):
 		return because(objected, NoRule)
 	case blind || danger(command) != "" || !s.readsOnly(command):
 		return noRule
-	case s.elaborate:
+	case s.elaborate && !s.overlooks(schema.ElaborateLinesAsk):
 		return because(unmatched, ReadOnlyInElaborateLine)
 	}
 	return because(approved, ReadOnlyCommand)

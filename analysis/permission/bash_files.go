@@ -15,10 +15,15 @@ func (s *shellJudge) redirections(command *shell.Command) verdict {
 	var v verdict
 	for _, redirect := range command.Redirects {
 		if redirect.Target.Value == "/dev/null" {
+			if redirect.Writes && !s.has(schema.DiscardsAfterCd) {
+				v = worse(v, s.afterMove(verdict{}, RedirectAfterCd))
+			}
 			continue
 		}
 		target := s.checkPath(redirect.Target.Value, redirect.Writes, !redirect.Writes || s.acceptsEdits())
-		v = worse(v, s.afterMove(target, RedirectAfterCd))
+		if redirect.Writes || s.has(schema.ChecksMorePaths) {
+			v = worse(v, s.afterMove(target, RedirectAfterCd))
+		}
 	}
 	return v
 }
@@ -47,7 +52,7 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 	}
 	name := args[0]
 	program := fileArguments(schema.ProgramNamed(name).Files)
-	if program.Access == "" {
+	if program.Access == "" || schema.Predates(s.Version, program.Since) {
 		return s.removal(command)
 	}
 	files := program.operands(name, args[1:])
@@ -64,7 +69,7 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 	var v verdict
 	for i, file := range files {
 		isSource := (name == "cp" || name == "mv") && i < len(files)-1
-		if isSource || name == "sed" && writes {
+		if (isSource || name == "sed" && writes) && s.has(schema.ChecksMorePaths) {
 			if reading := s.checkPath(file, false, true); reading.grade == refused || name == "cp" {
 				v = worse(v, reading)
 			}
@@ -72,17 +77,21 @@ func (s *shellJudge) arguments(command *shell.Command) verdict {
 		if isSource {
 			v = worse(v, s.checkPath(path.Join(files[len(files)-1], s.OS.Paths().Base(file)), true, true))
 		}
-		if checked := s.checkPath(file, writes, true); name != "cp" || !isSource || checked.grade != refused {
+		checked := s.checkPath(file, writes, true)
+		if v.grade != approved && checked.grade > v.grade {
+			checked = s.since(schema.ChecksEveryPath, checked)
+		}
+		if name != "cp" || !isSource || checked.grade != refused || !s.has(schema.CopiesUneditableFiles) {
 			v = worse(v, checked)
 		}
-		if name != "cd" && s.lost && !s.harmless && s.indexed().deniesReading && strings.IndexAny(s.expandHome(file), "/~") != 0 && !s.OS.Paths().IsAbs(s.expandHome(file)) {
+		if name != "cd" && s.lost && !s.harmless && s.has(schema.ChecksMorePaths) && s.indexed().deniesReading && strings.IndexAny(s.expandHome(file), "/~") != 0 && !s.OS.Paths().IsAbs(s.expandHome(file)) {
 			v = worse(v, because(objected, RelativeAfterCd))
 		}
 	}
-	switch {
-	case v.grade == refused:
+	switch hasOptions := (name == "cp" || name == "mv") && len(files) < len(args)-1; {
+	case v.grade == refused && (!hasOptions || !s.overlooks(schema.ChecksEveryPath)):
 		return v
-	case (name == "cp" || name == "mv") && len(files) < len(args)-1:
+	case hasOptions:
 		return because(objected, CopyWithOptions, name)
 	case name == "cd" && len(files) > 1:
 		return because(objected, CdTwoFolders)
@@ -198,7 +207,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		name = name[:strings.LastIndexByte(name[:wildcard], '/')+1]
 	}
 	for _, dir := range s.dirs {
-		if deny := s.pathRules(tool, s.absolute(dir, name))[Deny]; deny != nil {
+		if deny := s.pathRules(tool, s.absolute(dir, name))[Deny]; deny != nil && (dir == s.Dir || !s.overlooks(schema.ChecksMorePaths)) {
 			return verdict{refused, Reason{Code: denied, Detail: written}, deny}
 		}
 	}
@@ -283,7 +292,7 @@ func (s *shellJudge) removal(command *shell.Command) verdict {
 var flagOrNonASCII = lazy.Compile(`\s-|[^[:ascii:]]`)
 
 // isEditCommand reports whether acceptEdits mode approves the command once its paths have passed.
-func isEditCommand(command *shell.Command) bool {
+func (p *Policy) isEditCommand(command *shell.Command) bool {
 	words := unprefixed(command)
 	switch {
 	case len(words) == 0:
@@ -293,5 +302,5 @@ func isEditCommand(command *shell.Command) bool {
 	case words[0].Raw == "sed":
 		return sedEditsSimply(values(words[1:]))
 	}
-	return schema.Words("mkdir cp rm rmdir").Has(words[0].Raw)
+	return schema.Words("mkdir cp rm rmdir").Has(words[0].Raw) || words[0].Raw == "mv" && !p.has(schema.MovingAsks)
 }

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // folders are the places that a policy's decisions depend on, looked up once.
@@ -113,7 +114,7 @@ func (p *Policy) inWorkingDir(path string) bool {
 // matchesPath reports whether a path rule reaches the file at an absolute path.
 func (p *Policy) matchesPath(rule *Rule, path string) bool {
 	roots := []string{p.rootOf(rule)}
-	if rule.Root == WorkingRoot && rule.List != Allow {
+	if rule.Root == WorkingRoot && rule.List != Allow && p.has(schema.RulesReachAddedFolders) {
 		roots = p.places().working
 	} else if rule.Root != FileSystemRoot {
 		roots = append(roots, p.places().real[roots[0]])
@@ -192,7 +193,7 @@ func (j *judge) readFile(path string) verdict {
 
 func (j *judge) editFile(path string) verdict {
 	rules := j.pathRules("Edit", path)
-	if rules[Deny] == nil && j.call.Tool != "NotebookEdit" {
+	if rules[Deny] == nil && j.call.Tool != "NotebookEdit" && (j.call.Tool != "Write" || j.has(schema.ReadRulesStopWrites)) {
 		for _, unreadable := range []*Rule{j.wholeToolRules("Read")[Deny], j.pathRules("Read", path)[Deny]} {
 			if unreadable != nil {
 				return verdict{refused, Reason{Code: UnreadableFile}, unreadable}

@@ -58,6 +58,8 @@ type Policy struct {
 	Rules []*Rule
 	// OS is the system whose paths the folders and calls have.
 	OS target.OS
+	// Version is the release that decides; "" means the newest.
+	Version string
 	// Dir is the folder that the session starts in.
 	Dir, Home string
 	// ConfigDir is the user's configuration folder.
@@ -94,7 +96,7 @@ func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
 		PlanWithoutAuto: p.PlanWithoutAuto, ClassifiesAllShell: p.ClassifiesAllShell, Sandbox: p.Sandbox, Surface: p.Surface, FS: p.FS,
-		SkillFields: p.SkillFields, HasTool: p.HasTool,
+		SkillFields: p.SkillFields, HasTool: p.HasTool, Version: p.Version,
 	}
 }
 

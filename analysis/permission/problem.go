@@ -23,6 +23,7 @@ const (
 	URLInWebFetch       // WebFetch(https://a.test), WebFetch(domain:https://a.test)
 	WildcardInWebSearch // WebSearch(go *)
 	MCPParentheses      // mcp__s(*); in allow, also mcp__s__t(id:1)
+	LaterSyntax         // in an older release only; see [Pattern.Needs]
 	NameWildcardInAllow // allow: Web*, mcp__*, mcp__s*
 	lastSkipped         = NameWildcardInAllow
 )

@@ -16,6 +16,8 @@ import (
 type reading struct {
 	*shell.Line
 	given string
+	// version is the release that the spellings are for; "" means the newest.
+	version string
 	// whole is the line as one text, and joined the same without redirections.
 	whole, joined spellings
 	// parts has an entry for each of the line's Commands.
@@ -54,20 +56,25 @@ var (
 )
 
 // read returns the reading of a line, which must not be changed.
-func read(text string) *reading {
+func read(text string) *reading { return readIn("", text) }
+
+func readIn(version, text string) *reading {
+	if version == schema.ClaudeCodeVersion {
+		version = ""
+	}
 	slot := &recent[maphash.String(recentSeed, text)%uint64(len(recent))]
 	r := slot.Load()
-	if r == nil || r.given != text {
-		r = newReading(text)
+	if r == nil || r.given != text || r.version != version {
+		r = newReading(version, text)
 		slot.Store(r)
 	}
 	return r
 }
 
-func newReading(text string) *reading {
-	r := &reading{Line: shell.Parse(text), given: text}
+func newReading(version, text string) *reading {
+	r := &reading{Line: shell.Parse(text), given: text, version: version}
 	for _, command := range r.Commands {
-		r.parts = append(r.parts, spell(command))
+		r.parts = append(r.parts, spell(version, command))
 	}
 	r.joined = r.spellWhole(spellings{}, r.Joined)
 	if r.Grouped {
@@ -118,7 +125,7 @@ func (r *reading) single() bool {
 // maxLaunchers bounds the spellings of one command.
 const maxLaunchers = 16
 
-func spell(command *shell.Command) spellings {
+func spell(version string, command *shell.Command) spellings {
 	var s spellings
 	for _, start := range []int{0, allowStart(command)} {
 		if start < len(command.Words) {
@@ -140,6 +147,10 @@ func spell(command *shell.Command) spellings {
 		s.restrict = addSpelling(s.restrict, strings.ReplaceAll(before, `"`, ""))
 	}
 	args := values(command.Words)
+	pastFolders, pastQuotes := schema.RulesSeePastFolders.In(version), schema.RulesSeePastQuotes.In(version)
+	if command.Before != "" && !pastQuotes {
+		return s
+	}
 	for start, level := 0, 0; start < len(args) && level < maxLaunchers; level++ {
 		words := command.Words[start:]
 		known := slices.DeleteFunc(slices.Clone(words[1:]), func(word shell.Word) bool { return word.Variable })
@@ -147,11 +158,20 @@ func spell(command *shell.Command) spellings {
 			known = known[:len(known)-1]
 		}
 		for _, program := range slices.Compact([]string{words[0].Raw, words[0].Value, path.Base(words[0].Value), programOf(words[0].Value)}) {
+			if program != words[0].Raw && (program != words[0].Value && !pastFolders || strings.Contains(program, " ") && !pastQuotes) {
+				continue
+			}
 			s.restrict = addSpelling(s.restrict, program+command.Text(start)[len(words[0].Raw):])
-			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))
-			s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, values(known)...), " "))
+			if pastQuotes {
+				s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, args[start+1:]...), " "))
+				s.restrict = addSpelling(s.restrict, strings.Join(append([]string{program}, values(known)...), " "))
+			}
 		}
 		n, script := launch(args[start:])
+		if !pastFolders && (strings.Contains(args[start], "/") && start >= command.Assignments || args[start] == "time" && n > 1) ||
+			args[start] == "xargs" && n > 1 && !schema.RulesSeePastXargsOptions.In(version) {
+			break
+		}
 		s.restrict = addSpelling(s.restrict, script)
 		if n == 0 {
 			break

@@ -115,6 +115,7 @@ const (
 	UnsureSyntax
 	UnsureExclusion
 	UnsureInSandbox
+	OlderRelease
 
 	reasonCodes // how many there are
 )

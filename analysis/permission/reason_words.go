@@ -99,5 +99,6 @@ var reasonWords = [reasonCodes]string{
 	UnseenDirectory:      "%s is a working directory only if it exists on that machine",
 	UnsureExclusion:      "Claude Code keeps some such lines in the sandbox, although an exclusion matches",
 	UnsureInSandbox:      "the sandbox approves only some lines with %s",
+	OlderRelease:         "%s",
 	UnsureSyntax:         "%s",
 }

@@ -57,6 +57,9 @@ func hasBareBrace(word shell.Word) bool {
 // confine applies the sandbox to the verdict on a Bash call, and to the rules for the whole tool.
 func (j *judge) confine(v verdict, whole ruleSet) (verdict, ruleSet) {
 	command := j.call.Subject()
+	if j.Sandbox.Approves && (v.reason.Code == ReadsDenied || v.reason.Code == WritesDenied) {
+		v = j.since(schema.SandboxKeepsPathRules, v)
+	}
 	if !j.Sandbox.Enabled || j.call.Tool != "Bash" || v.grade >= critical || j.runsOutside(command) {
 		return v, whole
 	}

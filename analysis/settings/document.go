@@ -164,13 +164,14 @@ func newDocument(from origin, content reading, parseRule func(string, permission
 	layer := d.handledAs()
 	isAdmins := layer == Managed && d.delivery != byUserRegistry
 	if isAdmins {
-		d.lostGuards, d.holdsPolicy = lostGuards(d), holdsPolicy(d)
+		d.lostGuards, d.holdsPolicy = lostGuards(d) && d.has(schema.LostGuardsStopStart), holdsPolicy(d)
 	}
 
 	unreadable := d.Err != nil || !d.Encoding.Readable() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
 		d.State = Dropped
-		d.StopsStart = isAdmins && !d.PastLimit() || layer == Flag && (d.Err != nil || d.mayEnableSandbox())
+		d.StopsStart = isAdmins && !d.PastLimit() && d.has(schema.BrokenPolicyStopsStart) ||
+			layer == Flag && (d.Err != nil || d.mayEnableSandbox() && d.has(schema.LostSandboxStopsStart))
 	}
 	for i, fault := range d.Faults {
 		if fault.Cost == schema.CostFile && d.StopsStart {

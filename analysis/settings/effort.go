@@ -36,6 +36,8 @@ func (s *Snapshot) resolveEffort() {
 	if e.Model != nil && !strings.Contains(e.ModelFrom.Str(), e.Model.ID) {
 		if pinned := s.Variable(e.Model.AliasVariable); pinned.Str() != "" {
 			e.Model, e.ModelFrom = schema.LookupModel(pinned.Text), pinned
+		} else {
+			e.Model = e.Model.AliasIn(s.Version)
 		}
 	}
 

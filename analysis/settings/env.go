@@ -127,7 +127,7 @@ func (e Env) ownCandidates() []Candidate {
 	}
 	// Claude Code looks from where a linked start folder leads.
 	start := vfs.RealPath(e.FS, e.Dir)
-	if root := mainCheckout(e.FS, start); root != "" && root != start && root != vfs.RealPath(e.FS, e.Home) && e.OS != target.Windows {
+	if root := mainCheckout(e.FS, start); root != "" && root != start && root != vfs.RealPath(e.FS, e.Home) && e.OS != target.Windows && e.Has(schema.LocalFileAtRoot) {
 		add(Local, root, FolderName, LocalFileName)
 	}
 	if e.FlagFile != "" {

@@ -14,12 +14,12 @@ import (
 // event validates one member of "hooks".
 func (v *validator) event(member *jsonc.Node, key *schema.Key) (*Value, damage) {
 	event := schema.LookupEvent(member.Name())
-	if event == nil {
+	if !event.In(v.origin.target.Version) {
 		v.fail(UnknownEvent, member, key)
 		v.settle(len(v.Faults)-1, schema.CostEntry, member, nil)
 		return nil, intact
 	}
-	v.guarded = event.Guard && member.Kind != jsonc.Null
+	v.guarded = event.Guard && member.Kind != jsonc.Null && v.has(schema.GuardsCostFile)
 	defer func() { v.guarded = false }()
 	return v.value(member, key)
 }
@@ -125,7 +125,7 @@ func (v *validator) strayInMember(member *jsonc.Node, depth int, groupsStray boo
 	}
 	event := schema.LookupEvent(member.Name())
 	isEmpty := member.Kind <= jsonc.Null || member.Kind == jsonc.Array && len(member.Children) == 0
-	if event != nil && event.Guard && !isEmpty {
+	if event.In(v.origin.target.Version) && event.Guard && !isEmpty {
 		return member
 	}
 	if stray := v.strayIn(member, depth, groupsStray && event == nil); stray != nil && !v.hasFreeNames(member.Name()) {

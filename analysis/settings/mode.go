@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/schema"
 )
 
 // resolveMode finds the permission mode at start. It needs the model.
@@ -16,15 +17,15 @@ func (s *Snapshot) resolveMode() {
 		switch mode := d.Lookup("permissions", "defaultMode"); {
 		case d.Layer == User && mode != nil:
 			user = mode
-		case isUntrustedMode(mode):
+		case s.isUntrustedMode(mode):
 			s.overrule(mode, ModeUntrusted, nil)
 		}
 	}
 	mode := s.Lookup("permissions", "defaultMode")
-	if isUntrustedMode(mode) {
+	if s.isUntrustedMode(mode) {
 		// The user's mode applies, never the project's below it. But one that asks
 		// for auto does not get the laxer bypassPermissions (mode/auto-over-user-bypass).
-		if user == nil || mode.Text == permission.ModeAuto && user.Text == permission.ModeBypass {
+		if user == nil || !s.Has(schema.UntrustedModeYields) || mode.Text == permission.ModeAuto && user.Text == permission.ModeBypass {
 			return
 		}
 		mode = user
@@ -44,7 +45,7 @@ func (s *Snapshot) resolveMode() {
 // and it is available. An ignored bypassPermissions still keeps it away (terminal/project-bypass).
 func (s *Snapshot) TerminalMode() string {
 	mode := s.Lookup("permissions", "defaultMode")
-	if s.ModeFrom != nil || isUntrustedMode(mode) && mode.Text == permission.ModeBypass || s.modeBlock(permission.ModeAuto) != nil {
+	if s.ModeFrom != nil || !s.Has(schema.StartsInAutoMode) || s.isUntrustedMode(mode) && mode.Text == permission.ModeBypass || s.modeBlock(permission.ModeAuto) != nil {
 		return s.Mode
 	}
 	return permission.ModeAuto
@@ -56,7 +57,7 @@ func (s *Snapshot) StartMode(flag string, surface permission.Surface) (mode stri
 	if blockedBy = s.modeBlock(cmp.Or(flag, permission.ModeDefault)); flag != "" && blockedBy == nil {
 		return flag, nil
 	}
-	if surface == permission.Terminal {
+	if surface == permission.Terminal || s.Has(schema.AutoModeWithoutTerminal) && !s.Has(schema.AutoModeOnlyInTerminal) {
 		return s.TerminalMode(), blockedBy
 	}
 	return s.Mode, blockedBy
@@ -67,8 +68,9 @@ func SwitchedOn(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-func isUntrustedMode(mode *Value) bool {
-	return mode != nil && mode.Document.Layer.InRepository() && (mode.Text == permission.ModeAuto || mode.Text == permission.ModeBypass)
+func (s *Snapshot) isUntrustedMode(mode *Value) bool {
+	return mode != nil && mode.Document.Layer.InRepository() &&
+		(mode.Text == permission.ModeAuto || mode.Text == permission.ModeBypass && s.Has(schema.ProjectCannotBypass))
 }
 
 // outlastsFallback reports whether one managed file's mode is stricter than the default that

@@ -37,7 +37,9 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 			if name.Text == value.Name {
 				problem = OfficialName
 			}
-			v.fail(problem, name.Node, key)
+			if v.fail(problem, name.Node, key); handling.Cost == schema.CostFile {
+				return nil, fatal
+			}
 			v.settle(first, schema.CostEntry, value.Node, nil)
 			return nil, intact
 		}

@@ -39,7 +39,11 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 			v.value(element, key.Items) // records the fault
 			continue
 		}
-		pattern := v.rules.parse(v.expanded(element.Text), list).On(v.origin.target.OS)
+		pattern := v.rules.parse(v.expanded(element.Text), list)
+		if v.Kind == SettingsKind {
+			pattern = pattern.In(v.origin.target.Version, list)
+		}
+		pattern = pattern.On(v.origin.target.OS)
 		rules[i] = Rule{permission.Rule{Pattern: pattern, List: list, Span: element.Span, Anchor: anchor, Managed: v.Layer == Managed, OfSkill: v.Kind != nil && v.Kind.Markdown}, element, v.Document}
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
@@ -110,6 +114,7 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 		OS:    s.OS, Dir: s.OS.FromDisk(s.Dir), Home: s.OS.FromDisk(s.Home), ConfigDir: s.OS.FromDisk(s.UserDir()), FlagFile: s.OS.FromDisk(s.FlagFile),
 		FS: s.FS, Mode: s.Mode,
 		SkillFields:        s.skillFields,
+		Version:            s.Version,
 		AdditionalDirs:     s.Lookup("permissions", "additionalDirectories").Strings(),
 		PlanWithoutAuto:    s.Lookup("useAutoModeDuringPlan").IsFalse() || s.modeBlock(permission.ModeAuto) != nil,
 		ClassifiesAllShell: s.Lookup("autoMode", "classifyAllShell").IsTrue(),

@@ -18,9 +18,8 @@ import (
 func isFoldedInto(older *jsonc.Node, key *schema.Key) bool {
 	adds := func(entry *jsonc.Node) bool { return key.Name == "denyWrite" || entry.Get("access") == nil }
 	return slices.ContainsFunc(key.FoldedFrom, func(name string) bool {
-		newer := older.Parent.Get(name)
-		return slices.ContainsFunc(newer.Elements(), adds) ||
-			newer.Is(jsonc.String) && key.Parent.Properties[name].Invalid.Coerce == schema.ToList
+		newer, known := older.Parent.Get(name), key.Parent.Properties[name]
+		return known != nil && (slices.ContainsFunc(newer.Elements(), adds) || newer.Is(jsonc.String) && known.Invalid.Coerce == schema.ToList)
 	})
 }
 

@@ -59,7 +59,7 @@ func validate(d *Document, rules ruleParser) {
 			all.Children = append(all.Children, value)
 		}
 	}
-	if d.Kind.guarded {
+	if d.Kind.guarded && d.has(schema.GuardsCostFile) {
 		v.findStrayHooks(all)
 	}
 	slices.SortStableFunc(d.Faults, func(a, b Fault) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })

@@ -27,6 +27,9 @@ func At(os OS, version string) Target {
 	return Target{OS: os, Version: version, Catalog: schema.Settings.At(version)}
 }
 
+// Has reports whether the release has a behaviour.
+func (t Target) Has(behaviour schema.Behaviour) bool { return behaviour.In(t.Version) }
+
 func nearest(version string) string {
 	switch {
 	case !schema.Predates(version, schema.ClaudeCodeVersion):

@@ -80,6 +80,9 @@ func skipReason(rule *permission.Rule) *flaw {
 		} else if inner != "*" {
 			f.meant, f.remedy = nil, "write "+display.Code(rule.Name)+" to match every call"
 		}
+	case permission.LaterSyntax:
+		need, _ := rule.Needs()
+		f.cause, f.remedy = need.Before(), "put a `*` in the place of that part, or require Claude Code "+need.Since()
 	case permission.NameWildcardInAllow:
 		f.cause, f.remedy = "an allow rule must name its tool, or at least its MCP server", "name each tool"
 		if server, _ := rule.MCP(); server != "" {

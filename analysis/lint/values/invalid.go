@@ -67,6 +67,7 @@ func reportFaults(p *lint.Pass) {
 		consequence, severity := consequenceOf(p, fault)
 		problem, remedy := describeFault(fault)
 		d := lint.Diagnostic{Span: faultSpan(fault), Severity: severity, Consequence: problem + ": " + consequence, Remedy: remedy, Fixes: faultFixes(p, fault)}
+		explainLaterValue(p, fault, &d)
 		for _, grant := range fault.Withheld {
 			d.Related = append(d.Related, lint.Related{Span: lint.Brief(grant), Message: "withheld with it"})
 		}

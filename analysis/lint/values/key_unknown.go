@@ -95,6 +95,9 @@ func unknownKeysOf(p *lint.Pass) []unknownKeyFinding {
 }
 
 func explainKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
+	if since := p.Document.KeySince(n); since != "" {
+		return laterKey(p, n, since)
+	}
 	parent, name := p.Document.KeyOf(n.Parent), n.Name()
 	if parent != nil && topLevelName(parent) == "hooks" {
 		if finding, ok := explainHookField(p, n, parent); ok {

@@ -40,6 +40,7 @@ var effortIgnored = &lint.Check{
 }
 
 func checkMode(p *lint.Pass) {
+	checkOlderBypass(p)
 	for _, status := range ignoredBecause(p, settings.ModeUntrusted, settings.ModeBlocked) {
 		n, from := status.Node, p.Snapshot.ModeFrom
 		instead := "sessions start in " + display.Code(p.Snapshot.Mode) + " mode"
