@@ -30,6 +30,12 @@ func TestHover(t *testing.T) {
 			"dropped file", fileSet{"project": `{"model": "son‸net",}`, "user": `{"model": "opus"}`},
 			[]string{"is `\"opus\"` from user", "not in force:** Claude Code ignores this whole file: trailing comma on line 1."},
 		},
+		{"later key", fileSet{"project": `{"‸timeZone": "UTC"}`}, []string{"Needs Claude Code 2.1.257 or later.", "!This value"}},
+		{"later value", fileSet{"project": `{"permissions": {"defaultMode": "‸manual"}}`}, []string{"This value needs Claude Code 2.1.200 or later."}},
+		{"old value", fileSet{"project": `{"permissions": {"defaultMode": "‸plan"}}`}, []string{"!eeds Claude Code"}},
+		{"later type", fileSet{"project": `{"attribution": ‸false}`}, []string{"This value needs Claude Code 2.1.28"}},
+		{"later event", fileSet{"project": `{"hooks": {"‸DirectoryAdded": []}}`}, []string{"Needs Claude Code 2.1.219 or later."}},
+		{"later rule", fileSet{"project": `{"permissions": {"deny": ["‸mcp__s__t(id:1)"]}}`}, []string{"This value needs Claude Code 2.1.3"}},
 		{"broken policy", fileSet{"managed": `{"‸model": "opus",}`}, []string{"no value is in force", "refuses to start"}},
 		{
 			"ignored mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`, "user": `{"permissions": {"defaultMode": "plan"}}`},

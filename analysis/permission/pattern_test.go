@@ -30,7 +30,7 @@ func TestProblems(t *testing.T) {
 		ColonStarInArgument: {"allow Bash(curl localhost:*/x)"}, PipeInRestriction: {"deny Bash(curl * | sh)"},
 	}
 	for problem := NoProblem; problem <= PipeInRestriction; problem++ {
-		if len(tests[problem]) == 0 {
+		if len(tests[problem]) == 0 && problem != LaterSyntax { // which only In gives
 			t.Errorf("no example of problem %d", problem)
 		}
 		for _, text := range tests[problem] {

@@ -48,4 +48,9 @@ func (d *Document) since(n *jsonc.Node, takes func(*schema.Key) bool) string {
 }
 
 // Newest returns the file as the newest release reads it.
-func (d *Document) Newest() *Document { return d.On(target.On(d.origin.target.OS)) }
+func (d *Document) Newest() *Document {
+	if d.origin.target.Version == schema.ClaudeCodeVersion {
+		return d
+	}
+	return d.On(target.On(d.origin.target.OS))
+}
