@@ -51,20 +51,20 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	LocalFileAtRoot:        {"2.1.211", "a session in a subfolder does not read the local file at the repository's root"},
 	GuardsCostFile:         {"2.1.257", "guard hooks that are no list, or where no hooks are read, do not cost the file"},
 	BrokenPolicyStopsStart: {"2.1.259", "a managed file that cannot be read is ignored, and Claude Code starts without it"},
-	LostGuardsStopStart:    {"2.1.287", "Claude Code starts although a malformed guard hook was its only policy"},
+	LostGuardsStopStart:    {"2.1.285", "Claude Code starts although a malformed guard hook was its only policy"},
 	LostSandboxStopsStart:  {"2.1.323", "Claude Code starts although it drops a --settings file that turns the sandbox on"},
 
 	ProjectCannotBypass:     {"2.1.257", "a project or local file can choose bypassPermissions mode"},
-	UntrustedModeYields:     {"2.1.340", "an ignored mode in a project or local file keeps the user's from applying"},
+	UntrustedModeYields:     {"2.1.336", "an ignored mode in a project or local file keeps the user's from applying"},
 	StartsInAutoMode:        {"2.1.284", "a terminal starts in the default mode, not in auto mode, if no file chooses"},
-	AutoModeWithoutTerminal: {"2.1.287", "claude -p and SDK hosts start in the default mode if no file chooses"},
+	AutoModeWithoutTerminal: {"2.1.285", "claude -p and SDK hosts start in the default mode if no file chooses"},
 	AutoModeOnlyInTerminal:  {"2.1.304", "claude -p and SDK hosts start in auto mode for a time, as a terminal does"},
 
 	RulesTakeAnyParentheses: {"2.1.266", "a rule whose inner parentheses are empty or do not balance is skipped"},
 	RulesTakeInnerColonStar: {"2.1.282", "a Bash rule with :* before its end is skipped"},
 	RulesTakeMCPParameters:  {"2.1.358", "a rule for a parameter of an MCP tool is skipped"},
 	AllowedFolderIsAnchored: {"2.1.214", "an allow rule such as Edit(src/**) matches a folder of that name at any depth"},
-	RulesReachAddedFolders:  {"2.1.334", "relative ask and deny rules do not reach into additional directories"},
+	RulesReachAddedFolders:  {"2.1.328", "relative ask and deny rules do not reach into additional directories"},
 	ReadRulesStopWrites:     {"2.1.228", "a rule that denies reading a file does not stop the Write tool"},
 
 	RulesSeeInnerCommands:    {"2.1.257", "ask and deny rules miss many commands in subshells, substitutions and loops, and whole pipelines"},
@@ -74,7 +74,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	BrokenLinesAsk:           {"2.1.250", "wildcard rules approve some lines that have a syntax error"},
 	VariablesAsk:             {"2.1.316", "more lines that set or use a variable are approved"},
 	LocalesAreChecked:        {"2.1.319", "allow rules match past LANG, LC_ALL and LC_CTYPE, whatever their value"},
-	DocumentsAsk:             {"2.1.340", "more lines with a here-document or a tab are approved"},
+	DocumentsAsk:             {"2.1.336", "more lines with a here-document or a tab are approved"},
 	ElaborateLinesAsk:        {"2.1.358", "on an SDK host, more read-only commands beside a variable or test need no rule"},
 	MovingAsks:               {"2.1.340", "acceptEdits mode approves mv"},
 	XargsOnFilesAsks:         {"2.1.348", "xargs may hand files to a program that reads or writes them without a prompt"},
@@ -83,7 +83,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	ChecksMorePaths:       {"2.1.257", "path rules miss input redirections, paths after cd, and what cp, mv and sed read"},
 	ChecksEveryPath:       {"2.1.310", "path rules miss a path in a subshell, or after one that asks"},
 	SandboxKeepsPathRules: {"2.1.358", "the sandbox approves commands that name a denied file, and only the sandbox itself stops them"},
-	CopiesUneditableFiles: {"2.1.334", "a rule that denies editing a file denies copying it too"},
+	CopiesUneditableFiles: {"2.1.328", "a rule that denies editing a file denies copying it too"},
 }
 
 // Since returns the first release that has the behaviour.

@@ -33,7 +33,7 @@ func TestANewKeyNeedsNoGo(t *testing.T) {
 	catalog := schema.NewCatalog(strings.Replace(string(text), `"properties": {`, `"properties": {`+madeUpKeys, 1))
 	open := func(files fileSet) (*analysis.View, int) {
 		w, view, offset := files.open(t)
-		w.Env.Catalog, w.Env.Version = catalog, "9.9.9"
+		w.Env.Catalog = catalog
 		return w.Open(view.Path()), offset
 	}
 
@@ -45,7 +45,7 @@ func TestANewKeyNeedsNoGo(t *testing.T) {
 			{fileSet{"project": `{"farewell": "echo bye"}‸`}, "", ""},
 			{fileSet{"project": `{"farewell": 1}‸`}, "error invalid-value", "whole file"},
 			{fileSet{"project": `{"farewel": "echo bye"}‸`}, "warning misspelt-key", "`farewell`"},
-			{fileSet{"project": `{"xylophone": 1}‸`}, "info unknown-key", "9.9.9"},
+			{fileSet{"project": `{"xylophone": 1}‸`}, "info unknown-key", schema.ClaudeCodeVersion},
 			{fileSet{"project": `{"fences": ["a"]}‸`}, "error ignored-in-layer", "user, local or managed"},
 			{fileSet{"project": `{"farewell": "echo 'bye"}‸`}, "warning command-syntax", "`farewell` fails"},
 			{fileSet{"project": `{"farewell": "echo bye"}‸`, "managed": `{"quietExit": true}`}, "warning locked-out", "quietExit"},
