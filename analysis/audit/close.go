@@ -127,21 +127,22 @@ func (c *Closing) add(rule closer) error {
 
 // remove takes allow rules out of the files in the project's own folder.
 func (c *Closing) remove(grants []*permission.Rule) {
+	goes := map[*permission.Rule]bool{}
+	for _, rule := range grants {
+		goes[rule] = true
+	}
 	for _, d := range c.Session.Snapshot.Documents {
 		if !d.Layer.InRepository() || target.Disk.Dir(d.Path) != target.Disk.Dir(c.shared) {
 			continue
 		}
-		text, removed := d.File.Text, 0
+		var nodes []*jsonc.Node
 		for _, rule := range d.Rules {
-			if slices.Contains(grants, &rule.Rule) {
-				// Removals that touch share a comma, so each needs the tree that the last has left.
-				list := jsonc.Parse(source.NewFile(d.Path, text)).Root.Get(rule.Node.Parent.Path()...)
-				text = source.Apply(text, jsonc.Remove(list.Children[rule.Node.Index()-removed]))
-				c.Changes, removed = append(c.Changes, Change{d.Path, rule.List, rule.Text}), removed+1
+			if goes[&rule.Rule] {
+				nodes, c.Changes = append(nodes, rule.Node), append(c.Changes, Change{d.Path, rule.List, rule.Text})
 			}
 		}
-		if removed > 0 {
-			c.write(d.Path, d.Encoding, text)
+		if nodes != nil {
+			c.write(d.Path, d.Encoding, source.Apply(d.File.Text, jsonc.RemoveElements(nodes)))
 		}
 	}
 }
