@@ -38,7 +38,7 @@ func TestRecordedFaultsAreReported(t *testing.T) {
 		}
 		// The recording also knows of files that may have no view.
 		for _, path := range c.Observed.Dropped {
-			if !hasError[path] {
+			if !hasError[conformance.OnDisk(path)] {
 				m.Addf("Claude Code dropped %s, which gets no error", path)
 			}
 		}

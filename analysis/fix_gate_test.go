@@ -23,7 +23,7 @@ func TestFixesKeepWhatStillCounts(t *testing.T) {
 		{"sandbox hosts", lint.Example{Project: `{"permissions": {"allow": ["WebFetch", "WebFetch(domain:a.test)"], "deny": ["Edit(a/*)", "Edit(a/b)"]}}`}, AllFixes, ""},
 		{"home folder", lint.Example{Project: `{"permissions": {"allow": ["Read(//home/**)", "Read(~/go/**)"]}}`}, SafeFixes, ""},
 		{"auto mode", lint.Example{Project: `{"permissions": {"allow": ["Bash(node *)", "Bash(node scripts/build.js)"]}}`}, AllFixes, ""},
-		{"Windows", lint.Example{Project: `{"permissions": {"deny": ["Read(C:/keys/**)"]}}`}, AllFixes, `{"permissions": {"deny": ["Read(//c/keys/**)"]}}`},
+		{"Windows", lint.Example{Project: `{"permissions": {"deny": ["Read(C:/keys/**)"]}}`}, AllFixes, ""},
 		{"ask over deny", lint.Example{Project: `{"permissions": {"Ask": ["Bash(git push --force)"], "deny": ["Bash(git push *)"]}}`}, AllFixes, ""},
 		{"moved ask over deny", lint.Example{Project: `{"ask": ["Bash(git push --force)"], "permissions": {"deny": ["Bash(git push *)"]}}`}, AllFixes, ""},
 		{"ask over an unseen deny", lint.Example{Project: `{"permissions": {"Ask": ["Bash(git push --force)"]}}`}, SafeFixes, ""},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/vfs"
 )
@@ -68,7 +69,7 @@ func TestScriptFirstLine(t *testing.T) {
 	} {
 		example := lint.Example{Project: `{"statusLine": {"type": "command", "command": "/repo/status.py"}}`}
 		w, _ := machineWith(example.AllFiles(), nil)
-		w.Env.FS.(*vfs.Memory).WriteFile("/repo/status.py", []byte(script), 0o755)
+		w.Env.FS.(*vfs.Memory).WriteFile(conformance.OnDisk("/repo/status.py"), []byte(script), 0o755)
 		got := ""
 		for _, d := range w.Views()[0].Diagnostics().Diagnostics {
 			got += d.Message()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,12 +88,19 @@ func runScenario(t *testing.T, archive *txtar.Archive) []txtar.File {
 	return append([]txtar.File{{Name: "findings", Data: []byte(findings.String())}}, fixed...)
 }
 
+var quotedHostPath = regexp.MustCompile("`C:\\\\[^`]*`")
+
+// asWritten puts the files that a message names as a scenario does.
+func asWritten(message string) string {
+	return quotedHostPath.ReplaceAllStringFunc(message, func(quoted string) string { return "`" + conformance.AsWritten(strings.Trim(quoted, "`")) + "`" })
+}
+
 func describeFinding(d lint.Diagnostic) string {
 	place := func(span source.Span) string {
 		start, end := span.File.Position(span.Start), span.File.Position(span.End)
 		return fmt.Sprintf("%s:%d:%d-%d:%d", conformance.ShortName(span.File.Path), start.Line, start.Column, end.Line, end.Column)
 	}
-	text := fmt.Sprintf("%s: %s: %s [%s]\n", place(d.Span), d.Severity, d.Message(), d.Check.ID)
+	text := fmt.Sprintf("%s: %s: %s [%s]\n", place(d.Span), d.Severity, asWritten(d.Message()), d.Check.ID)
 	for _, related := range d.Related {
 		text += fmt.Sprintf("\t%s: %s\n", place(related.Span), related.Message)
 	}
@@ -168,7 +176,8 @@ func machineWith(files []lint.ExampleFile, options map[string]string) (*Workspac
 	w := &Workspace{Env: env, Git: tracker}
 	views := w.Views()
 	for _, file := range files {
-		if view := w.Open(file.Path); view != nil && !slices.ContainsFunc(views, func(v *View) bool { return v.Path() == file.Path }) {
+		path := conformance.OnDisk(file.Path)
+		if view := w.Open(path); view != nil && !slices.ContainsFunc(views, func(v *View) bool { return v.Path() == path }) {
 			views = append(views, view)
 		}
 	}

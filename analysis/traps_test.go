@@ -30,9 +30,9 @@ func TestTraps(t *testing.T) {
 			}
 			return
 		}
-		view := w.Open(cmp.Or(c.Expect.File, conformance.ShortNames[c.Expect.Layer]))
+		view := w.Open(cmp.Or(conformance.OnDisk(c.Expect.File), conformance.ShortNames[c.Expect.Layer]))
 		if view == nil {
-			view = w.OpenStray(c.Expect.File)
+			view = w.OpenStray(conformance.OnDisk(c.Expect.File))
 		}
 		offset := strings.Index(view.File().Text, c.Expect.Text)
 		if offset < 0 {

@@ -141,7 +141,12 @@ func (e *editor) must(err error) {
 func (e *editor) write(name, text string) {
 	e.must(os.MkdirAll(filepath.Dir(e.path(name)), 0o755))
 	e.must(os.WriteFile(e.path("new"), []byte(text), 0o644))
-	e.must(os.Rename(e.path("new"), e.path(name)))
+	err := os.Rename(e.path("new"), e.path(name))
+	for tries := 0; err != nil && tries < 100; tries++ { // Windows refuses while the file is being read, so editors try again
+		time.Sleep(10 * time.Millisecond)
+		err = os.Rename(e.path("new"), e.path(name))
+	}
+	e.must(err)
 }
 
 // send writes messages at once. A string is sent as it is.

@@ -10,6 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -50,9 +51,7 @@ func TestDotfileLink(t *testing.T) {
 	e := newEditor(t)
 	e.write(dotfile, `{}`)
 	e.must(os.MkdirAll(e.path("home/.claude"), 0o755))
-	if err := os.Symlink(e.path(dotfile), e.path(userFile)); err != nil {
-		t.Skip(err)
-	}
+	conformance.Link(t, e.path(dotfile), e.path(userFile))
 	e.start(`{}`)
 	e.open(projectFile, allowsPush)
 	e.open(dotfile, deniesPush)

@@ -2,12 +2,12 @@ package lsp
 
 import (
 	"fmt"
-	"os"
 	"testing"
 
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
@@ -71,7 +71,7 @@ func TestWhichNeighboursAreServed(t *testing.T) {
 	e.write(repo+"/tool/.claude-plugin/plugin.json", `{"name": "tool"}`)
 	e.write(repo+"/shared/linked/SKILL.md", "")
 	e.write(skillFile, skillText)
-	e.must(os.Symlink(e.path(repo+"/shared/linked"), e.path(repo+"/.claude/skills/linked")))
+	conformance.Link(t, e.path(repo+"/shared/linked"), e.path(repo+"/.claude/skills/linked"))
 	e.start(`{}`)
 	for text, names := range map[string][]string{
 		badYAML: {repo + "/README.md", repo + "/.claude/CLAUDE.md", repo + "/.claude/skills/ship/notes.md", repo + "/agents/a.md", repo + "/tool/README.md"},

@@ -43,11 +43,9 @@ func (c Case) name() string { return c.Name }
 
 // Env lays the case out as it was recorded, on any host. Its FS is a *vfs.Memory.
 func (c Case) Env() settings.Env {
-	files, at := vfs.NewMemory(), c.OnDisk
+	files, at := vfs.NewMemory(), c.onDisk
 	env := settings.Env{FS: files, Target: target.At(c.system(), c.Version), Home: at("/home/dev"), Dir: at(cmp.Or(c.Cwd, "/repo")), ConfigDir: at(c.Variables["CLAUDE_CONFIG_DIR"])}
-	if dir := at(target.Linux.ManagedDir()); dir != env.PolicyDir() {
-		env.ManagedDir = dir
-	}
+	env.Machine = env.OS
 	if c.Flag != nil {
 		env.FlagFile = at(LayerPath(settings.Flag))
 	}
@@ -70,12 +68,28 @@ func (c Case) Env() settings.Env {
 
 func (c Case) system() target.OS { return cmp.Or(c.OS, target.Linux) }
 
-// OnDisk returns where one of the case's paths lies for the host. Under wine, home was C:\users\dev.
-func (c Case) OnDisk(path string) string {
+// onDisk is OnDisk for one of the case's paths. Under wine, home was C:\users\dev.
+func (c Case) onDisk(path string) string {
 	if rest, inHome := strings.CutPrefix(path, "/home/"); inHome && c.OS == target.Windows {
 		path = "/users/" + rest
 	}
+	return OnDisk(path)
+}
+
+// OnDisk returns where a path of a case or scenario, which is written as on Linux, lies for the host.
+func OnDisk(path string) string {
+	if rest, managed := strings.CutPrefix(path, target.Linux.ManagedDir()); managed {
+		return target.Disk.Join(target.Host.ManagedDir(), rest)
+	}
 	return target.Linux.ToDisk(path)
+}
+
+// AsWritten is the inverse of OnDisk.
+func AsWritten(path string) string {
+	if rest, managed := strings.CutPrefix(path, target.Host.ManagedDir()); managed {
+		return target.Linux.ManagedDir() + target.Disk.ToSlash(rest)
+	}
+	return target.Linux.FromDisk(path)
 }
 
 // write stores raw text, bytes, a link, or any other JSON value, indented.
@@ -88,9 +102,12 @@ func (c Case) write(files *vfs.Memory, path string, content json.RawMessage) {
 	var data bytes.Buffer
 	switch {
 	case content[0] == '"' && json.Unmarshal(content, &text) == nil:
+		if prefix, pointer, _ := strings.Cut(text, "/"); prefix == "gitdir: " || target.Disk.Base(path) == "gitdir" {
+			text = prefix + OnDisk("/"+pointer)
+		}
 		data.WriteString(text)
 	case json.Unmarshal(content, &special) == nil && special.Symlink != "":
-		files.Symlink(c.OnDisk(special.Symlink), path)
+		files.Symlink(c.onDisk(special.Symlink), path)
 		return
 	case special.Bytes != nil:
 		data.Write(special.Bytes)

@@ -40,7 +40,7 @@ func TestLoading(t *testing.T) {
 		var dropped []string
 		for _, d := range got.Documents {
 			if d.State == settings.Dropped && d.Layer != settings.Managed {
-				dropped = append(dropped, d.Path)
+				dropped = append(dropped, AsWritten(d.Path))
 			}
 		}
 		if slices.Sort(dropped); !slices.Equal(dropped, want.Dropped) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -63,9 +62,6 @@ func expectedFailures(t *testing.T) map[string]map[string]string {
 // Read decodes the cases in the files whose names start with prefix.
 func Read[T any](t *testing.T, prefix string) []T {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the cases are recorded with Linux paths")
-	}
 	files, _ := filepath.Glob(dataPath(prefix + "*.jsonl"))
 	var cases []T
 	for _, file := range files {

@@ -58,7 +58,7 @@ type machine struct {
 
 func (m machine) load(project []listed) *settings.Snapshot {
 	memory := vfs.NewMemory()
-	memory.MkdirAll("/srv")
+	memory.MkdirAll(onDisk("/srv"))
 	for folder, rules := range map[string][]listed{m.dir: project, m.home: m.user} {
 		lists := map[string][]string{}
 		for _, e := range rules {
@@ -67,9 +67,9 @@ func (m machine) load(project []listed) *settings.Snapshot {
 		if folder == m.home && m.extra != nil {
 			lists["additionalDirectories"] = m.extra
 		}
-		memory.WriteFile(folder+"/.claude/settings.json", []byte(jsonc.Marshal(map[string]any{"permissions": lists})), 0o644)
+		memory.WriteFile(onDisk(folder+"/.claude/settings.json"), []byte(jsonc.Marshal(map[string]any{"permissions": lists})), 0o644)
 	}
-	return settings.Load(settings.Env{FS: vfs.NewCache(memory), Target: target.On(target.Linux), Home: m.home, Dir: m.dir})
+	return settings.Load(settings.Env{FS: vfs.NewCache(memory), Target: target.On(target.Linux), Home: onDisk(m.home), Dir: onDisk(m.dir)})
 }
 
 // sandboxStops is the Linux sandbox as recorded: a deny rule is a path from its root, by letter case, without exceptions.

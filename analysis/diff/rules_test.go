@@ -3,6 +3,8 @@ package diff
 import (
 	"strings"
 	"testing"
+
+	"settings-ls/analysis/target"
 )
 
 func TestRuleVerdicts(t *testing.T) {
@@ -56,6 +58,25 @@ func TestRuleVerdicts(t *testing.T) {
 					t.Errorf("%q to %q in %s: %s, want %s %s: %+v", test[0], test[1], m.dir, got, want, test[2], changes)
 				}
 			}
+		}
+	}
+}
+
+func TestRulesOfOtherSystemsCount(t *testing.T) {
+	m := machine{home: "/home/dev", dir: "/repo"}
+	for _, os := range []target.OS{target.Linux, target.Windows} {
+		verdict := func(before, after []listed) Verdict {
+			return VerdictOf(Compare(m.load(before).On(target.On(os)), m.load(after).On(target.On(os)), false))
+		}
+		for _, rule := range []string{"Edit(C:/data/**)", `Edit(~\notes\**)`, `Edit(\src\**)`, "Edit(//data/**)", `Edit(\[id\]/**)`} {
+			deny, allow := []listed{{"deny", rule}}, []listed{{"allow", rule}}
+			if verdict(deny, nil) == NoLooser || verdict(nil, allow) == NoLooser || verdict(nil, deny) != NoLooser || verdict(allow, nil) != NoLooser {
+				t.Errorf("%s is misjudged on %s", rule, os)
+			}
+		}
+		everywhere, windowsOnly := []listed{{"deny", "Read(~/.ssh/**)"}}, []listed{{"deny", `Read(~\.ssh\**)`}}
+		if verdict(everywhere, windowsOnly) == NoLooser || verdict(windowsOnly, everywhere) != NoLooser {
+			t.Errorf("a change of slashes is misjudged on %s", os)
 		}
 	}
 }

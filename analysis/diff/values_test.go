@@ -15,6 +15,9 @@ import (
 
 type layerTexts map[schema.Layer]string
 
+// onDisk returns the host's spelling of a path that is written as on Linux.
+var onDisk = target.Linux.ToDisk
+
 // load reads the texts, each the inside of a file's object.
 func (texts layerTexts) load(t *testing.T) *settings.Snapshot {
 	t.Helper()
@@ -24,9 +27,9 @@ func (texts layerTexts) load(t *testing.T) *settings.Snapshot {
 	}
 	memory := vfs.NewMemory()
 	for layer, text := range texts {
-		memory.WriteFile(paths[layer], []byte("{"+text+"}"), 0o644)
+		memory.WriteFile(onDisk(paths[layer]), []byte("{"+text+"}"), 0o644)
 	}
-	s := settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo", ManagedDir: "/policy"})
+	s := settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: onDisk("/home/dev"), Dir: onDisk("/repo"), ManagedDir: onDisk("/policy")})
 	for _, d := range s.Documents {
 		if d.State != settings.Loaded {
 			t.Fatalf("%s does not load", texts[d.Layer])

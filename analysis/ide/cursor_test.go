@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/target"
 )
 
 const cursorMark = "‸"
@@ -27,7 +29,7 @@ func (set fileSet) open(t *testing.T) (*analysis.Workspace, *analysis.View, int)
 	for name, text := range set {
 		file := lint.ExampleFile{Path: cmp.Or(conformance.ShortNames[name], name), Text: strings.Replace(text, cursorMark, "", 1)}
 		if at := strings.Index(text, cursorMark); at >= 0 {
-			path, offset = file.Path, at
+			path, offset = conformance.OnDisk(file.Path), at
 		}
 		files = append(files, file)
 	}
@@ -67,10 +69,15 @@ func describeSpans(spans []source.Span) []string {
 	return described
 }
 
+var linkOnWindows = regexp.MustCompile("\\[`[^`]*`\\]\\(file:[^)]*\\)")
+
 // wantInOrder checks that text holds the parts in this order, and none of those that start with "!".
 func wantInOrder(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	rest := text
+	if target.Host == target.Windows {
+		rest = linkOnWindows.ReplaceAllStringFunc(text, strings.NewReplacer(`\`, "/", "/C:/Users/", "/home/", "/C:/", "/").Replace)
+	}
 	for _, part := range parts {
 		var found bool
 		if unwanted, ok := strings.CutPrefix(part, "!"); ok {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 	"settings-ls/schema"
 )
@@ -28,7 +27,7 @@ func (p *Policy) places() *folders {
 			case strings.HasPrefix(written, "//"):
 			case p.mayBeDir(dir):
 				p.folders.working = append(p.folders.working, p.spellingsOfPath(dir)...)
-			case p.FS != nil && p.OS.Paths() != target.Disk && p.OS.Paths().IsAbs(p.fromGitBash(written)):
+			case p.FS != nil && p.Foreign && p.OS.Paths().IsAbs(p.fromGitBash(written)):
 				p.folders.working, p.folders.unseen = append(p.folders.working, dir), append(p.folders.unseen, dir)
 			}
 		}

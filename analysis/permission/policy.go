@@ -83,6 +83,8 @@ type Policy struct {
 	HasTool func(name string) bool
 	// FS resolves links, by the host's paths. Nil stands for an empty file system.
 	FS vfs.FS
+	// Foreign is set if FS is that of another kind of system, and so cannot show that a folder is missing.
+	Foreign bool
 
 	buildIndex sync.Once
 	index      *index
@@ -95,7 +97,7 @@ type Policy struct {
 func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	return &Policy{
 		Rules: rules, Mode: mode, OS: p.OS, Dir: p.Dir, Home: p.Home, ConfigDir: p.ConfigDir, FlagFile: p.FlagFile, AdditionalDirs: p.AdditionalDirs,
-		PlanWithoutAuto: p.PlanWithoutAuto, ClassifiesAllShell: p.ClassifiesAllShell, Sandbox: p.Sandbox, Surface: p.Surface, FS: p.FS,
+		PlanWithoutAuto: p.PlanWithoutAuto, ClassifiesAllShell: p.ClassifiesAllShell, Sandbox: p.Sandbox, Surface: p.Surface, FS: p.FS, Foreign: p.Foreign,
 		SkillFields: p.SkillFields, HasTool: p.HasTool, Version: p.Version,
 	}
 }

@@ -27,10 +27,10 @@ func (r *Rule) Elsewhere() *Rule {
 	return &other
 }
 
-// WorksOn reports whether a system can match the rule to a file of its own. On Windows, //data/** names no drive.
+// WorksOn reports whether a system can match the rule to a file of its own. On Windows, //data/** would need a server named data.
 func (p *Pattern) WorksOn(os target.OS) bool {
 	p = p.On(os)
-	if os != target.Windows || p.Kind != Path || p.Root != FileSystemRoot || p.Dead() {
+	if os != target.Windows || p.Kind != Path || p.Root != FileSystemRoot || p.Dead() || p.onWindows {
 		return !p.Dead()
 	}
 	first := p.segments[0]

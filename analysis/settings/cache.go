@@ -46,7 +46,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 	before := env.UserDir()
 	for _, d := range documents {
 		if dir := d.Variable("CLAUDE_CONFIG_DIR"); dir != nil && d.State == Loaded && !env.Isolated {
-			env.ConfigDir = dir.Text
+			env.ConfigDir = env.onDisk(dir.Text)
 		}
 	}
 	user := []Candidate{{User, target.Disk.Join(env.UserDir(), FileName)}}

@@ -97,6 +97,7 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	path := script.Text
 	switch script.Variable {
 	case "":
+		path = s.onDisk(path)
 	case ProjectDirVariable:
 		path = s.Dir + path
 	case PluginRootVariable:
@@ -113,13 +114,11 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 		if value == nil {
 			return ""
 		}
-		path = value.Text + path
+		path = s.onDisk(value.Text + path)
 	}
 	switch {
 	case !script.Exact, path == "", script.Variable == "HOME" && s.Home == "":
 		return ""
-	case script.Variable == "" && s.OS.Paths() != target.Disk && target.Disk.IsAbs(path):
-		return "" // on another system's disk
 	case target.Disk.IsAbs(path):
 		return target.Disk.Clean(path)
 	case script.Moved, strings.ContainsAny(path[:1], `/~$%"'\`), strings.Contains(path, ":"):

@@ -1,12 +1,6 @@
 package settings
 
-import (
-	"path/filepath"
-	"testing"
-
-	"settings-ls/analysis/target"
-	"settings-ls/analysis/vfs"
-)
+import "testing"
 
 func TestScriptPath(t *testing.T) {
 	for _, test := range []struct{ handler, written, path string }{
@@ -18,12 +12,10 @@ func TestScriptPath(t *testing.T) {
 		{`"command": "$OTHER/a.sh"`, "$OTHER/a.sh", ""},
 	} {
 		text := `{"env": {"TOOLS": "/opt/tools"}, "hooks": {"Stop": [{"hooks": [{"type": "command", ` + test.handler + `}]}]}}`
-		files := vfs.NewMemory()
-		files.WriteFile("/repo/.claude/settings.json", []byte(text), 0o644)
-		s := Load(Env{FS: files, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo"})
+		s := Load(memoryEnv(t, map[string]string{projectPath: text}))
 		c := s.Documents[0].Commands()[0]
 		path, span := s.ScriptPath(c, c.Scripts[0]), c.SpanOf(c.Scripts[0])
-		if span.Text() != test.written || filepath.ToSlash(path) != test.path {
+		if span.Text() != test.written || asWritten(path) != test.path {
 			t.Errorf("%s: %q at %+v, want %q at %s", test.handler, path, span, test.path, test.written)
 		}
 	}

@@ -44,7 +44,9 @@ const (
 type Env struct {
 	FS vfs.FS
 	target.Target
-	Home string
+	// Machine is the system whose files FS holds, if that is not the host.
+	Machine target.OS
+	Home    string
 	// Dir is the folder that the session starts in.
 	Dir string
 	// ConfigDir is CLAUDE_CONFIG_DIR as it is set: it may be empty or relative.
@@ -67,6 +69,17 @@ type Env struct {
 type Candidate struct {
 	Layer Layer
 	Path  string
+}
+
+// Foreign reports whether the target is another kind of system than FS shows, so that a path which is missing here may exist there.
+func (e Env) Foreign() bool { return e.OS.Paths() != cmp.Or(e.Machine, target.Host).Paths() }
+
+// onDisk returns the host's spelling of a path that is written in a file.
+func (e Env) onDisk(path string) string {
+	if paths := e.OS.Paths(); paths.IsAbs(path) {
+		return e.OS.ToDisk(paths.Clean(path))
+	}
+	return path
 }
 
 // UserDir returns the user's configuration folder.

@@ -10,13 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
-const (
-	userPath    = "/home/dev/.claude/settings.json"
-	projectPath = "/repo/.claude/settings.json"
-	managedPath = "/etc/claude-code/managed-settings.json"
+var (
+	userPath    = onDisk("/home/dev/.claude/settings.json")
+	projectPath = onDisk("/repo/.claude/settings.json")
+	managedPath = filepath.Join(target.Host.ManagedDir(), ManagedFileName)
 )
 
 func TestSizeLimit(t *testing.T) {

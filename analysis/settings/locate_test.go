@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -11,22 +10,22 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
+// onDisk and asWritten translate between the host's paths and those of the tests, which are written as on Linux.
+var onDisk, asWritten = target.Linux.ToDisk, target.Linux.FromDisk
+
 // memoryEnv lays out files around a repository in /repo. Content of the form "-> target" is a link.
 func memoryEnv(t *testing.T, files map[string]string) Env {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the paths are Unix paths")
-	}
 	memory := vfs.NewMemory()
-	memory.MkdirAll("/repo/.git")
+	memory.MkdirAll(onDisk("/repo/.git"))
 	for path, text := range files {
 		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
-			memory.Symlink(target, path)
+			memory.Symlink(onDisk(target), onDisk(path))
 		} else {
-			memory.WriteFile(path, []byte(text), 0o644)
+			memory.WriteFile(onDisk(path), []byte(text), 0o644)
 		}
 	}
-	return Env{FS: memory, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo"}
+	return Env{FS: memory, Target: target.On(target.Linux), Home: onDisk("/home/dev"), Dir: onDisk("/repo")}
 }
 
 func TestCandidates(t *testing.T) {
@@ -36,23 +35,25 @@ func TestCandidates(t *testing.T) {
 		want   []string
 	}{
 		"another system reads this machine's policy": {func(e *Env) { e.OS = target.MacOS },
-			[]string{user, project, local, "managed " + target.Disk.Join(target.Host.ManagedDir(), ManagedFileName)}},
-		"Windows reads no local file of the root": {func(e *Env) { e.OS, e.Dir, e.Isolated = "windows", "/repo/a", true },
+			[]string{user, project, local, "managed " + asWritten(managedPath)}},
+		"Windows reads no local file of the root": {func(e *Env) { e.OS, e.Dir, e.Isolated = "windows", onDisk("/repo/a"), true },
 			[]string{"project /repo/a/.claude/settings.json", "local /repo/a/.claude/settings.local.json"}},
-		"a tilde stays literal": {func(e *Env) { e.ConfigDir, e.ManagedDir = "~/c", "/p" },
+		"a tilde stays literal": {func(e *Env) { e.ConfigDir, e.ManagedDir = "~/c", onDisk("/p") },
 			[]string{"user /repo/~/c/settings.json", project, local, "managed /p/managed-settings.json"}},
-		"isolated keeps a named policy": {func(e *Env) { e.Isolated, e.ManagedDir = true, "/p" },
+		"isolated keeps a named policy": {func(e *Env) { e.Isolated, e.ManagedDir = true, onDisk("/p") },
 			[]string{project, local, "managed /p/managed-settings.json"}},
-		"named files replace their layer": {func(e *Env) { e.As = map[string]Layer{"/b.json": Managed, "/a.json": Managed, "/u.json": User} },
+		"named files replace their layer": {func(e *Env) {
+			e.As = map[string]Layer{onDisk("/b.json"): Managed, onDisk("/a.json"): Managed, onDisk("/u.json"): User}
+		},
 			[]string{"user /u.json", project, local, "managed /a.json", "managed /b.json"}},
-		"a named file leaves its own layer": {func(e *Env) { e.Isolated, e.As = true, map[string]Layer{"/repo/.claude/settings.json": User} },
+		"a named file leaves its own layer": {func(e *Env) { e.Isolated, e.As = true, map[string]Layer{projectPath: User} },
 			[]string{"user /repo/.claude/settings.json", local}},
 	} {
 		env := memoryEnv(t, nil)
 		c.change(&env)
 		var got []string
 		for _, candidate := range Load(env).Candidates() {
-			got = append(got, fmt.Sprint(candidate.Layer, " ", candidate.Path))
+			got = append(got, fmt.Sprint(candidate.Layer, " ", asWritten(candidate.Path)))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, c.want)
@@ -86,8 +87,9 @@ func TestLocate(t *testing.T) {
 		}
 		for path, want := range cases {
 			var got string
+			path = onDisk(path)
 			if located, layer, ok := Locate(env, path); ok {
-				got = fmt.Sprint(layer, " in ", located.Dir)
+				got = fmt.Sprint(layer, " in ", asWritten(located.Dir))
 				if d := Load(located).Document(path); d == nil || d.Path != path || d.Layer != layer {
 					t.Errorf("%s: its snapshot holds %+v", path, d)
 				}

@@ -118,9 +118,9 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 		return ids
 	}
 	_, marketplace, _ := strings.Cut(id, "@")
-	folder := s.pluginRecord("known_marketplaces.json").Get(marketplace, "installLocation").Str()
+	folder := s.onDisk(s.pluginRecord("known_marketplaces.json").Get(marketplace, "installLocation").Str())
 	if from := s.Lookup("extraKnownMarketplaces", marketplace, "source"); folder == "" && from.Get("source").Str() == "directory" {
-		if folder = from.Get("path").Str(); !target.Disk.IsAbs(folder) {
+		if folder = s.onDisk(from.Get("path").Str()); !target.Disk.IsAbs(folder) {
 			folder = target.Disk.Join(s.Dir, folder)
 		}
 	}
@@ -135,7 +135,7 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 // installation returns the folder of the first installation that serves this project, or "".
 func (f *search) installation(installations *jsonc.Node) string {
 	for _, at := range installations.Elements() {
-		project, path := at.Get("projectPath").Str(), at.Get("installPath").Str()
+		project, path := f.onDisk(at.Get("projectPath").Str()), f.onDisk(at.Get("installPath").Str())
 		if target.Disk.IsAbs(path) && (project == "" || target.Disk.Within(f.Dir, project)) {
 			return target.Disk.Clean(path)
 		}

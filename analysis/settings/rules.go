@@ -72,7 +72,7 @@ func (d *Document) WithFolders(text, dir string) string {
 	}
 	for name, folder := range folders {
 		if folder != "" {
-			text = strings.ReplaceAll(text, "${"+name+"}", folder)
+			text = strings.ReplaceAll(text, "${"+name+"}", d.origin.target.OS.FromDisk(folder))
 		}
 	}
 	return text
@@ -112,7 +112,7 @@ func (s *Snapshot) newPolicy() *permission.Policy {
 	policy := &permission.Policy{
 		Rules: make([]*permission.Rule, len(s.Rules())),
 		OS:    s.OS, Dir: s.OS.FromDisk(s.Dir), Home: s.OS.FromDisk(s.Home), ConfigDir: s.OS.FromDisk(s.UserDir()), FlagFile: s.OS.FromDisk(s.FlagFile),
-		FS: s.FS, Mode: s.Mode,
+		FS: s.FS, Foreign: s.Foreign(), Mode: s.Mode,
 		SkillFields:        s.skillFields,
 		Version:            s.Version,
 		AdditionalDirs:     s.Lookup("permissions", "additionalDirectories").Strings(),

@@ -44,7 +44,7 @@ func (m *machine) audit(status int, args ...string) []auditedProject {
 }
 
 func TestAudit(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: looseSettings})
+	m := newMachine(t, map[string]string{projectFile: looseSettings}).onLinux()
 	p := m.audit(exitOK)[0]
 	if got, want := fmt.Sprint(p.Capabilities[0], p.OnOpening[0].Line), "{force-push leaky Bash(git push -f origin main) Bash(git *) "+m.path(projectFile)+" 4} 8"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
@@ -64,7 +64,7 @@ func TestAudit(t *testing.T) {
 }
 
 func TestAuditPutsBrokenFilesFirst(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: `{"permissions": {"deny": ["Read(.env)",]}}`})
+	m := newMachine(t, map[string]string{projectFile: `{"permissions": {"deny": ["Read(.env)",]}}`}).onLinux()
 	if out, _ := m.run(exitOK, "audit"); !strings.HasPrefix(out, "Claude Code ignores "+filepath.FromSlash(projectFile)) {
 		t.Errorf("got:\n%s", out)
 	}
@@ -83,7 +83,7 @@ func TestAuditPolicyAcrossProjects(t *testing.T) {
 		"good/.claude/worktrees/w/" + localFile: "{}",
 		"policy.jsonc": `{"checks": {}, // as in settings-ls.jsonc
 			"expect": {"deny": ["Read(.env)"], "capabilities": {"force-push": "asks", "run-any-code": "classifier"}}}`,
-	})
+	}).onLinux()
 	var got []string
 	for _, p := range m.audit(exitFindings, "--policy", "policy.jsonc", ".", "good") {
 		got = append(got, fmt.Sprint(filepath.Base(p.Path), p.Failures))
@@ -116,7 +116,7 @@ func TestAuditRefusesAPolicyThatItCannotTest(t *testing.T) {
 func TestAuditCloseKeepsTheFilesForm(t *testing.T) {
 	saved := func(text string) string { return string(source.UTF16LE.Encode(strings.ReplaceAll(text, "\n", "\r\n"))) }
 	before := saved("{\n\t\"model\": \"opus\"\n}\n")
-	m := newMachine(t, map[string]string{projectFile: before, localFile: `{"permissions": {"allow": ["Bash(ls)", "Bash(sudo id)", "Bash(sudo apt *)"]}}`})
+	m := newMachine(t, map[string]string{projectFile: before, localFile: `{"permissions": {"allow": ["Bash(ls)", "Bash(sudo id)", "Bash(sudo apt *)"]}}`}).onLinux()
 	out, _ := m.run(exitOK, "audit", "--close", "become-root", "--dry-run")
 	wantContains(t, out, "+ deny  Bash(sudo *)", "- allow Bash(sudo id)", "Nothing was written")
 	wantEqual(t, []string{m.read(projectFile)}, before)
@@ -126,7 +126,7 @@ func TestAuditCloseKeepsTheFilesForm(t *testing.T) {
 }
 
 func TestAuditCloseCreatesTheFileAndSaysWhatRemains(t *testing.T) {
-	m := newMachine(t, nil)
+	m := newMachine(t, nil).onLinux()
 	out, _ := m.run(exitFindings, "audit", "--close", "run-any-code,publish", "--mode", "bypassPermissions")
 	wantContains(t, out, "Rules cannot close run-any-code here: leave bypassPermissions")
 	wantContains(t, m.read(projectFile), "Bash(npm publish *)")
@@ -134,7 +134,7 @@ func TestAuditCloseCreatesTheFileAndSaysWhatRemains(t *testing.T) {
 
 func TestAuditCloseWritesNothingWhereItMayNot(t *testing.T) {
 	const broken = `{"permissions": {"deny": ["Read(a)"}`
-	m := newMachine(t, map[string]string{"broken/" + projectFile: broken, "linked/a": "", "../elsewhere/a": "", userFile: "{}"})
+	m := newMachine(t, map[string]string{"broken/" + projectFile: broken, "linked/a": "", "../elsewhere/a": "", userFile: "{}"}).onLinux()
 	m.link("../../elsewhere", "linked/.claude")
 	m.git("init", "-q")
 	m.git("add", "linked")

@@ -6,14 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/report"
 )
 
 func machineWithHooks(t *testing.T, handlers string) *machine {
 	t.Helper()
-	if _, err := os.Stat("/bin/sh"); err != nil {
-		t.Skip("no /bin/sh here")
-	}
+	conformance.NeedShell(t)
 	return newMachine(t, map[string]string{projectFile: `{"env": {"DB_PASSWORD": "` + plainSecret + `"}, "permissions": {"ask": ["Bash(make *)"]}, "hooks": {
 		"PreToolUse": [` + handlers + `],
 		"PermissionRequest": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`})

@@ -30,7 +30,7 @@ func TestCheckShowsTheLineAndASummary(t *testing.T) {
 
 1 error in 1 file. 1 fixable with --fix.
 `
-	if !strings.HasPrefix(out, want+"Next: ") {
+	if !strings.HasPrefix(filepath.ToSlash(out), want+"Next: ") {
 		t.Errorf("got\n%swant\n%s", out, want)
 	}
 }
@@ -161,6 +161,9 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 
 // sarifSchema compiles the OASIS schema, which go-sarif carries as an unexported constant.
 func sarifSchema(t *testing.T) *jsonschema.Schema {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("the go command, which finds the schema, is not installed")
+	}
 	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
 	if err != nil {
 		t.Fatal(err)

@@ -169,7 +169,7 @@ func TestDiffFollowsLinksToSkills(t *testing.T) {
 
 func TestDiffSeesASubmoduleOfSkillsMove(t *testing.T) {
 	m := newMachine(t, skillWith("description: d"))
-	inner := &machine{t, m.path(".claude/skills/s"), m.fs}
+	inner := &machine{t: t, repo: m.path(".claude/skills/s"), fs: m.fs}
 	inner.commit()
 	m.commit()
 	m.wantNoLooser()

@@ -23,7 +23,7 @@ func forked(t *testing.T) *machine {
 func (m *machine) clone(flags ...string) *machine {
 	m.t.Helper()
 	m.git("config", "uploadpack.allowFilter", "true")
-	clone := &machine{m.t, m.path("../clone"), m.fs}
+	clone := &machine{t: m.t, repo: m.path("../clone"), fs: m.fs}
 	m.must(os.Rename(m.repo, m.path("../origin")))
 	m.repo = m.path("../origin")
 	m.git(append([]string{"clone", "-q", "file://" + filepath.ToSlash(m.repo), clone.repo}, flags...)...)

@@ -144,7 +144,7 @@ func TestDiffSeesWhatBreaksAScript(t *testing.T) {
 
 func TestDiffSeesASubmoduleMove(t *testing.T) {
 	m := newMachine(t, map[string]string{projectFile: guardedBy("vendor/guards/bin/g.sh"), "vendor/guards/bin/g.sh": "exit 2"})
-	inner := &machine{t, m.path("vendor/guards"), m.fs}
+	inner := &machine{t: t, repo: m.path("vendor/guards"), fs: m.fs}
 	inner.commit()
 	m.commit()
 	m.wantNoLooser()

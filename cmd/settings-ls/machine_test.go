@@ -5,9 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/vfs"
 )
 
@@ -24,12 +26,14 @@ type machine struct {
 	t    *testing.T
 	repo string
 	fs   vfs.FS
+	// flags are given to every command.
+	flags []string
 }
 
 func newMachine(t *testing.T, files map[string]string) *machine {
 	t.Helper()
 	root := vfs.RealPath(vfs.Disk{}, t.TempDir())
-	m := &machine{t, filepath.Join(root, "my repo 100%"), vfs.Disk{}}
+	m := &machine{t: t, repo: filepath.Join(root, "my repo 100%"), fs: vfs.Disk{}}
 	for _, folder := range []string{".", "../home", "../policy"} {
 		m.must(os.MkdirAll(m.path(folder), 0o755))
 	}
@@ -38,6 +42,12 @@ func newMachine(t *testing.T, files map[string]string) *machine {
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	t.Setenv("GIT_CEILING_DIRECTORIES", root)
 	m.write(files)
+	return m
+}
+
+// onLinux is for tests whose answers differ on Windows, where PowerShell counts too.
+func (m *machine) onLinux() *machine {
+	m.flags = []string{"--os", "linux"}
 	return m
 }
 
@@ -61,9 +71,7 @@ func (m *machine) write(files map[string]string) {
 func (m *machine) link(target, name string) {
 	m.t.Helper()
 	m.must(os.MkdirAll(filepath.Dir(m.path(name)), 0o755))
-	if err := os.Symlink(target, m.path(name)); err != nil {
-		m.t.Skipf("no symbolic links here: %v", err)
-	}
+	conformance.Link(m.t, target, m.path(name))
 }
 
 func (m *machine) read(name string) string {
@@ -100,7 +108,7 @@ func (m *machine) run(status int, args ...string) (stdout, stderr string) {
 		stdin: strings.NewReader(""), stdout: &out, stderr: &errs,
 		getenv: func(string) string { return "" }, home: m.path("../home"), fs: m.fs,
 	}
-	if got := a.run(append([]string{"-C", m.repo, "--managed-dir", m.path("../policy")}, args...)); got != status {
+	if got := a.run(slices.Concat([]string{"-C", m.repo, "--managed-dir", m.path("../policy")}, m.flags, args)); got != status {
 		m.t.Fatalf("%s: status %d, want %d\n%s%s", args, got, status, &out, &errs)
 	}
 	return out.String(), errs.String()
@@ -126,7 +134,7 @@ func (m *machine) findings(status int, args ...string) []string {
 func wantContains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(text, part) {
+		if !strings.Contains(text, part) && !strings.Contains(filepath.ToSlash(text), part) {
 			t.Errorf("no %q in:\n%s", part, text)
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 // TestReadmeExamples runs each "$ settings-ls" line of the README in order, on a
 // copy of the demo project, and compares the output that follows it.
 func TestReadmeExamples(t *testing.T) {
-	m := newMachine(t, nil)
+	m := newMachine(t, nil).onLinux()
 	m.must(os.CopyFS(m.repo, os.DirFS("../../testdata/demo")))
 	readme, err := os.ReadFile("../../README.md")
 	m.must(err)
@@ -31,7 +32,7 @@ func TestReadmeExamples(t *testing.T) {
 		stdout, stderr := m.run(status, args...)
 		// A line with only an ellipsis stands for any lines.
 		want := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(example[2]), "…\n", ".*") + "$"
-		if !regexp.MustCompile(want).MatchString(stderr + stdout) {
+		if !regexp.MustCompile(want).MatchString(filepath.ToSlash(stderr + stdout)) {
 			t.Errorf("settings-ls %s prints:\n%s%s", example[1], stderr, stdout)
 		}
 	}

@@ -102,13 +102,13 @@ func scriptFilesOf(p *lint.Pass) (files []scriptFile) {
 
 // onThisMachine reports whether the disk here says anything about a path. It
 // does not for a file that is checked away from where it will be installed,
-// nor for the programs that a shared file expects on other people's machines.
+// nor for the programs that a shared file expects on other people's machines, or another system has.
 func onThisMachine(p *lint.Pass, path string) bool {
 	s := p.Snapshot
 	if _, named := s.As[p.Document.Path]; named && !p.Document.Layer.InRepository() {
 		return false
 	}
-	return target.Disk.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project || target.Disk.Within(path, s.Home))
+	return target.Disk.Within(path, s.Dir) || !s.Isolated && (p.Document.Layer != settings.Project && !s.Foreign() || target.Disk.Within(path, s.Home))
 }
 
 // certainty caps the severity of a finding about a script that can differ between projects or people.

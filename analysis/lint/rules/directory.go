@@ -59,7 +59,7 @@ func directoryPath(p *lint.Pass, text string) (path string, known bool) {
 	case text == "~" || strings.HasPrefix(text, "~/"):
 		return path, p.Snapshot.Home != ""
 	case os.Paths().IsAbs(text) || strings.HasPrefix(text, "/"):
-		return path, path != "" && os.Paths() == target.Disk
+		return path, path != "" && !p.Snapshot.Foreign()
 	}
 	return path, p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
 }

@@ -32,6 +32,9 @@ func checkOtherSystems(p *lint.Pass) {
 		d := lint.Diagnostic{Span: rule.Span, Consequence: "this rule works only on Windows", Remedy: "keep it if anyone works there"}
 		if p.Snapshot.OS == target.Windows {
 			d.Consequence = "this rule works only on Linux and macOS"
+			if !rule.Dead() {
+				d.Consequence, d.Remedy = "this rule names no drive, so it matches no local file", "keep it if it is for a network share, Linux or macOS"
+			}
 		}
 		if portable := portableSpelling(&rule.Rule); portable != "" && !holdsSecret(rule) {
 			d.Remedy = "write " + display.Code(rulesFor(rule.Name, portable)[0]) + ", which works everywhere"
@@ -79,11 +82,14 @@ func (d *ruleDoctor) pathFlawOn(rule *permission.Rule) *flaw {
 		return &flaw{kind: pathFlaw, cause: "only Windows takes a backslash for a separator", meant: rulesFor(rule.Name, portable)}
 	case slices.ContainsFunc(inUse, rule.WorksOn):
 	case os == target.Windows:
-		return &flaw{kind: pathFlaw, cause: "on Windows an absolute path starts with its drive", meant: rulesFor(rule.Name, "//c"+strings.TrimPrefix(written(rule), "/"))}
+		f = &flaw{kind: pathFlaw, cause: "on Windows an absolute path starts with its drive", meant: rulesFor(rule.Name, "//c"+written(rule)[1:])}
+		if first, _, _ := strings.Cut(rule.Specifier[len("//"):], "/"); !lint.IsOneOf(first, systemFolders) {
+			f.limit = lint.Info // it may be a server
+		}
 	default:
 		return &flaw{kind: pathFlaw, cause: "only Windows has drives, and `targets` does not list it", remedy: "start the path with `~/` or `//`"}
 	}
-	return nil
+	return f
 }
 
 // diagnoseAlike finds the flaws of a path that do not depend on the system.

@@ -51,7 +51,7 @@ func TestRecordedAnswers(t *testing.T) { replay(t, "answers") }
 func TestRecordedGrants(t *testing.T) { replay(t, "grants") }
 
 func replay(t *testing.T, suite string) {
-	needShell(t)
+	conformance.NeedShell(t)
 	conformance.Run(t, suite, conformance.Read[answerCase](t, suite), func(t *testing.T, c answerCase, m *conformance.Mismatches) {
 		t.Parallel() // most of the time goes on waiting for hooks
 		repo, session := t.TempDir(), c.Start()

@@ -7,19 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/hook"
 	"settings-ls/analysis/target"
 )
 
-func needShell(t *testing.T) {
-	t.Helper()
-	if _, err := os.Stat("/bin/sh"); err != nil {
-		t.Skip("no /bin/sh here")
-	}
-}
-
 func TestNothingOutlivesAHook(t *testing.T) {
-	needShell(t)
+	conformance.NeedShell(t)
 	const child = "(while :; do : > alive; sleep 0.05; done) >/dev/null 2>&1 & until [ -e alive ]; do sleep 0.05; done; "
 	for name, test := range map[string]struct {
 		command            string
