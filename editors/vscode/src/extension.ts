@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
-import { provideEffective } from "./effective";
+import { provideLanguage } from "./language";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -11,8 +11,8 @@ let active: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server = (active = new Server(context));
   context.subscriptions.push(
-    registerCommands(server),
-    provideEffective(server),
+    registerCommands(server, context.workspaceState),
+    provideLanguage(server),
     showStatus(server),
     vscode.workspace.onDidOpenTextDocument((document): Promise<void> => server.attach([document])),
     vscode.workspace.onDidGrantWorkspaceTrust((): Promise<void> => server.restart()),

@@ -3,6 +3,9 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import * as vscode from "vscode";
 
+/** The language that package.json declares for our JSON files. */
+export const settingsLanguage = "claude-settings";
+
 const standardGlobs: readonly string[] = [
   "**/.claude/settings.json",
   "**/.claude/settings.local.json",
@@ -30,7 +33,7 @@ export interface FileFilter {
   pattern: string;
 }
 
-/** Selects settings files by path, since their language is plain `json` or `jsonc`. */
+/** Selects settings files by path, whatever language they have been given. */
 export function settingsFiles(): FileFilter[] {
   const extraGlobs = vscode.workspace.getConfiguration("settings-ls").get<string[]>("extraFiles", []);
   return filters([...standardGlobs, ...spellings(join(userFolder(), "settings.json")).map(literalGlob), ...extraGlobs]);

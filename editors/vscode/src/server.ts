@@ -1,7 +1,25 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { LanguageClient, type Executable, type RequestType } from "vscode-languageclient/node";
-import { filesAround, neighbourFiles, settingsFiles, type FileFilter } from "./files";
-import { didChangeNotification } from "./protocol";
+import { CodeActionRequest, CodeActionResolveRequest, Command, LanguageClient, Range, type Executable, type Middleware, type RequestType } from "vscode-languageclient/node";
+import { filesAround, neighbourFiles, settingsFiles, settingsLanguage, type FileFilter } from "./files";
+import { didChangeNotification, statusRequest, type Status } from "./protocol";
+
+const middleware: Middleware = {
+  // VS Code outlines other languages itself, and would show both outlines.
+  provideDocumentSymbols: (document, token, next): ReturnType<typeof next> => (document.languageId === settingsLanguage ? next(document, token) : null),
+
+  // Typing in a placeholder opens no list, so that Tab always moves on. One that is left empty opens its list at once.
+  async provideCompletionItem(document, position, context, token, next): Promise<Awaited<ReturnType<typeof next>>> {
+    const list = await next(document, position, context, token);
+    for (const item of list instanceof vscode.CompletionList ? list.items : []) {
+      if (item.insertText instanceof vscode.SnippetString && /"\$\{1\}",?$/.test(item.insertText.value)) {
+        item.command = { title: "Suggest values", command: "editor.action.triggerSuggest", arguments: [{ auto: true }] };
+      }
+    }
+    return list;
+  },
+};
 
 /** The server process. It starts when it is first needed, so other files cost nothing. */
 export class Server {
@@ -22,8 +40,29 @@ export class Server {
     return vscode.languages.match(this.settings, document) > 0;
   }
 
-  private handles(document: vscode.TextDocument): boolean {
+  handles(document: vscode.TextDocument): boolean {
     return this.isSettings(document) || vscode.languages.match(this.neighbours, document) > 0;
+  }
+
+  /** Returns null for anything but a settings file. A server that is down has no status, and has said why. */
+  async status(document: vscode.TextDocument): Promise<Status | null> {
+    return this.isSettings(document) ? this.request(statusRequest, { uri: document.uri.toString() }).catch((): null => null) : null;
+  }
+
+  /** Reports whether the server checks a document. A glob of the user's can select one that it knows no layer for. */
+  async checks(document: vscode.TextDocument): Promise<boolean> {
+    return vscode.languages.match(this.neighbours, document) > 0 || (await this.status(document)) !== null;
+  }
+
+  /** Returns the edit of an action on a whole file, or undefined if it has nothing to do. */
+  async sourceEdit(document: vscode.TextDocument, kind: string): Promise<vscode.WorkspaceEdit | undefined> {
+    const client = await this.running();
+    const params = { textDocument: { uri: document.uri.toString() }, range: Range.create(0, 0, 0, 0), context: { diagnostics: [], only: [kind] } };
+    const [action] = (await client.sendRequest(CodeActionRequest.type, params)) ?? [];
+    if (action === undefined || Command.is(action)) {
+      return undefined;
+    }
+    return client.protocol2CodeConverter.asWorkspaceEdit((await client.sendRequest(CodeActionResolveRequest.type, action)).edit);
   }
 
   /** Attaches to those of the documents that are ours, starting the server if there are any. */
@@ -39,7 +78,7 @@ export class Server {
       await this.stop(); // A client's selector is fixed when it starts.
     }
     if (vscode.workspace.textDocuments.some((document): boolean => this.handles(document))) {
-      this.running().catch((): void => undefined); // The client has shown the failure.
+      this.running().catch((): void => undefined); // The failure has been shown.
     }
   }
 
@@ -71,12 +110,18 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient> {
-    const client = new LanguageClient("settings-ls", "settings-ls", this.executable(), {
+    const executable = this.executable();
+    const refusal = await refusalOf(executable);
+    if (refusal !== undefined) {
+      this.log.error(refusal);
+      void explain(refusal);
+      throw new Error(refusal);
+    }
+    const client = new LanguageClient("settings-ls", "settings-ls", executable, {
       documentSelector: [...this.settings, ...this.neighbours],
       outputChannel: this.log,
       initializationOptions: { didChange: true },
-      // VS Code outlines JSON and Markdown itself, and would show both outlines.
-      middleware: { provideDocumentSymbols: (): null => null },
+      middleware,
     });
     client.onNotification(didChangeNotification, (): void => {
       this.changed.fire();
@@ -90,11 +135,36 @@ export class Server {
     const config = vscode.workspace.getConfiguration("settings-ls");
     const path = config.get<string>("path", "");
     const bundled = this.context.asAbsolutePath(process.platform === "win32" ? "bin/settings-ls.exe" : "bin/settings-ls");
+    const folders = vscode.workspace.workspaceFolders?.map(({ uri }): string => uri.fsPath) ?? [];
     return {
       command: path === "" ? bundled : path,
       args: ["serve", ...config.get<string[]>("arguments", [])],
-      // The default is the workspace, where a relative path of the user's could find the workspace's own program.
-      options: vscode.workspace.isTrusted ? {} : { cwd: this.context.extensionPath },
+      // In an untrusted workspace, a relative path of the user's could find the workspace's own program.
+      options: { cwd: vscode.workspace.isTrusted ? folders.find(existsSync) : this.context.extensionPath },
     };
+  }
+}
+
+/**
+ * Runs the server with no input, at the end of which it exits, and returns why it will not serve, if so.
+ * The language client would report only a closed connection.
+ */
+function refusalOf({ command, args = [], options }: Executable): Promise<string | undefined> {
+  return new Promise((resolve): void => {
+    execFile(command, args, { cwd: options?.cwd }, (error, stdout, stderr): void => {
+      if (error !== null) {
+        resolve(stderr.trim().replace(/^settings-ls: /, "") || error.message);
+      } else {
+        resolve(stdout === "" ? undefined : `"${args.join(" ")}" prints text instead of serving`);
+      }
+    }).stdin?.end();
+  });
+}
+
+async function explain(refusal: string): Promise<void> {
+  // A notification makes `[label](command:…)` clickable and has no escape for that, so a zero-width space breaks it up.
+  const message = `settings-ls did not start: ${refusal.replaceAll("](", "]\u200b(")}`;
+  if ((await vscode.window.showErrorMessage(message, "Open Settings")) !== undefined) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "@ext:settings-ls.settings-ls");
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { statusRequest, type Status } from "./protocol";
+import type { Status } from "./protocol";
 import type { Server } from "./server";
 
 /** Shows the active file's layer, and whether Claude Code loads it. */
@@ -11,22 +11,14 @@ export function showStatus(server: Server): vscode.Disposable {
   let latest = 0;
   const update = async (): Promise<void> => {
     const turn = ++latest;
-    const status = await statusOfActiveFile(server);
+    const document = vscode.window.activeTextEditor?.document;
+    const status = document === undefined ? null : await server.status(document);
     if (turn === latest) {
       render(item, status);
     }
   };
   void update();
   return vscode.Disposable.from(item, vscode.window.onDidChangeActiveTextEditor(update), server.onDidChange(update));
-}
-
-async function statusOfActiveFile(server: Server): Promise<Status | null> {
-  const document = vscode.window.activeTextEditor?.document;
-  if (document === undefined || !server.isSettings(document)) {
-    return null;
-  }
-  // A server that is down has no status, and the client has said why.
-  return server.request(statusRequest, { uri: document.uri.toString() }).catch((): null => null);
 }
 
 function render(item: vscode.StatusBarItem, status: Status | null): void {

@@ -1,15 +1,12 @@
 // One sitting with the demo project: each step starts where the one before it ended.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
 import { after, afterEach, before, describe, it } from "node:test";
 import { Workbench, eventually } from "./workbench.mjs";
 
 describe("editing the demo project", () => {
   const code = new Workbench();
-  const localFile = code.path("demo/.claude/settings.local.json");
+  const localFile = "demo/.claude/settings.local.json";
   const find = (selector) => code.page.locator(selector);
-  const problems = () => find(".markers-panel .monaco-list-row");
-  const effective = () => find('.monaco-editor[data-uri^="settings-ls:"] .view-lines');
 
   before(async () => {
     code.write("home/.claude/settings.json", { model: "opus" });
@@ -24,8 +21,8 @@ describe("editing the demo project", () => {
     await code.sees(code.status, /project settings: not loaded/);
     await code.command("View: Close Primary Side Bar");
     await code.command("View: Focus Problems");
-    await code.sees(problems(), /trailing comma.*ignores this whole file/i);
-    await eventually(async () => assert.equal(await problems().filter({ hasText: "settings-ls" }).count(), 5));
+    await code.sees(code.problems, /trailing comma.*ignores this whole file/i);
+    await eventually(async () => assert.equal(await code.problems.filter({ hasText: "settings-ls" }).count(), 5));
   });
 
   it("applies a quick fix", async () => {
@@ -36,7 +33,7 @@ describe("editing the demo project", () => {
     await code.page.keyboard.press("Enter");
     await code.sees(code.editor, /"Bash\(git push \*\)"(?!,)/);
     await code.sees(code.status, /project settings: loaded/);
-    await eventually(async () => assert.equal(await problems().filter({ hasText: "invalid-json" }).count(), 0));
+    await eventually(async () => assert.equal(await code.problems.filter({ hasText: "invalid-json" }).count(), 0));
   });
 
   it("hovers with the overridden value and its file", async () => {
@@ -70,21 +67,9 @@ describe("editing the demo project", () => {
 
   it("shows the effective settings, and keeps them current", async () => {
     await code.command("Claude Settings: Show Effective Settings");
-    await code.sees(effective(), /cleanupPeriodDays\W+45/);
+    await code.sees(code.view, /cleanupPeriodDays\W+45/);
     code.write("home/.claude/settings.json", { model: "opus", language: "welsh" });
-    await code.sees(effective(), /language\W+welsh/);
-  });
-
-  it("tests a tool call", async () => {
-    await code.command("Claude Settings: Test a Tool Call");
-    await code.sees(find(".quick-input-title"), /Test a Tool Call/);
-    await find(".quick-input-box input").fill("Bash(git push origin main)");
-    await code.sees(find(".quick-input-message"), /^deny .* • .*Bash\(git push \*\)/);
-    await code.screenshot("tool-call");
-    await find(".quick-input-box input").fill("Bash(echo [text](command:workbench.action.files.save))");
-    await code.sees(find(".quick-input-message"), /^\w+ +Bash\(echo \[text\]/);
-    assert.equal(await find(".quick-input-message a").count(), 0);
-    await code.page.keyboard.press("Escape");
+    await code.sees(code.view, /language\W+welsh/);
   });
 
   it("restarts the server, which still has the unsaved text", async () => {
@@ -92,27 +77,16 @@ describe("editing the demo project", () => {
     await code.command("Claude Settings: Restart Server");
     await eventually(() => assert.deepEqual(code.serverProcesses().map((pid) => pid === first), [false]));
     code.write("home/.claude/settings.json", { language: "basque" });
-    await code.sees(effective(), /language\W+basque/);
-    await code.sees(effective(), /cleanupPeriodDays\W+45/);
-  });
-
-  it("opens a layer's file, and creates a missing one on saving", async () => {
-    await code.command("Claude Settings: Open a Layer's File");
-    await code.sees(find(".quick-input-title"), /Open a Layer's File/);
-    await code.pick("local", "(new file)");
-    await code.sees(find(".tab.active"), /settings\.local\.json/);
-    assert.equal(existsSync(localFile), false);
-    await code.page.keyboard.type("{}");
-    await code.page.keyboard.press("Control+s");
-    await code.sees(code.status, /local settings: loaded/);
+    await code.sees(code.view, /language\W+basque/);
+    await code.sees(code.view, /cleanupPeriodDays\W+45/);
   });
 
   it("fixes on saving", async () => {
-    await code.goTo(1, 2);
+    await code.edit(localFile, "{‸}");
     await code.page.keyboard.insertText('"verbose": true,');
     await code.sees(code.status, /not loaded/);
     await code.page.keyboard.press("Control+s");
-    await eventually(() => assert.deepEqual(JSON.parse(readFileSync(localFile, "utf8")), { verbose: true }));
+    await eventually(() => assert.deepEqual(JSON.parse(code.read(localFile)), { verbose: true }));
   });
 
   it("attaches to a file that the configuration gives a layer", async () => {

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { after, afterEach, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
@@ -12,17 +13,11 @@ const repository = join(import.meta.dirname, "..", "..", "..");
 const vsix = join(repository, "dist", "vscode", `settings-ls-${process.platform}-${process.arch}.vsix`);
 const timeout = 90_000;
 
-const quietEditor = {
+// All else is as a new user has it.
+const desktopDefaults = { "files.autoSave": "off" };
+const quietStart = {
   "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "breadcrumbs.enabled": false,
-  "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
-  "editor.wordBasedSuggestions": "off",
-  "files.autoSave": "off",
-  "git.enabled": false,
-  "json.schemaDownload.enable": false,
   "security.workspace.trust.startupPrompt": "never",
 };
 
@@ -39,11 +34,27 @@ export async function eventually(assertion) {
   }
 }
 
+/** Returns a workbench for one suite of tests, each of which starts with no editor open. */
+export function sitting(file, { files = {}, configDir, folders } = {}) {
+  const code = new Workbench();
+  before(async () => {
+    for (const [name, content] of Object.entries(files)) code.write(name, content);
+    await code.start(file, { folders, env: configDir && { CLAUDE_CONFIG_DIR: code.path(configDir) } });
+  });
+  afterEach(async (t) => {
+    await code.screenshot(t.name.replaceAll(/\W+/g, "-"));
+    await code.closeAll();
+  });
+  after(() => code.stop());
+  return code;
+}
+
 export class Workbench {
   root = realpathSync(mkdtempSync(join(tmpdir(), "settings-ls-")));
   #server;
   #browser;
   page;
+  keyboard = { type: (...args) => this.page.keyboard.type(...args), press: (key) => this.page.keyboard.press(key) };
 
   constructor() {
     cpSync(join(repository, "testdata", "demo"), this.path("demo"), { recursive: true });
@@ -59,9 +70,13 @@ export class Workbench {
     writeFileSync(this.path(name), typeof content === "string" ? content : JSON.stringify(content, null, 2) + "\n", options);
   }
 
-  /** Opens the demo project, showing one file. */
-  async start(file, { trusted = true, env = {} } = {}) {
-    this.write("data/User/settings.json", { ...quietEditor, "settings-ls.arguments": ["--managed-dir", this.path("managed")] });
+  read(name) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  /** Opens the demo project, or a workspace of folders, showing one file. */
+  async start(file, { trusted = true, env = {}, folders } = {}) {
+    this.write("data/User/settings.json", { ...desktopDefaults, ...quietStart, "settings-ls.arguments": ["--managed-dir", this.path("managed")] });
     const options = { env: { PATH: process.env.PATH, HOME: this.path("home"), EXTENSIONS_GALLERY: "{}", ...env } };
     const flags = ["--user-data-dir", this.path("data"), "--extensions-dir", this.path("extensions")];
     execFileSync("code-server", [...flags, "--install-extension", vsix], options);
@@ -78,7 +93,9 @@ export class Workbench {
     this.page = await this.#browser.newPage({ viewport: { width: 1360, height: 680 } });
     this.page.setDefaultTimeout(timeout);
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${this.path(file)}`]]);
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: this.path("demo"), payload })}`);
+    if (folders) this.write("all.code-workspace", { folders: folders.map((path) => ({ path })) });
+    const opened = folders ? { workspace: this.path("all.code-workspace") } : { folder: this.path("demo") };
+    await this.page.goto(`http://${host}/?${new URLSearchParams({ ...opened, payload })}`);
     await this.editor.locator(".view-line").first().waitFor();
   }
 
@@ -106,10 +123,54 @@ export class Workbench {
     return this.page.locator('[id="settings-ls.settings-ls.layer"]');
   }
 
+  get language() {
+    return this.page.locator('[id="status.editor.mode"]');
+  }
+
+  get position() {
+    return this.page.locator('[id="status.editor.selection"]');
+  }
+
+  /** The report that is showing. */
+  get view() {
+    return this.page.locator('.monaco-editor[data-uri^="settings-ls:"] .view-lines');
+  }
+
+  get problems() {
+    return this.page.locator(".markers-panel .monaco-list-row:has(.marker-message-line)");
+  }
+
+  get suggestions() {
+    return this.page.locator(".suggest-widget.visible .monaco-list-row");
+  }
+
+  get choices() {
+    return this.page.locator(".quick-input-list .monaco-list-row");
+  }
+
+  get notifications() {
+    return this.page.locator(".notification-list-item-message");
+  }
+
+  /** Waits until Problems has one row for each pattern, and no other. */
+  async hasProblems(...patterns) {
+    await eventually(async () => {
+      const rows = await this.problems.allInnerTexts();
+      assert.equal(rows.length, patterns.length, rows.join("\n"));
+      for (const [i, pattern] of patterns.entries()) assert.match(rows[i], pattern);
+    });
+  }
+
   /** Waits until an element's text matches. */
   async sees(locator, pattern) {
     await eventually(async () => {
-      const texts = await locator.filter({ visible: true }).allInnerTexts();
+      const texts = await locator.filter({ visible: true }).evaluateAll((elements) =>
+        elements.map((element) => {
+          // An editor reuses its lines' elements, in any order.
+          const lines = [...element.querySelectorAll(".view-line")].sort((a, b) => a.offsetTop - b.offsetTop);
+          return lines.length > 0 ? lines.map((line) => line.textContent).join("\n") : element.innerText;
+        }),
+      );
       assert.match(texts.join("\n").replaceAll("\u00a0", " "), pattern);
     });
   }
@@ -117,7 +178,7 @@ export class Workbench {
   /** Types into the open quick input, and takes the row with this text. */
   async pick(typed, row) {
     await this.page.locator(".quick-input-box input").fill(typed);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
+    await this.choices.filter({ hasText: row }).first().click();
     await this.page.mouse.move(0, 0); // Or it raises a tooltip for whatever was under the row.
   }
 
@@ -130,6 +191,51 @@ export class Workbench {
     await this.page.keyboard.press("F1");
     await this.pick(this.path(name), name.split("/").at(-1));
     await this.editor.and(this.page.locator(`[data-uri$="${encodeURI(name)}"]`)).waitFor();
+  }
+
+  /** Writes a file and opens it with the cursor at its "‸", once the extension has taken it up. */
+  async edit(name, text) {
+    this.write(name, text.replace("‸", ""));
+    await this.open(name);
+    await this.sees(this.language, /Claude Settings/);
+    if (name.includes("/settings.")) await this.status.waitFor();
+    const lines = text.split("‸")[0].split("\n");
+    await this.goTo(lines.length, lines.at(-1).length + 1);
+  }
+
+  /** Closes every editor, giving up what is unsaved. */
+  async closeAll() {
+    await this.page.keyboard.press("Escape");
+    const tabs = this.page.locator(".editor-group-container .tab");
+    for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
+      await tabs.first().click();
+      await this.command("View: Revert and Close Editor");
+      await eventually(async () => assert.ok((await tabs.count()) < open));
+    }
+  }
+
+  /** Opens the light bulb's menu until it has the wanted actions: a request of the editor's own can cancel it. */
+  async lightBulb(pattern) {
+    const menu = this.page.locator(".action-widget");
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.editor.locator('[class*="lightbulb"], [class*="light-bulb"]').first().click({ timeout: 5000 });
+      assert.match(await menu.innerText({ timeout: 5000 }), pattern);
+    });
+  }
+
+  async chooseAction(title) {
+    const focused = this.page.locator(".action-widget .monaco-list-row.focused");
+    await eventually(async () => {
+      await this.page.keyboard.press("ArrowDown");
+      assert.ok((await focused.innerText()).includes(title));
+    });
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Follows a link in the report that is showing. */
+  async follow(text) {
+    await this.view.locator(".detected-link", { hasText: text }).first().click({ modifiers: ["Control"] });
   }
 
   async goTo(line, column) {

@@ -1,0 +1,148 @@
+// Each test has a project of its own inside the workspace, so any can be run by name.
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { describe, it } from "node:test";
+import { eventually, sitting } from "./workbench.mjs";
+
+describe("commands", () => {
+  const code = sitting("demo/README.md");
+  const { keyboard } = code;
+  const rules = (permissions) => JSON.stringify({ permissions }, null, 2);
+  const savedAllowRules = async (file, want) => {
+    await eventually(async () => {
+      await keyboard.press("Control+s");
+      assert.deepEqual(JSON.parse(code.read(file)).permissions.allow, want);
+    });
+  };
+
+  it("opens a layer that does not exist yet as a file with our features", async () => {
+    await code.edit("demo/layer/.claude/settings.json", "{‸}");
+    await code.command("Claude Settings: Open a Layer's File");
+    await code.pick("local", "create ");
+    await code.sees(code.status, /local settings: loaded/);
+    await keyboard.type('"verbo');
+    await code.sees(code.suggestions, /verbose/);
+    assert.equal(code.read("demo/layer/.claude/settings.local.json"), "{}\n");
+  });
+
+  it("removes all dead rules from the light bulb", async () => {
+    const file = "demo/bulb/.claude/settings.json";
+    await code.edit(file, rules({ allow: ["Bash(make ‸a)", "Bash(make b)", "Bash(make *)"] }));
+    await code.lightBulb(/Remove all dead rules/);
+    await code.screenshot("light-bulb");
+    await code.chooseAction("Remove all dead rules");
+    await savedAllowRules(file, ["Bash(make *)"]);
+  });
+
+  it("removes all dead rules from the palette, and says when there are none", async () => {
+    const file = "demo/palette/.claude/settings.json";
+    await code.edit(file, "‸" + rules({ allow: ["Bash(make a)", "Bash(make b)", "Bash(make *)"] }));
+    await code.command("Claude Settings: Remove All Dead Rules");
+    await savedAllowRules(file, ["Bash(make *)"]);
+    await code.command("Claude Settings: Remove All Dead Rules");
+    await code.sees(code.notifications, /no dead rule/);
+  });
+
+  it("keeps narrow rules beside bare Bash in every clean-up", async () => {
+    const kept = ["Bash", "Bash(make test)", "Bash(npm run lint)"];
+    for (const [i, command] of ["Remove All Dead Rules", "Apply All Safe Fixes"].entries()) {
+      const file = `demo/bare${i}/.claude/settings.json`;
+      await code.edit(file, "‸" + rules({ allow: [...kept, "Bash(make test)"] }));
+      await code.command(`Claude Settings: ${command}`);
+      await savedAllowRules(file, kept);
+    }
+  });
+
+  it("answers a tool call, links to its rule and remembers it", async () => {
+    await code.edit("demo/call/.claude/settings.json", "‸" + rules({ allow: ["Bash(make *)"], deny: ["Read(.env)", "Bash(git push *)"] }));
+    const test = async (call, answer) => {
+      await code.command("Claude Settings: Test a Tool Call");
+      await code.sees(code.page.locator(".quick-input-title"), /Test a Tool Call/);
+      await code.page.locator(".quick-input-box input").fill(call);
+      await code.sees(code.choices.first(), answer);
+    };
+    await test("make $(pwd) && git push origin main", /deny.*make \$\(pwd\) && git push origin main.*Bash\(git push \*\)/s);
+    await keyboard.press("Enter");
+    await code.sees(code.view, /\n +deny +git push origin main\n/);
+    await test("Bash(git", /no answer/);
+    await code.page.locator(".quick-input-box input").fill("Read(.env)");
+    await keyboard.press("Enter");
+    await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
+
+    await code.command("Developer: Reload Window");
+    await code.page.waitForEvent("load");
+    await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
+    await test("", /deny.*Read\(\.env\)/s);
+    await code.sees(code.choices.nth(1), /git push/);
+    await code.screenshot("tool-call");
+    await code.choices.first().locator(".codicon-go-to-file").click();
+    await code.sees(code.position, /Ln 7,/);
+    await code.follow(".claude/settings.json:8");
+    await code.sees(code.position, /Ln 8,/);
+  });
+
+  it("shows the effective settings with the project's name and each source in view", async () => {
+    const long = `Bash(docker compose ${"--file compose.yaml ".repeat(8)}up *)`;
+    code.write("demo/shop/.claude/settings.local.json", { model: "opus" });
+    await code.edit("demo/shop/.claude/settings.json", "‸" + JSON.stringify({ model: "sonnet", permissions: { allow: [long, "Bash(make *)"] } }, null, 2));
+    await code.command("Claude Settings: Show Effective Settings");
+    await code.sees(code.page.locator(".tab"), /shop: Effective Settings/);
+    await code.sees(code.view, /local:2 +model = "opus"\n +project:2 +overrides "sonnet".*project:5 +Bash\(docker.*up\s+\*\)/s);
+    const edge = await code.view.locator("xpath=ancestor::*[@data-uri]").boundingBox();
+    for (const line of await code.view.locator(".view-line > span").all()) {
+      const box = await line.boundingBox();
+      assert.ok(box.x + box.width <= edge.x + edge.width, await line.innerText());
+    }
+    await code.screenshot("effective");
+    await code.follow("local:2");
+    await code.sees(code.status, /local settings/);
+  });
+
+  it("drops a deleted file from the status and the merge", async () => {
+    code.write("demo/gone/.claude/settings.json", { model: "sonnet" });
+    await code.edit("demo/gone/.claude/settings.local.json", '{"model": "opus"‸}');
+    await code.command("Claude Settings: Show Effective Settings");
+    await code.sees(code.view, /model = "opus"/);
+    await code.sees(code.status, /local settings: loaded/);
+    rmSync(code.path("demo/gone/.claude/settings.local.json"));
+    await code.status.waitFor({ state: "hidden" });
+    await code.sees(code.view, /^(?!.*settings\.local).*model = "sonnet"/s);
+  });
+
+  it("names a bad server flag or path, and starts once that is put right", async () => {
+    await code.edit("demo/flag/.claude/settings.json", "{‸}");
+    code.write("demo/.vscode/settings.json", { "settings-ls.arguments": ["--isolatd"] });
+    await code.sees(code.notifications, /did not start: unknown flag: --isolatd/);
+    await code.screenshot("bad-flag");
+    await code.status.waitFor({ state: "hidden" });
+    code.write("demo/.vscode/settings.json", { "settings-ls.path": code.path("no-such-server") });
+    await code.sees(code.notifications, /did not start: .*no-such-server/);
+    code.write("demo/.vscode/settings.json", {});
+    await code.sees(code.status, /project settings: loaded/);
+  });
+});
+
+describe("two folders", () => {
+  const userFile = "home/.claude/settings.json";
+  const files = { "api/.claude/settings.json": { language: "welsh" }, "web/.claude/settings.json": { language: "basque" } };
+  const code = sitting("demo/README.md", { files, folders: ["api", "web"] });
+
+  it("offers each project for a value that leaves the user file", async () => {
+    await code.edit(userFile, '{"ver‸bose": true}');
+    await code.lightBulb(/project file of \S*api.*project file of \S*web/s);
+    await code.screenshot("move");
+    await code.chooseAction(`project file of ${code.path("web")}`);
+    await eventually(async () => {
+      await code.command("File: Save All Files");
+      assert.deepEqual([userFile, ...Object.keys(files)].map((file) => JSON.parse(code.read(file)).verbose), [undefined, undefined, true]);
+    });
+  });
+
+  it("asks which project a command on the user file is about", async () => {
+    await code.open(userFile);
+    await code.command("Claude Settings: Show Effective Settings");
+    await code.sees(code.choices, /api.*web/s);
+    await code.pick("web", "web");
+    await code.sees(code.view, /Effective Settings in \S*web.*basque/s);
+  });
+});
