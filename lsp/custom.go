@@ -21,6 +21,7 @@ const (
 	methodStatus    = name + "/status"
 	methodEffective = name + "/effective"
 	methodCan       = name + "/can"
+	methodAudit     = name + "/audit"
 	methodLayers    = name + "/layers"
 	methodDidChange = name + "/didChange"
 )
@@ -41,6 +42,11 @@ type statusResult struct {
 type effectiveParams struct {
 	placeParams
 	Narrow bool `json:"narrow"`
+}
+
+type auditParams struct {
+	placeParams
+	Markdown bool `json:"markdown"`
 }
 
 type canParams struct {
@@ -94,6 +100,8 @@ func (s *server) snapshotAt(at placeParams) *settings.Snapshot {
 	w := s.files.workspaceFor(path)
 	if path != "" && vfs.IsDir(w.Env.FS, path) {
 		w.Env.Dir = path
+	} else if env, _, ok := settings.Locate(w.Env, pathOf(at.URI)); ok {
+		w.Env.Dir = env.Dir // the file is missing, but its project is not
 	}
 	return w.Snapshot()
 }
@@ -132,6 +140,14 @@ func (s *server) can(params *canParams) (any, error) {
 		result.Rule = &decidingRule{display.Printable(*first.Rule), place{s.files.uriOf(*first.File), *first.Line}}
 	}
 	return result, nil
+}
+
+func (s *server) audit(params *auditParams) (any, error) {
+	snapshot := s.snapshotAt(params.placeParams)
+	if err := snapshot.PastLimit(); err != nil {
+		return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
+	}
+	return s.page(snapshot, report.AuditOf(snapshot, params.Markdown)), nil
 }
 
 func (s *server) layers(params *placeParams) (any, error) {

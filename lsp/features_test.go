@@ -240,6 +240,9 @@ func TestCustomRequests(t *testing.T) {
 		e.wantAll(e.answer(methodLayers, place),
 			`{"layer":"project","uri":"`+string(e.uri(projectFile))+`","exists":true}`, `{"layer":"local","uri":"`+string(e.uri(localFile))+`","exists":false}`)
 	}
+	e.wantAll(e.answer(methodAudit, folder), "  force-push  ", `"line":1}`)
+	e.wantAll(e.answer(methodAudit, object{"uri": e.uri(repo), "markdown": true}), "| force-push: ")
+	e.wantAll(e.answer(methodEffective, object{"uri": e.uri(repo + "/sub/.claude/settings.json")}), `"name":"sub"`)
 	file["call"] = "Bash(git push origin)"
 	e.wantAll(e.answer(methodCan, file), `"decision":"deny"`, `"rule":{"text":"Bash(git push:*)","uri":"`+string(e.uri(userFile))+`","line":1}`)
 	file["call"] = "Bash(git"

@@ -150,6 +150,8 @@ func (s *server) handleRequest(m message) (any, error) {
 		return call(m, s.effective)
 	case methodCan:
 		return call(m, s.can)
+	case methodAudit:
+		return call(m, s.audit)
 	case methodLayers:
 		return call(m, s.layers)
 	}

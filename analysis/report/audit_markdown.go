@@ -12,11 +12,14 @@ import (
 	"settings-ls/analysis/settings"
 )
 
-// AuditMarkdown returns the audit of a project, for a terminal in the mode that it starts in. Credentials are masked.
-func AuditMarkdown(s *settings.Snapshot) string {
+// AuditOf returns the audit of a project as text or Markdown, for a terminal in the mode that it starts in. Credentials are masked.
+func AuditOf(s *settings.Snapshot, markdown bool) string {
 	var out strings.Builder
-	p := Printer{Out: bufio.NewWriter(&out), Dir: s.Dir}
-	p.AuditsMarkdown(Audits{NewAudit(project.StartSession(s, permission.Terminal, ""), false)})
+	p, write := Printer{Out: bufio.NewWriter(&out), Dir: s.Dir}, Printer.AuditsText
+	if markdown {
+		write = Printer.AuditsMarkdown
+	}
+	write(p, Audits{NewAudit(project.StartSession(s, permission.Terminal, ""), false)})
 	_ = p.Out.Flush() // a Builder takes everything
 	return out.String()
 }

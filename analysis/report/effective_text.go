@@ -85,6 +85,10 @@ func (e *Effective) startRows() [][]string {
 func (e *Effective) valueRows() [][]string {
 	values := slices.Clone(e.Values)
 	slices.SortStableFunc(values, func(a, b EffectiveValue) int { return cmp.Compare(a.Key, b.Key) })
+	beaten := "  overrides "
+	if e.options.Narrow {
+		beaten = "  overridden: " // after its source, the verb would seem to be that file's
+	}
 	var rows [][]string
 	for i, value := range values {
 		text := value.Key + " = " + jsonc.Marshal(value.Value)
@@ -99,7 +103,7 @@ func (e *Effective) valueRows() [][]string {
 			rows = append(rows, value.Remark.row())
 		}
 		for _, loser := range value.Overrode {
-			rows = append(rows, []string{"  overrides " + preview(loser.Value), e.place(&loser.Origin)})
+			rows = append(rows, []string{beaten + preview(loser.Value), e.place(&loser.Origin)})
 		}
 	}
 	return rows

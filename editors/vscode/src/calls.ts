@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { canRequest, type Page, type Place, type Subject, type Verdict } from "./protocol";
+import { canRequest, type Page, type Subject, type Verdict } from "./protocol";
 import type { Server } from "./server";
+import { reveal } from "./views";
 
 const storageKey = "calls";
 const longestHistory = 20;
@@ -26,8 +27,8 @@ export class Calls {
 
   /** Answers every remembered call in full. */
   report(subject: Subject): Promise<Page> {
-    const [call = "", ...earlier] = this.history;
-    return this.server.request(canRequest, { ...subject, call, earlier });
+    const [call, ...earlier] = this.history;
+    return call === undefined ? Promise.reject(new Error("No call has been tested yet.")) : this.server.request(canRequest, { ...subject, call, earlier });
   }
 
   /** Answers as a call is typed, above the earlier ones. It resolves to whether the user chose one. */
@@ -46,7 +47,11 @@ export class Calls {
         picker.activeItems = picker.items.slice(0, 1);
       });
     });
-    picker.onDidTriggerItemButton(({ item }): Promise<void> | undefined => item.verdict?.rule ? reveal(item.verdict.rule) : undefined);
+    picker.onDidTriggerItemButton(async ({ item }): Promise<void> => {
+      if (item.verdict?.rule) {
+        await reveal(item.verdict.rule);
+      }
+    });
     const chosen = await new Promise<CallItem | undefined>((resolve): void => {
       picker.onDidHide((): void => {
         resolve(undefined);
@@ -99,8 +104,4 @@ export class Calls {
 /** Keeps a list from drawing a command substitution such as `$(date)` as an icon. */
 function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
-}
-
-async function reveal({ uri, line }: Place): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
 }

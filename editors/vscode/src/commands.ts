@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { Calls } from "./calls";
 import { openExistingLayer, openLayer } from "./layers";
-import { effectiveRequest, type Page, type Subject } from "./protocol";
+import { auditRequest, effectiveRequest, type Page, type Subject } from "./protocol";
 import type { Server } from "./server";
 import { currentSubject } from "./subject";
 import { Views } from "./views";
@@ -10,8 +10,9 @@ import { Views } from "./views";
 export function registerCommands(server: Server, storage: vscode.Memento): vscode.Disposable {
   const calls = new Calls(server, storage);
   const views = new Views(server, {
-    "Effective Settings": (subject): Promise<Page> => server.request(effectiveRequest, { ...subject, narrow: true }),
-    "Tool Calls": (subject): Promise<Page> => calls.report(subject),
+    "Effective Settings": { page: (subject): Promise<Page> => server.request(effectiveRequest, { ...subject, narrow: true }) },
+    Audit: { page: (subject): Promise<Page> => server.request(auditRequest, subject), titled: true, wide: true },
+    "Tool Calls": { page: (subject): Promise<Page> => calls.report(subject) },
   });
   const aboutSubject = (name: string, run: (subject: Subject) => Promise<void>): vscode.Disposable =>
     vscode.commands.registerCommand(`settings-ls.${name}`, async (): Promise<void> => {
@@ -25,6 +26,7 @@ export function registerCommands(server: Server, storage: vscode.Memento): vscod
   return vscode.Disposable.from(
     views,
     aboutSubject("showEffective", (subject): Promise<void> => views.show("Effective Settings", subject)),
+    aboutSubject("audit", (subject): Promise<void> => views.show("Audit", subject)),
     aboutSubject("testCall", async (subject): Promise<void> => {
       if (await calls.ask(subject)) {
         await views.show("Tool Calls", subject);
@@ -33,6 +35,7 @@ export function registerCommands(server: Server, storage: vscode.Memento): vscod
     aboutSubject("openLayer", (subject): Promise<void> => openLayer(server, subject)),
     onWholeFile("fixAll", "This file has no finding with a safe fix."),
     onWholeFile("removeDeadRules", "This file has no dead rule that can go."),
+    onWholeFile("tidy", "This file has no allow rule to tidy away."),
     vscode.commands.registerCommand("settings-ls.restart", (): Promise<void> => server.restart()),
   );
 }

@@ -43,5 +43,6 @@ export interface LayerFile {
 export const statusRequest = new RequestType<Subject, Status | null, void>("settings-ls/status");
 export const effectiveRequest = new RequestType<Subject & { narrow: boolean }, Page, void>("settings-ls/effective");
 export const canRequest = new RequestType<Subject & { call: string; earlier?: string[] }, Verdict, void>("settings-ls/can");
+export const auditRequest = new RequestType<Subject, Page, void>("settings-ls/audit");
 export const layersRequest = new RequestType<Subject, LayerFile[], void>("settings-ls/layers");
 export const didChangeNotification = new NotificationType0("settings-ls/didChange");

@@ -10,13 +10,11 @@ export async function currentSubject(server: Server): Promise<Subject | undefine
   if (document !== undefined && server.isSettings(document)) {
     const uri = document.uri.toString();
     const layer = (await server.status(document))?.layer;
-    if (layer === "project" || layer === "local") {
+    if (layer === undefined || layer === "project" || layer === "local") {
       return { uri };
     }
-    if (layer !== undefined) {
-      const folder = await chooseFolder(); // The other layers apply in every project.
-      return folder === undefined ? undefined : { uri, folder };
-    }
+    const folder = await chooseFolder(); // The other layers apply in every project.
+    return folder === undefined ? undefined : { uri, folder };
   }
   const viewed = document && subjectOfView(document.uri);
   const uri = viewed?.uri ?? (document && vscode.workspace.getWorkspaceFolder(document.uri)?.uri.toString()) ?? (await chooseFolder());

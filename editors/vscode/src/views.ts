@@ -1,11 +1,17 @@
 import * as vscode from "vscode";
-import type { Page, Subject } from "./protocol";
+import type { Page, Place, Subject } from "./protocol";
 import type { Server } from "./server";
 
 const scheme = "settings-ls";
+const revealCommand = "settings-ls.reveal";
 
-/** A kind of report, by its title. */
-export type Reports = Record<string, (subject: Subject) => Promise<Page>>;
+export interface Report {
+  page(subject: Subject): Promise<Page>;
+  /** Set for a text that names its project itself. */
+  titled?: boolean;
+  /** Set for a text that needs the editor's whole width. */
+  wide?: boolean;
+}
 
 interface Address {
   title: string;
@@ -20,7 +26,7 @@ export class Views implements vscode.Disposable {
 
   constructor(
     server: Server,
-    private readonly reports: Reports,
+    private readonly reports: Record<string, Report>,
   ) {
     this.registration = vscode.Disposable.from(
       this.changed,
@@ -32,6 +38,7 @@ export class Views implements vscode.Disposable {
         { scheme },
         { provideDocumentLinks: ({ uri }): vscode.DocumentLink[] | undefined => this.links.get(uri.toString()) },
       ),
+      vscode.commands.registerCommand(revealCommand, reveal),
       server.onDidChange((): void => {
         this.refresh();
       }),
@@ -42,14 +49,16 @@ export class Views implements vscode.Disposable {
     this.registration.dispose();
   }
 
-  /** Opens a report beside the editor, or where one is showing already. */
+  /** Opens a report, where one is showing already if any is. */
   async show(title: string, subject: Subject): Promise<void> {
-    const { project } = await this.page({ title, subject });
+    const report = this.report(title);
+    const { project } = await report.page(subject);
     const view = vscode.Uri.from({ scheme, path: `/${project.name}: ${title}`, query: JSON.stringify({ title, subject }) });
-    const other = vscode.window.visibleTextEditors.find(({ document }): boolean => document.uri.scheme === scheme);
+    const showing = vscode.window.visibleTextEditors.find(({ document }): boolean => document.uri.scheme === scheme);
+    const viewColumn = showing?.viewColumn ?? (report.wide ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside);
     this.refresh();
     const document = await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(view), "claude-report");
-    await vscode.window.showTextDocument(document, { viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
+    await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: false });
   }
 
   private refresh(): void {
@@ -60,19 +69,26 @@ export class Views implements vscode.Disposable {
     }
   }
 
-  private page({ title, subject }: Address): Promise<Page> {
-    return this.reports[title]?.(subject) ?? Promise.reject(new Error(`There is no report called ${title}.`));
+  private report(title: string): Report {
+    const report = this.reports[title];
+    if (report === undefined) {
+      throw new Error(`There is no report called ${title}.`);
+    }
+    return report;
   }
 
   private async text(view: vscode.Uri): Promise<string> {
-    const address = addressOf(view);
-    const { project, text, links } = await this.page(address);
-    const heading = [`${address.title} in ${project.path}`, ""];
+    const { title, subject } = addressOf(view);
+    const report = this.report(title);
+    const { project, text, links } = await report.page(subject);
+    const heading = report.titled ? [] : [`${title} in ${project.path}`, ""];
     this.links.set(
       view.toString(),
       links.map(({ range: { start, end }, uri, line }): vscode.DocumentLink => {
         const range = new vscode.Range(start.line + heading.length, start.character, end.line + heading.length, end.character);
-        return new vscode.DocumentLink(range, vscode.Uri.parse(uri).with({ fragment: `L${String(line)}` }));
+        // A link to the file itself would open it over the report.
+        const target = vscode.Uri.from({ scheme: "command", path: revealCommand, query: encodeURIComponent(JSON.stringify({ uri, line })) });
+        return { range, target, tooltip: "Go to this line" };
       }),
     );
     return [...heading, text].join("\n");
@@ -86,4 +102,10 @@ function addressOf(view: vscode.Uri): Address {
 /** Returns what a document is about, if it is a view. */
 export function subjectOfView(view: vscode.Uri): Subject | undefined {
   return view.scheme === scheme ? addressOf(view).subject : undefined;
+}
+
+/** Goes to a line, leaving a report beside it in view. */
+export async function reveal({ uri, line }: Place): Promise<void> {
+  const viewColumn = vscode.window.visibleTextEditors.find(({ document }): boolean => document.uri.scheme === "file")?.viewColumn;
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection: new vscode.Range(line - 1, 0, line - 1, 0) });
 }

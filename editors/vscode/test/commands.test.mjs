@@ -28,10 +28,11 @@ describe("commands", () => {
   it("removes all dead rules from the light bulb", async () => {
     const file = "demo/bulb/.claude/settings.json";
     await code.edit(file, rules({ allow: ["Bash(make ‸a)", "Bash(make b)", "Bash(make *)"] }));
+    await code.editor.locator(".squiggly-info").first().waitFor(); // Findings that arrive later would void the open menu.
     await code.lightBulb(/Remove all dead rules/);
     await code.screenshot("light-bulb");
     await code.chooseAction("Remove all dead rules");
-    await savedAllowRules(file, ["Bash(make *)"]);
+    await code.sees(code.editor, /"allow": \[\s+"Bash\(make \*\)"\s+\]/);
   });
 
   it("removes all dead rules from the palette, and says when there are none", async () => {
@@ -45,7 +46,7 @@ describe("commands", () => {
 
   it("keeps narrow rules beside bare Bash in every clean-up", async () => {
     const kept = ["Bash", "Bash(make test)", "Bash(npm run lint)"];
-    for (const [i, command] of ["Remove All Dead Rules", "Apply All Safe Fixes"].entries()) {
+    for (const [i, command] of ["Remove All Dead Rules", "Apply All Safe Fixes", "Tidy the Allow Rules"].entries()) {
       const file = `demo/bare${i}/.claude/settings.json`;
       await code.edit(file, "‸" + rules({ allow: [...kept, "Bash(make test)"] }));
       await code.command(`Claude Settings: ${command}`);
@@ -69,16 +70,19 @@ describe("commands", () => {
     await keyboard.press("Enter");
     await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
 
-    await code.command("Developer: Reload Window");
-    await code.page.waitForEvent("load");
-    await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
+    await code.screenshot("tool-calls");
+    await code.follow("json:8");
+    await code.sees(code.position, /Ln 8,/);
+
+    await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+    await code.editor.waitFor();
+    await code.open("demo/call/.claude/settings.json");
+    await code.status.waitFor();
     await test("", /deny.*Read\(\.env\)/s);
     await code.sees(code.choices.nth(1), /git push/);
     await code.screenshot("tool-call");
     await code.choices.first().locator(".codicon-go-to-file").click();
     await code.sees(code.position, /Ln 7,/);
-    await code.follow(".claude/settings.json:8");
-    await code.sees(code.position, /Ln 8,/);
   });
 
   it("shows the effective settings with the project's name and each source in view", async () => {
@@ -87,7 +91,7 @@ describe("commands", () => {
     await code.edit("demo/shop/.claude/settings.json", "‸" + JSON.stringify({ model: "sonnet", permissions: { allow: [long, "Bash(make *)"] } }, null, 2));
     await code.command("Claude Settings: Show Effective Settings");
     await code.sees(code.page.locator(".tab"), /shop: Effective Settings/);
-    await code.sees(code.view, /local:2 +model = "opus"\n +project:2 +overrides "sonnet".*project:5 +Bash\(docker.*up\s+\*\)/s);
+    await code.sees(code.view, /local:2 +model = "opus"\n +project:2 +overridden: "sonnet".*project:5 +Bash\(docker.*up\s+\*\)/s);
     const edge = await code.view.locator("xpath=ancestor::*[@data-uri]").boundingBox();
     for (const line of await code.view.locator(".view-line > span").all()) {
       const box = await line.boundingBox();
@@ -96,6 +100,19 @@ describe("commands", () => {
     await code.screenshot("effective");
     await code.follow("local:2");
     await code.sees(code.status, /local settings/);
+    assert.ok(await code.view.isVisible());
+  });
+
+  it("audits the project, and keeps the audit current", async () => {
+    await code.edit("demo/audit/.claude/settings.json", "‸" + rules({ allow: ["Bash(git *)"], deny: ["Bash(git push --force *)"] }));
+    await code.command("Claude Settings: Audit What Claude Can Do");
+    await code.sees(code.view, /^What Claude can do in.*leaky +force-push/s);
+    await code.screenshot("audit");
+    code.write("demo/audit/.claude/settings.local.json", { permissions: { deny: ["Bash"] } });
+    await code.sees(code.view, /^What Claude can do in(?!.*leaky +force-push)/s);
+    await code.follow("settings.local.json:4");
+    await code.sees(code.status, /local settings/);
+    await code.sees(code.position, /Ln 4,/);
   });
 
   it("drops a deleted file from the status and the merge", async () => {

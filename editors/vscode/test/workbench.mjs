@@ -216,10 +216,11 @@ export class Workbench {
 
   /** Opens the light bulb's menu until it has the wanted actions: a request of the editor's own can cancel it. */
   async lightBulb(pattern) {
-    const menu = this.page.locator(".action-widget");
+    const menu = this.page.locator(".action-widget").first();
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
-      await this.editor.locator('[class*="lightbulb"], [class*="light-bulb"]').first().click({ timeout: 5000 });
+      await this.editor.locator('[class*="lightbulb"], [class*="light-bulb"]').first().waitFor({ timeout: 5000 });
+      await this.page.keyboard.press("Control+.");
       assert.match(await menu.innerText({ timeout: 5000 }), pattern);
     });
   }
