@@ -31,7 +31,7 @@ var floors = [][]string{
 	{"analysis/hook"},
 	{"analysis/permission"},
 	{"analysis/display", "analysis/script"},
-	{"analysis/target", "analysis/shell", "analysis/secret", "analysis/git", "analysis/frontmatter", "analysis/device"},
+	{"analysis/target", "analysis/shell", "analysis/powershell", "analysis/secret", "analysis/git", "analysis/frontmatter", "analysis/device"},
 	{"analysis/jsonc", "analysis/vfs"},
 	{"analysis/source", "analysis/lazy", "schema"},
 }

@@ -42,6 +42,8 @@ type Program struct {
 	WritesWith string
 	// Subcommands is set if its first operand is a subcommand, and never a file.
 	Subcommands bool
+	// UnixOnly is set if Windows lacks it outside Git Bash, and Builtin if only a POSIX shell has it.
+	UnixOnly, Builtin bool
 	// TaskFiles are the files that it reads without being told to.
 	TaskFiles []string
 	// Example holds usual operands, for a command whose flags people restrict and which takes them in any place.

@@ -88,11 +88,14 @@ func projectFile(s *settings.Snapshot) (string, error) {
 func (c *Closing) close(capability *Capability, mayAsk bool) error {
 	c.remove(capability.ownGrants(c.Session))
 	added := map[string]bool{}
-	for _, rule := range capability.missingRules(c.Session, mayAsk) {
-		if err := c.add(rule); err != nil {
-			return err
+	rules := capability.missingRules(c.Session, mayAsk)
+	for ; len(rules) > 0; rules = c.twinsOf(rules, added) {
+		for _, rule := range rules {
+			if err := c.add(rule); err != nil {
+				return err
+			}
+			added[rule.text] = true
 		}
-		added[rule.text] = true
 	}
 	policy := c.Session.Policy
 	fresh := policy.With(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool {
@@ -100,6 +103,21 @@ func (c *Closing) close(capability *Capability, mayAsk bool) error {
 	}), permission.ModeDefault)
 	c.remove(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool { return rule.List != permission.Allow || !overrides(fresh, rule) }))
 	return nil
+}
+
+// twinsOf returns the rules without which the other shell would get round these on Windows.
+func (c *Closing) twinsOf(rules []closer, added map[string]bool) (twins []closer) {
+	if c.Session.Policy.OS != target.Windows {
+		return nil
+	}
+	for _, rule := range rules {
+		for _, twin := range c.Session.Policy.MissingTwins(&permission.Rule{Pattern: permission.Parse(rule.text, rule.list), List: rule.list}) {
+			if !added[twin.Rule] {
+				twins, added[twin.Rule] = append(twins, closer{list: rule.list, text: twin.Rule}), true
+			}
+		}
+	}
+	return twins
 }
 
 func (c *Closing) add(rule closer) error {

@@ -76,6 +76,8 @@ func Holds(text string, policy *permission.Policy, call permission.Call) (holds,
 		return c.Flaw == NoFlaw, true
 	case call.Tool == "Bash":
 		return permission.CommandPasses(specifier, call.Subject())
+	case call.Tool == "PowerShell":
+		return permission.CmdletPasses(specifier, call.Subject())
 	case c.Flaw != NoFlaw && (c.Flaw != DeadPath || policy.OS != target.Windows || specifier[0] != '*'):
 		return false, true
 	case c.Path != "" && call.Tool != "Glob" && call.Tool != "Grep" && call.Subject() != "":

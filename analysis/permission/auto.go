@@ -42,10 +42,13 @@ func (p *Pattern) leavesCodeOpen() Answer {
 		return yesIf(p.Tool == "Bash" || p.Tool == "PowerShell" || p.Tool == "Agent" || p.Tool == "Monitor")
 	case p.Form == Exact:
 		return No
-	case p.Tool == "PowerShell":
-		return Unknown
 	}
 	words := strings.Fields(string(p.fixed()))
+	if p.Tool == "PowerShell" && len(words) > 0 {
+		if answer := cmdletLeavesCodeOpen(words); answer != No {
+			return answer
+		}
+	}
 	for len(words) > 0 && (strings.Contains(words[0], "=") || schema.ProgramNamed(programName(words[0])).PassesOn) {
 		n, _ := launch(append(slices.Clone(words), "command"))
 		words = words[min(max(n, 1), len(words)):]
@@ -69,6 +72,20 @@ func (p *Pattern) leavesCodeOpen() Answer {
 		if at := slices.IndexFunc(words, runs); at > 0 {
 			return leavesProgramOpen(name, words[at:])
 		}
+	}
+	return No
+}
+
+// cmdletLeavesCodeOpen adds PowerShell's own ways of running code to those of Bash (powershell/auto).
+func cmdletLeavesCodeOpen(words []string) Answer {
+	name, _, wild := strings.Cut(words[0], "*")
+	cmdlet := schema.CmdletNamed(name)
+	switch open := len(words) == 1 || strings.ContainsAny(words[1][:1], "-/*"); {
+	case cmdlet.RunsCode && open, name == "cmd" && len(words) == 2 && words[1] == "/c":
+		return Yes
+	case cmdlet.RunsCode, cmdlet.Wary, name == "&", name == ".", name == "cmd" && open, wild && (strings.HasPrefix(name, "invoke") || strings.HasPrefix(name, "start")),
+		open && name != programOf(name) && schema.ProgramNamed(programName(programOf(name))).Interpreter:
+		return Unknown
 	}
 	return No
 }

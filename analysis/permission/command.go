@@ -20,6 +20,9 @@ const (
 func (p *Pattern) compileCommand(list List) Problem {
 	p.Kind = Command
 	problem := p.compileForm(list)
+	if before, _, _ := strings.Cut(p.Specifier, ":*"); problem == ColonStarInside && p.Tool == "PowerShell" && strings.HasPrefix(string(lastWord(glob(before))), "-") {
+		return ColonStarInArgument // -Name:value is how PowerShell is written
+	}
 	if problem != NoProblem && problem <= lastDoubtful || p.Tool != "Bash" {
 		return problem
 	}
@@ -29,7 +32,10 @@ func (p *Pattern) compileCommand(list List) Problem {
 func (p *Pattern) compileForm(list List) Problem {
 	text := p.Specifier
 	if p.Tool == "PowerShell" {
-		text = strings.ToLower(text)
+		head, open := strings.CutSuffix(text, ":*")
+		if text = canonical(head); open {
+			text += ":*"
+		}
 	}
 	if prefix, ok := strings.CutSuffix(text, ":*"); ok && prefix != "" {
 		p.Form, p.glob = Prefix, literal(collapseBlanks(prefix))+" *"

@@ -13,13 +13,10 @@ func (p *Policy) compareCommands(broad, narrow *Rule) Answer {
 		sameText = narrow.fixedReading().obstacle() == "" && narrow.fixedReading().Doubt == "" // mistake/prefix-is-not-exact
 	}
 	switch {
+	case broad.Tool == "PowerShell" && narrow.Text != broad.Text:
+		return min(yesIf(contained), compareCmdlets(broad, narrow))
 	case contained && (sameText || narrow.Text == broad.Text):
 		return Yes
-	case broad.Tool == "PowerShell":
-		if contained && strings.ContainsAny(string(narrow.glob), powerShellSyntax) {
-			return Unknown
-		}
-		return yesIf(contained)
 	case broad.List == Allow:
 		return allowCovers(broad, narrow, contained)
 	case broad.List != narrow.List:
@@ -31,9 +28,6 @@ func (p *Policy) compareCommands(broad, narrow *Rule) Answer {
 	}
 	return Yes
 }
-
-// powerShellSyntax makes a PowerShell command more than a program and its arguments.
-const powerShellSyntax = "|;&(){}$`<>\"'\n#@"
 
 // plain reports whether the line is one command and nothing else.
 func (r *reading) plain() bool {

@@ -47,9 +47,10 @@ func TestUnknownOnlyWhereItMatters(t *testing.T) {
 		{"", "", "Bash(git log --unheard-of && make)", Asked, ""},
 		{"", "allow Bash(make *)", "Bash(X=1; make)", Undecided, "first shell command"},
 		{"", "allow PowerShell(Get-Item *)", "PowerShell(get-item a)", Allowed, ""},
-		{"", "allow PowerShell(Get-Item *)", "PowerShell(Get-Item a | b)", Undecided, "PowerShell"},
+		{"", "allow PowerShell(Get-Item *)", "PowerShell(Get-Item a | b)", Asked, "no rule"},
 		{"", "deny PowerShell(Remove-Item *)", "PowerShell(Remove-Item a)", Denied, ""},
-		{ModeBypass, "deny PowerShell(Remove-Item *)", "PowerShell(del a)", Undecided, "aliases"},
+		{ModeBypass, "deny PowerShell(Remove-Item *)", "PowerShell(del a)", Denied, ""},
+		{ModeBypass, "deny PowerShell(Remove-Item *)", "PowerShell(<# a #> del a)", Undecided, "block comment"},
 	}
 	for _, test := range tests {
 		p := newPolicy()

@@ -92,30 +92,3 @@ func (j *judge) monitor(command string) verdict {
 	whole[Allow] = nil
 	return worse(j.bash(command), whole.strongest(verdict{}))
 }
-
-// powerShell matches plain patterns. Aliases, syntax and the cmdlets that need no approval are not modelled.
-func (j *judge) powerShell(command string) verdict {
-	text := literal(strings.ToLower(strings.TrimSpace(command)))
-	rules := j.find(string(text), func(rule *Rule) bool {
-		return rule.Kind == Command && rule.Tool == "PowerShell" && rule.containsCommand(text)
-	})
-	const doubt = UnmodelledPowerShell
-	program, _, _ := strings.Cut(string(text), " ")
-	plain := !strings.ContainsAny(command, powerShellSyntax)
-	// A rule for a cmdlet also matches its aliases, and the other way round.
-	mayRestrict := func(rule *Rule) bool {
-		other, _, _ := strings.Cut(string(rule.glob), " ")
-		return rule.Tool == "PowerShell" && rule.List != Allow && rule.Kind == Command && (!plain || strings.Contains(other, "-") != strings.Contains(program, "-"))
-	}
-	switch {
-	case rules[Deny] != nil:
-		return by(rules[Deny])
-	case slices.ContainsFunc(j.Rules, mayRestrict) && !j.perhaps(doubt):
-		return because(refused, doubt)
-	case rules[Ask] != nil, rules[Allow] != nil && plain:
-		return rules.strongest(noRule)
-	case j.perhaps(doubt):
-		return because(approved, doubt)
-	}
-	return noRule
-}

@@ -89,6 +89,13 @@ const (
 	WritesGlob
 	CriticalRemoval
 
+	// PowerShell.
+	OpaquePowerShell
+	BrokenPowerShell
+	ExpressionStatement
+	VariableArgument
+	SystemRemoval
+
 	// Hooks.
 	HookAllows
 	HookAsks
@@ -106,7 +113,9 @@ const (
 	MaybeInternal
 	UnreadSkill
 	UnmodelledInput
-	UnmodelledPowerShell
+	UnreadPowerShell
+	UnmeasuredArguments
+	UnsureObjection
 	UnmeasuredOption
 	UnsurePWD
 	UnsureDrive

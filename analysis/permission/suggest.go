@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/powershell"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -40,7 +41,7 @@ func (p *Policy) Suggest(call Call, result Result) Suggestion {
 	}
 	if len(s.Rules) == 1 {
 		s.Single = s.Rules[0]
-	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); call.Tool == "Bash" && !slices.ContainsFunc(read(call.Subject()).Commands, runsItsInput) &&
+	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); OtherShell(call.Tool) != "" && !slices.ContainsFunc(read(call.Subject()).Commands, runsItsInput) &&
 		p.decideWith(call, []string{exact}).Decision == Allowed {
 		s.Single = exact
 	}
@@ -77,13 +78,20 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 				candidates = append(candidates, commandRule(command))
 			}
 		}
+	case call.Tool == "PowerShell":
+		commands := powershell.Parse(subject).Commands
+		for _, command := range commands[:min(len(commands), maxParts)] {
+			if !hasVariable(command) && p.decideWith(NewCall(call.Tool, command.Text), tried).Decision != Allowed {
+				candidates = append(candidates, cmdletRule(command))
+			}
+		}
 	case call.Tool == "Read":
 		candidates = []string{p.pathRule("Read", subject)}
 	case isEditor(call.Tool):
 		candidates = []string{p.pathRule("Edit", subject)}
 	case call.Tool == "WebFetch":
 		candidates = []string{ruleFor(call.Tool, domainPrefix+hostOf(subject))}
-	case call.Tool == "Skill" || (call.Tool == "Agent" || call.Tool == "Workflow") && subject != "" || call.Tool == "PowerShell":
+	case call.Tool == "Skill" || (call.Tool == "Agent" || call.Tool == "Workflow") && subject != "":
 		candidates = []string{ruleFor(call.Tool, escapeCommand(subject))}
 	default:
 		candidates = []string{call.Tool}
@@ -99,6 +107,20 @@ func runsItsInput(command *shell.Command) bool {
 	words := values(operative(command))
 	return len(words) > 0 && schema.ProgramNamed(programName(words[0])).Interpreter &&
 		(slices.Contains(words, "-") || !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") || word == "--version" }))
+}
+
+// cmdletRule is commandRule for PowerShell. Of cmdlets, it leaves open the arguments of those that only get something.
+func cmdletRule(command *powershell.Command) string {
+	name := command.Name.Raw
+	if verb, _, _ := strings.Cut(canonical(name), "-"); !command.Called && (verb == "get" || verb == "test") && verb != canonical(name) {
+		return ruleFor("PowerShell", name+" *")
+	}
+	if line := read(command.Text); !command.Called && cmdletOf(command).Name == "" && !cmdletName.In(name) && line.single() && line.Commands[0].Words[0].Value == name {
+		if rule := commandRule(line.Commands[0]); strings.HasSuffix(rule, " *)") && !runsItsInput(line.Commands[0]) {
+			return "PowerShell" + strings.TrimPrefix(rule, "Bash")
+		}
+	}
+	return ruleFor("PowerShell", escapeCommand(command.Text))
 }
 
 // commandRule names a program and its subcommands, and leaves the rest open where that is harmless.

@@ -68,11 +68,10 @@ func (p *Policy) sketch(rule *Rule) []Call {
 			add(rule.glob.fill(filler), "")
 		}
 	case Command:
+		written := &Pattern{Specifier: rule.Specifier} // with PowerShell's aliases and letter case
+		written.compileForm(rule.List)
 		for _, filler := range fillers {
-			add(rule.Tool, strings.TrimSpace(rule.glob.fill(filler)))
-		}
-		if rule.Tool == "PowerShell" && rule.Form == Exact {
-			calls = []Call{NewCall(rule.Tool, rule.Specifier)}
+			add(rule.Tool, strings.TrimSpace(written.glob.fill(filler)))
 		}
 	case Path:
 		for _, path := range p.samplePaths(rule) {

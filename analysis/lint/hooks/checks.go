@@ -9,6 +9,7 @@ var Checks = lint.Suite{
 	deadMatcher,
 	ignoredMatcher,
 	deadIf,
+	oneShellHook,
 	narrowIf,
 	hookTypeUnsupported,
 	hookFieldIgnored,

@@ -19,6 +19,7 @@ var Checks = lint.Suite{
 	shadowedRule,
 	protectedPath,
 	redundantRule,
+	oneShellRule,
 	bareBash,
 	unapprovableCommand,
 	leakyRestriction,

@@ -37,7 +37,7 @@ func checkBareShell(p *lint.Pass) {
 	rules := lint.Memo(p, rulesOf)
 	for _, list := range [][]*settings.Rule{rules.allows, rules.restrictions} {
 		for _, rule := range list {
-			if !isBareShell(&rule.Rule) {
+			if !isBareShell(&rule.Rule) || rule.List == permission.Deny && rule.Tool == "PowerShell" { // that leaves Bash
 				continue
 			}
 			d := lint.Diagnostic{Span: rule.Span}

@@ -1,0 +1,155 @@
+package permission
+
+import (
+	"slices"
+	"strings"
+
+	"settings-ls/analysis/lazy"
+	"settings-ls/analysis/powershell"
+	"settings-ls/schema"
+)
+
+// A role is what a parameter of a cmdlet takes.
+type role uint8
+
+const (
+	unlisted role = iota
+	takesNothing
+	takesValue
+	takesPath
+)
+
+// The parameters that all cmdlets have.
+const (
+	commonSwitches schema.Words = "-verbose -debug"
+	commonValues   schema.Words = "-erroraction -ea -errorvariable -outvariable -warningaction -informationaction -progressaction"
+)
+
+func roleOf(cmdlet *schema.Cmdlet, parameter string) role {
+	switch {
+	case cmdlet.Access != "" && (parameter == "-path" || parameter == "-literalpath"), cmdlet.Paths.Has(parameter):
+		return takesPath
+	case cmdlet.Switches.Has(parameter), commonSwitches.Has(parameter):
+		return takesNothing
+	case cmdlet.Values.Has(parameter), commonValues.Has(parameter):
+		return takesValue
+	}
+	return unlisted
+}
+
+// cmdletFiles checks the paths that a command is given.
+func (j *judge) cmdletFiles(command *powershell.Command, cmdlet *schema.Cmdlet) (v verdict) {
+	if cmdlet.Access == "" {
+		return j.gitFiles(command)
+	}
+	writes := cmdlet.Access == "write"
+	files, v := j.pathArguments(command, cmdlet)
+	switch from := command.After; {
+	case command.Input != nil && command.Input.Kind == powershell.Literal:
+		files = append(files, *command.Input)
+	case from == nil:
+	case !writes && cmdletOf(from).Name == "Get-Item" && j.perhaps(UnmeasuredArguments, "a file that is piped into "+cmdlet.Name):
+	default:
+		v = worse(v, because(objected, OpaquePowerShell, "a pipe into "+cmdlet.Name+", which may bring it paths"))
+	}
+	if len(files) == 0 && writes && !cmdlet.NamedPathsOnly {
+		v = worse(v, because(objected, OpaquePowerShell, cmdlet.Name+" without a path"))
+	}
+	for _, file := range files {
+		checked := j.cmdletPath(file, writes)
+		if cmdlet.Name == "Remove-Item" {
+			checked = worse(checked, j.itemRemoval(file.Value, command))
+		} else if checked.reason.Code == ProtectedPath && checked.reason.Detail == ".git" && j.perhaps(UnsureObjection) {
+			checked.grade = objected // powershell/guarded
+		}
+		v = j.firstObjection(v, checked)
+	}
+	return v
+}
+
+// pathArguments returns the words that Claude Code takes for paths, even Set-Content's
+// text and Select-String's pattern (powershell/paths), and its objection to the others.
+func (j *judge) pathArguments(command *powershell.Command, cmdlet *schema.Cmdlet) (files []powershell.Word, v verdict) {
+	for i := 0; i < len(command.Args); i++ {
+		name, value := command.Args[i].Parameter()
+		role := roleOf(cmdlet, name)
+		switch {
+		case name == "":
+			if value, role = &command.Args[i], takesPath; cmdlet.NamedPathsOnly {
+				role = takesValue
+			}
+		case role == unlisted:
+			if !j.perhaps(UnmeasuredArguments, cmdlet.Name+" "+name) {
+				v = worse(v, because(objected, OpaquePowerShell, cmdlet.Name+" with "+name))
+			}
+		case role != takesNothing && value == nil && i+1 < len(command.Args):
+			if next, _ := command.Args[i+1].Parameter(); next == "" {
+				i++
+				value = &command.Args[i]
+			}
+		}
+		if value != nil && role != takesNothing && value.Kind != powershell.Literal {
+			v = worse(v, because(objected, OpaquePowerShell, cmdlet.Name+" with a list or a variable"))
+		}
+		if value != nil && role == takesPath {
+			files = append(files, *value)
+		}
+	}
+	return files, v
+}
+
+var (
+	driveOrProvider = lazy.Compile(`^[a-zA-Z0-9]+:`)
+	otherProvider   = lazy.Compile(`(?i)^(-\w+:)?(env|hklm|hkcu|function|alias|variable|cert|wsman|registry):`)
+)
+
+func namesProvider(arg powershell.Word) bool { return otherProvider.In(arg.Value) }
+
+// cmdletPath checks one path that a cmdlet or a redirection reads or writes. Both slashes separate on every system.
+func (j *judge) cmdletPath(word powershell.Word, writes bool) verdict {
+	name := strings.ReplaceAll(word.Value, `\`, "/")
+	onDrive := j.onWindows() && len(name) > 2 && name[1:3] == ":/"
+	if word.Kind != powershell.Literal || strings.HasPrefix(name, "//") || driveOrProvider.In(name) && !onDrive || strings.Contains(name, "::") {
+		return because(objected, UnclearPath, word.Value)
+	}
+	if j.fromGitBash(name) != name && !j.perhaps(UnsureDrive, word.Value) {
+		return because(objected, UnclearPath, word.Value)
+	}
+	paths := &shellJudge{judge: j, route: route{dirs: []string{j.Dir}}}
+	v := paths.checkPath(name, writes, !writes || j.acceptsEdits())
+	if v.grade < guarded && strings.ContainsAny(name, `*?[]'"$`) {
+		return because(objected, UnclearPath, word.Value)
+	}
+	return v
+}
+
+// itemRemoval refuses Remove-Item on the root or a child of it, on the home folder and on all that is in any folder.
+func (j *judge) itemRemoval(written string, command *powershell.Command) verdict {
+	name, paths := strings.ReplaceAll(strings.Trim(written, `"`), `\`, "/"), j.OS.Paths()
+	file := j.absolute(j.Dir, name)
+	recurses := slices.ContainsFunc(command.Args, func(arg powershell.Word) bool {
+		parameter, _ := arg.Parameter()
+		return parameter != "" && strings.HasPrefix("-recurse", parameter)
+	})
+	switch {
+	case name == "*", strings.HasSuffix(name, "/*"), strings.EqualFold(file, j.Home), paths.Dir(paths.Dir(file)) == paths.Dir(file):
+		return because(refused, SystemRemoval, written)
+	case recurses && paths.Within(j.Dir, file):
+		return because(objected, OpaquePowerShell, "the removal of the start folder")
+	}
+	return verdict{}
+}
+
+// gitFiles objects to git where it may show a file that a Read rule denies.
+func (j *judge) gitFiles(command *powershell.Command) verdict {
+	if !j.indexed().deniesReading || canonical(command.Name.Value) != "git" || len(command.Args) == 0 {
+		return verdict{}
+	}
+	for _, arg := range command.Args[1:] {
+		if !strings.HasPrefix(arg.Value, "-") && j.pathRules("Read", j.absolute(j.Dir, strings.ReplaceAll(arg.Value, `\`, "/")))[Deny] != nil &&
+			!j.perhaps(UnmeasuredArguments, "git on a file that a Read rule denies") {
+			return because(objected, UnclearPath, arg.Value)
+		}
+	}
+	return verdict{}
+}
