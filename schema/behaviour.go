@@ -58,7 +58,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	UntrustedModeYields:     {"2.1.336", "an ignored mode in a project or local file keeps the user's from applying"},
 	StartsInAutoMode:        {"2.1.284", "a terminal starts in the default mode, not in auto mode, if no file chooses"},
 	AutoModeWithoutTerminal: {"2.1.285", "claude -p and SDK hosts start in the default mode if no file chooses"},
-	AutoModeOnlyInTerminal:  {"2.1.304", "claude -p and SDK hosts start in auto mode for a time, as a terminal does"},
+	AutoModeOnlyInTerminal:  {"2.1.304", "claude -p and SDK hosts start in auto mode too, back to 2.1.285"},
 
 	RulesTakeAnyParentheses: {"2.1.266", "a rule whose inner parentheses are empty or do not balance is skipped"},
 	RulesTakeInnerColonStar: {"2.1.282", "a Bash rule with :* before its end is skipped"},
