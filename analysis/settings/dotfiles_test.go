@@ -34,7 +34,7 @@ func TestIsDotfile(t *testing.T) {
 			t.Fatal(err)
 		}
 		env := machine.Env()
-		if got := env.IsDotfile(settings.Load(env).Document(path)); got != c.want {
+		if got := env.IsDotfile(settings.Load(env).Document(conformance.OnDisk(path))); got != c.want {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
