@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/target"
 )
 
 // notesOn says what else bears on the session's answers.
@@ -39,6 +40,10 @@ func (c *Can) notesOn(session project.Session, calls []permission.Call) []string
 		note(s.Policy().InMode(permission.ModeDefault).Decide(start).Decision == permission.Denied, "A deny rule keeps Claude from starting this agent.")
 	}
 	note(session.AgentName != "" && !session.InSubagent, "The `agent` setting runs the session as %s, with its tools and hooks.", display.Code(session.AgentName))
+	onDrive := func(call permission.Call) bool {
+		return target.Windows.Paths().IsAbs(call.Subject()) && call.Subject()[1] == ':'
+	}
+	note(s.OS != target.Windows && slices.ContainsFunc(calls, onDrive), "On this system a drive letter is only part of a name; `--os windows` asks about Windows.")
 	unread := UnreadFileNote(s.Env)
 	note(unread != "", "%s", unread)
 	note(sandboxCouldApprove(session, calls), "The sandbox would run some of this unasked with `sandbox.autoAllowBashIfSandboxed` set to true; leaving that out is not enough.")

@@ -30,6 +30,8 @@ func TestAskingAboutAnotherSystem(t *testing.T) {
 			t.Errorf("%s: got %s", test, out)
 		}
 	}
+	out, _ := m.run(0, "can", "--os", "linux", `Read(X:\data\a.txt)`)
+	wantContains(t, out, "`--os windows` asks about Windows")
 }
 
 func TestAFolderOfAnotherSystemMayExist(t *testing.T) {
