@@ -22,8 +22,10 @@ type Cmdlet struct {
 	NamedPathsOnly bool
 	// Switches take no value, and Values one that is no path. With one of Refused, it is not ReadOnly.
 	Switches, Values, Refused Words
-	// AnyParameters is set if they make no difference.
-	AnyParameters bool
+	// AnyParameters is set if they make no difference, and AnyOperands if a program's other arguments do not.
+	AnyParameters, AnyOperands bool
+	// Feeds are the cmdlets with an Access into which it may be piped.
+	Feeds Words
 	// Moves is set if it changes the folder of the commands after it.
 	Moves bool
 	// Unapprovable is set if only a bare rule approves it. Wary is set if that may hang on its arguments.

@@ -155,7 +155,8 @@ func (j *judge) withoutRule(command *powershell.Command) verdict {
 	switch {
 	case hasVariable(command):
 		return because(unmatched, VariableArgument)
-	case strings.Contains(command.Name.Value, `\`), command.Called && (cmdlet.Name == "" || !j.perhaps(UnmeasuredArguments, "a cmdlet after &")):
+	case strings.Contains(command.Name.Value, `\`):
+	case command.Called && (cmdlet.Name == "" || !strings.HasPrefix(command.Text, "& "+command.Name.Value)) && !j.perhaps(UnmeasuredArguments, "this command after &"):
 	case cmdlet.Accepted && j.acceptsEdits():
 		return because(approved, FileCommandAccepted, j.Mode)
 	case cmdlet.ReadOnly && j.takesParameters(command, cmdlet), j.programReadsOnly(command):
@@ -171,7 +172,7 @@ func (j *judge) takesParameters(command *powershell.Command, cmdlet *schema.Cmdl
 	}
 	return !slices.ContainsFunc(command.Args, func(arg powershell.Word) bool {
 		name, _ := arg.Parameter()
-		if name == "" && !strings.Contains(cmdlet.Name, "-") { // a program, whose operands may be anything
+		if isProgram := !strings.Contains(cmdlet.Name, "-"); name == "" && isProgram && (!cmdlet.AnyOperands || strings.ContainsAny(arg.Value, `/\*`)) {
 			name = strings.ToLower(arg.Value)
 		}
 		return name != "" && (cmdlet.Refused.Has(name) || roleOf(cmdlet, name) == unlisted && !j.perhaps(UnmeasuredOption, cmdlet.Name+" "+name))
@@ -180,7 +181,7 @@ func (j *judge) takesParameters(command *powershell.Command, cmdlet *schema.Cmdl
 
 // programReadsOnly applies what is known from Bash to the programs that the two tools share.
 func (j *judge) programReadsOnly(command *powershell.Command) bool {
-	name := strings.ToLower(command.Name.Raw)
+	name := strings.ToLower(command.Name.Value)
 	if name != "git" && name != "docker" || len(command.Args) == 0 {
 		return false
 	}
@@ -194,6 +195,9 @@ func (j *judge) programReadsOnly(command *powershell.Command) bool {
 			arg.Value = strings.ToLower(arg.Value)
 		}
 		words = append(words, shell.Word{Raw: arg.Raw, Value: arg.Value})
+	}
+	if len(args) > 1 && words[1].Value == "ls-remote" { // it may name a host
+		return false
 	}
 	return strings.Join(values(words), " ") == "git --version" || j.itselfReadsOnly(&shell.Command{Words: words})
 }

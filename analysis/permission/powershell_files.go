@@ -47,8 +47,8 @@ func (j *judge) cmdletFiles(command *powershell.Command, cmdlet *schema.Cmdlet) 
 	switch from := command.After; {
 	case command.Input != nil && command.Input.Kind == powershell.Literal:
 		files = append(files, *command.Input)
-	case from == nil:
-	case !writes && cmdletOf(from).Name == "Get-Item" && j.perhaps(UnmeasuredArguments, "a file that is piped into "+cmdlet.Name):
+	case from == nil, cmdletOf(from).Feeds.Has(cmdlet.Name):
+	case !writes && cmdletOf(from).Feeds.Has("Get-Content") && j.perhaps(UnmeasuredArguments, "a file that is piped into "+cmdlet.Name):
 	default:
 		v = worse(v, because(objected, OpaquePowerShell, "a pipe into "+cmdlet.Name+", which may bring it paths"))
 	}
@@ -62,7 +62,9 @@ func (j *judge) cmdletFiles(command *powershell.Command, cmdlet *schema.Cmdlet) 
 		} else if checked.reason.Code == ProtectedPath && checked.reason.Detail == ".git" && j.perhaps(UnsureObjection) {
 			checked.grade = objected // powershell/guarded
 		}
-		v = j.firstObjection(v, checked)
+		if v.grade == approved || checked.grade == refused { // the first objection counts, even if it is the milder
+			v = worse(v, checked)
+		}
 	}
 	return v
 }
@@ -140,15 +142,20 @@ func (j *judge) itemRemoval(written string, command *powershell.Command) verdict
 	return verdict{}
 }
 
-// gitFiles objects to git where it may show a file that a Read rule denies.
+// gitFiles objects, once a Read rule denies anything, to git showing a file that is denied or outside.
 func (j *judge) gitFiles(command *powershell.Command) verdict {
 	if !j.indexed().deniesReading || canonical(command.Name.Value) != "git" || len(command.Args) == 0 {
 		return verdict{}
 	}
+	subcommand := strings.ToLower(command.Args[0].Value)
+	if !schema.Words("diff grep blame").Has(subcommand) {
+		return verdict{}
+	}
 	for _, arg := range command.Args[1:] {
-		if !strings.HasPrefix(arg.Value, "-") && j.pathRules("Read", j.absolute(j.Dir, strings.ReplaceAll(arg.Value, `\`, "/")))[Deny] != nil &&
-			!j.perhaps(UnmeasuredArguments, "git on a file that a Read rule denies") {
-			return because(objected, UnclearPath, arg.Value)
+		file := j.absolute(j.Dir, strings.ReplaceAll(arg.Value, `\`, "/"))
+		if !strings.HasPrefix(arg.Value, "-") && (!j.inWorkingDir(file) || j.pathRules("Read", file)[Deny] != nil) &&
+			(subcommand == "diff" || !j.perhaps(UnmeasuredArguments, "git "+subcommand+" on this file")) {
+			return because(objected, OpaquePowerShell, "git "+subcommand+" on "+arg.Value)
 		}
 	}
 	return verdict{}

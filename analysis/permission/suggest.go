@@ -81,7 +81,8 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 	case call.Tool == "PowerShell":
 		commands := powershell.Parse(subject).Commands
 		for _, command := range commands[:min(len(commands), maxParts)] {
-			if !hasVariable(command) && p.decideWith(NewCall(call.Tool, command.Text), tried).Decision != Allowed {
+			if !hasVariable(command) && !slices.ContainsFunc(read(command.Text).Commands, runsItsInput) &&
+				p.decideWith(NewCall(call.Tool, command.Text), tried).Decision != Allowed {
 				candidates = append(candidates, cmdletRule(command))
 			}
 		}
@@ -116,7 +117,7 @@ func cmdletRule(command *powershell.Command) string {
 		return ruleFor("PowerShell", name+" *")
 	}
 	if line := read(command.Text); !command.Called && cmdletOf(command).Name == "" && !cmdletName.In(name) && line.single() && line.Commands[0].Words[0].Value == name {
-		if rule := commandRule(line.Commands[0]); strings.HasSuffix(rule, " *)") && !runsItsInput(line.Commands[0]) {
+		if rule := commandRule(line.Commands[0]); strings.HasSuffix(rule, " *)") {
 			return "PowerShell" + strings.TrimPrefix(rule, "Bash")
 		}
 	}
