@@ -75,7 +75,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	VariablesAsk:             {"2.1.316", "more lines that set or use a variable are approved"},
 	LocalesAreChecked:        {"2.1.319", "allow rules match past LANG, LC_ALL and LC_CTYPE, whatever their value"},
 	DocumentsAsk:             {"2.1.336", "more lines with a here-document or a tab are approved"},
-	ElaborateLinesAsk:        {"2.1.358", "on an SDK host, more read-only commands beside a variable or test need no rule"},
+	ElaborateLinesAsk:        {"2.1.358", "an SDK host needs no rule for a read-only command beside a comment, line break or variable"},
 	MovingAsks:               {"2.1.340", "acceptEdits mode approves mv"},
 	XargsOnFilesAsks:         {"2.1.348", "xargs may hand files to a program that reads or writes them without a prompt"},
 

@@ -18,7 +18,7 @@ type shellJudge struct {
 
 func (j *judge) bash(command string) verdict {
 	line := readIn(j.Version, command)
-	s := &shellJudge{judge: j, elaborate: line.Elaborate && j.Surface == SDK}
+	s := &shellJudge{judge: j, elaborate: line.Elaborate && j.Surface == SDK && j.has(schema.ElaborateLinesAsk)}
 	s.plan(line)
 	v := s.line(line, s.objection(line))
 	if line.Unbounded {
@@ -245,7 +245,7 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 		return because(objected, NoRule)
 	case blind || danger(command) != "" || !s.readsOnly(command):
 		return noRule
-	case s.elaborate && !s.overlooks(schema.ElaborateLinesAsk):
+	case s.elaborate:
 		return because(unmatched, ReadOnlyInElaborateLine)
 	}
 	return because(approved, ReadOnlyCommand)
