@@ -11,9 +11,6 @@ export function provideLanguage(server: Server): vscode.Disposable {
   const adopted = new Set<string>();
   const adopt = async (document: vscode.TextDocument): Promise<void> => {
     const name = document.uri.toString();
-    if (document.isClosed || document.languageId === settingsLanguage) {
-      return;
-    }
     if (["json", "jsonc"].includes(document.languageId) && !adopted.has(name) && !isAssociated(document) && (await server.checks(document))) {
       adopted.add(name);
       await vscode.languages.setTextDocumentLanguage(document, settingsLanguage);
@@ -23,6 +20,7 @@ export function provideLanguage(server: Server): vscode.Disposable {
   void adoptAll();
   return vscode.Disposable.from(
     server.onDidChange(adoptAll),
+    // A document that was closed for a change of language is open again in the same turn.
     vscode.workspace.onDidCloseTextDocument(({ uri }): void => {
       setImmediate((): void => {
         if (!vscode.workspace.textDocuments.some((open): boolean => open.uri.toString() === uri.toString())) {

@@ -98,10 +98,10 @@ describe("skills, plugins and hook scripts", () => {
     await code.open("demo/.claude/skills/ship/SKILL.md");
     await squiggle().waitFor();
     await code.goTo(3, 20);
-    await code.page.keyboard.type(", WebSea");
-    await code.page.keyboard.press("Control+Space");
+    await code.keyboard.type(", WebSea");
+    await code.keyboard.press("Control+Space");
     await code.sees(code.page.locator(".suggest-widget .monaco-list-row.focused"), /WebSearch/);
-    await code.page.keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.editor, /allowed-tools: Raed, WebSearch/);
   });
 

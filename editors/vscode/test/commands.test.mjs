@@ -6,11 +6,12 @@ import { eventually, sitting } from "./workbench.mjs";
 
 describe("commands", () => {
   const code = sitting("demo/README.md");
-  const { keyboard } = code;
+  /** @param {object} permissions */
   const rules = (permissions) => JSON.stringify({ permissions }, null, 2);
+  /** @type {(file: string, want: string[]) => Promise<void>} */
   const savedAllowRules = async (file, want) => {
     await eventually(async () => {
-      await keyboard.press("Control+s");
+      await code.keyboard.press("Control+s");
       assert.deepEqual(JSON.parse(code.read(file)).permissions.allow, want);
     });
   };
@@ -20,7 +21,7 @@ describe("commands", () => {
     await code.command("Claude Settings: Open a Layer's File");
     await code.pick("local", "create ");
     await code.sees(code.status, /local settings: loaded/);
-    await keyboard.type('"verbo');
+    await code.keyboard.type('"verbo');
     await code.sees(code.suggestions, /verbose/);
     assert.equal(code.read("demo/layer/.claude/settings.local.json"), "{}\n");
   });
@@ -56,6 +57,7 @@ describe("commands", () => {
 
   it("answers a tool call, links to its rule and remembers it", async () => {
     await code.edit("demo/call/.claude/settings.json", "‸" + rules({ allow: ["Bash(make *)"], deny: ["Read(.env)", "Bash(git push *)"] }));
+    /** @type {(call: string, answer: RegExp) => Promise<void>} */
     const test = async (call, answer) => {
       await code.command("Claude Settings: Test a Tool Call");
       await code.sees(code.page.locator(".quick-input-title"), /Test a Tool Call/);
@@ -63,11 +65,11 @@ describe("commands", () => {
       await code.sees(code.choices.first(), answer);
     };
     await test("make $(pwd) && git push origin main", /deny.*make \$\(pwd\) && git push origin main.*Bash\(git push \*\)/s);
-    await keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.view, /\n +deny +git push origin main\n/);
     await test("Bash(git", /no answer/);
     await code.page.locator(".quick-input-box input").fill("Read(.env)");
-    await keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
 
     await code.screenshot("tool-calls");
@@ -95,7 +97,7 @@ describe("commands", () => {
     const edge = await code.view.locator("xpath=ancestor::*[@data-uri]").boundingBox();
     for (const line of await code.view.locator(".view-line > span").all()) {
       const box = await line.boundingBox();
-      assert.ok(box.x + box.width <= edge.x + edge.width, await line.innerText());
+      assert.ok(box && edge && box.x + box.width <= edge.x + edge.width, await line.innerText());
     }
     await code.screenshot("effective");
     await code.follow("local:2");

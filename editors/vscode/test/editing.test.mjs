@@ -6,6 +6,7 @@ import { Workbench, eventually } from "./workbench.mjs";
 describe("editing the demo project", () => {
   const code = new Workbench();
   const localFile = "demo/.claude/settings.local.json";
+  /** @param {string} selector */
   const find = (selector) => code.page.locator(selector);
 
   before(async () => {
@@ -20,6 +21,7 @@ describe("editing the demo project", () => {
     await code.editor.locator(".squiggly-error").first().waitFor();
     await code.sees(code.status, /project settings: not loaded/);
     await code.command("View: Close Primary Side Bar");
+    await code.command("View: Toggle Breadcrumbs"); // They would put the scratch folder into the docs' screenshot.
     await code.command("View: Focus Problems");
     await code.sees(code.problems, /trailing comma.*ignores this whole file/i);
     await eventually(async () => assert.equal(await code.problems.filter({ hasText: "settings-ls" }).count(), 5));
@@ -28,9 +30,9 @@ describe("editing the demo project", () => {
   it("applies a quick fix", async () => {
     await code.goTo(14, 25);
     await code.editor.locator('[class*="lightbulb"]').first().waitFor(); // Its own request would cancel ours.
-    await code.page.keyboard.press("Control+.");
+    await code.keyboard.press("Control+.");
     await code.sees(find(".action-widget .monaco-list-row.focused"), /comma/i);
-    await code.page.keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.editor, /"Bash\(git push \*\)"(?!,)/);
     await code.sees(code.status, /project settings: loaded/);
     await eventually(async () => assert.equal(await code.problems.filter({ hasText: "invalid-json" }).count(), 0));
@@ -58,10 +60,10 @@ describe("editing the demo project", () => {
 
   it("completes a key", async () => {
     await code.goTo(1, 2);
-    await code.page.keyboard.type('\n"cleanupPer');
+    await code.keyboard.type('\n"cleanupPer');
     await code.sees(find(".suggest-widget .monaco-list-row.focused"), /cleanupPeriodDays/);
-    await code.page.keyboard.press("Enter");
-    await code.page.keyboard.type("45");
+    await code.keyboard.press("Enter");
+    await code.keyboard.type("45");
     await code.sees(code.editor, /"cleanupPeriodDays": 45,/);
   });
 
@@ -83,9 +85,9 @@ describe("editing the demo project", () => {
 
   it("fixes on saving", async () => {
     await code.edit(localFile, "{‸}");
-    await code.page.keyboard.insertText('"verbose": true,');
+    await code.keyboard.insertText('"verbose": true,');
     await code.sees(code.status, /not loaded/);
-    await code.page.keyboard.press("Control+s");
+    await code.keyboard.press("Control+s");
     await eventually(() => assert.deepEqual(JSON.parse(code.read(localFile)), { verbose: true }));
   });
 

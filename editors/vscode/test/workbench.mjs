@@ -4,7 +4,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
@@ -21,7 +21,11 @@ const quietStart = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
-/** Retries an assertion until it holds. */
+/**
+ * Retries an assertion until it holds.
+ * @template T
+ * @param {() => T | Promise<T>} assertion
+ */
 export async function eventually(assertion) {
   const deadline = Date.now() + timeout;
   for (;;) {
@@ -34,12 +38,16 @@ export async function eventually(assertion) {
   }
 }
 
-/** Returns a workbench for one suite of tests, each of which starts with no editor open. */
+/**
+ * Returns a workbench for one suite of tests, each of which starts with no editor open.
+ * @param {string} file
+ * @param {{ files?: Record<string, string | object>, configDir?: string, folders?: string[] }} options
+ */
 export function sitting(file, { files = {}, configDir, folders } = {}) {
   const code = new Workbench();
   before(async () => {
     for (const [name, content] of Object.entries(files)) code.write(name, content);
-    await code.start(file, { folders, env: configDir && { CLAUDE_CONFIG_DIR: code.path(configDir) } });
+    await code.start(file, { folders, env: configDir ? { CLAUDE_CONFIG_DIR: code.path(configDir) } : {} });
   });
   afterEach(async (t) => {
     await code.screenshot(t.name.replaceAll(/\W+/g, "-"));
@@ -51,30 +59,43 @@ export function sitting(file, { files = {}, configDir, folders } = {}) {
 
 export class Workbench {
   root = realpathSync(mkdtempSync(join(tmpdir(), "settings-ls-")));
+  /** @type {import("node:child_process").ChildProcess | undefined} */
   #server;
+  /** @type {import("playwright-core").Browser | undefined} */
   #browser;
-  page;
-  keyboard = { type: (...args) => this.page.keyboard.type(...args), press: (key) => this.page.keyboard.press(key) };
+  /** @type {import("playwright-core").Page | undefined} */
+  #page;
 
   constructor() {
     cpSync(join(repository, "testdata", "demo"), this.path("demo"), { recursive: true });
     mkdirSync(this.path("managed"));
   }
 
+  /** @param {string} name */
   path(name) {
     return join(this.root, name);
   }
 
+  /**
+   * @param {string} name
+   * @param {string | object} content
+   * @param {{ mode: number }} [options]
+   */
   write(name, content, options) {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), typeof content === "string" ? content : JSON.stringify(content, null, 2) + "\n", options);
   }
 
+  /** @param {string} name */
   read(name) {
     return readFileSync(this.path(name), "utf8");
   }
 
-  /** Opens the demo project, or a workspace of folders, showing one file. */
+  /**
+   * Opens the demo project, or a workspace of folders, showing one file.
+   * @param {string} file
+   * @param {{ trusted?: boolean, env?: Record<string, string>, folders?: string[] }} options
+   */
   async start(file, { trusted = true, env = {}, folders } = {}) {
     this.write("data/User/settings.json", { ...desktopDefaults, ...quietStart, "settings-ls.arguments": ["--managed-dir", this.path("managed")] });
     const options = { env: { PATH: process.env.PATH, HOME: this.path("home"), EXTENSIONS_GALLERY: "{}", ...env } };
@@ -85,23 +106,23 @@ export class Workbench {
     if (trusted) flags.push("--disable-workspace-trust");
     this.#server = spawn("code-server", flags, { ...options, detached: true, stdio: ["ignore", "pipe", "inherit"] });
     let log = "";
-    this.#server.stdout.on("data", (data) => (log += data));
+    this.#server.stdout?.on("data", (data) => (log += data));
     const host = await eventually(() => /listening on http:\/\/([\d.:]+)/.exec(log)?.[1] ?? assert.fail(log));
 
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     this.#browser = await chromium.launch({ executablePath, env: options.env });
-    this.page = await this.#browser.newPage({ viewport: { width: 1360, height: 680 } });
+    this.#page = await this.#browser.newPage({ viewport: { width: 1360, height: 680 } });
     this.page.setDefaultTimeout(timeout);
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${this.path(file)}`]]);
     if (folders) this.write("all.code-workspace", { folders: folders.map((path) => ({ path })) });
-    const opened = folders ? { workspace: this.path("all.code-workspace") } : { folder: this.path("demo") };
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ ...opened, payload })}`);
+    const query = new URLSearchParams({ payload, [folders ? "workspace" : "folder"]: this.path(folders ? "all.code-workspace" : "demo") });
+    await this.page.goto(`http://${host}/?${query}`);
     await this.editor.locator(".view-line").first().waitFor();
   }
 
   async stop() {
     await this.#browser?.close();
-    if (this.#server?.exitCode === null) {
+    if (this.#server?.pid && this.#server.exitCode === null) {
       process.kill(-this.#server.pid, "SIGKILL"); // The group holds the extension host and the language server.
       await once(this.#server, "exit");
     }
@@ -112,6 +133,14 @@ export class Workbench {
   serverProcesses() {
     const { stdout } = spawnSync("pgrep", ["-f", `^${this.path("extensions")}/.*/bin/settings-ls serve`], { encoding: "utf8" });
     return stdout.split("\n").filter(Boolean);
+  }
+
+  get page() {
+    return this.#page ?? assert.fail("the workbench has not started");
+  }
+
+  get keyboard() {
+    return this.page.keyboard;
   }
 
   /** The editor that has, or last had, the focus. */
@@ -152,7 +181,10 @@ export class Workbench {
     return this.page.locator(".notification-list-item-message");
   }
 
-  /** Waits until Problems has one row for each pattern, and no other. */
+  /**
+   * Waits until Problems has one row for each pattern, and no other.
+   * @param {...RegExp} patterns
+   */
   async hasProblems(...patterns) {
     await eventually(async () => {
       const rows = await this.problems.allInnerTexts();
@@ -161,51 +193,65 @@ export class Workbench {
     });
   }
 
-  /** Waits until an element's text matches. */
+  /**
+   * Waits until an element's text matches.
+   * @param {import("playwright-core").Locator} locator
+   * @param {RegExp} pattern
+   */
   async sees(locator, pattern) {
     await eventually(async () => {
       const texts = await locator.filter({ visible: true }).evaluateAll((elements) =>
         elements.map((element) => {
           // An editor reuses its lines' elements, in any order.
-          const lines = [...element.querySelectorAll(".view-line")].sort((a, b) => a.offsetTop - b.offsetTop);
-          return lines.length > 0 ? lines.map((line) => line.textContent).join("\n") : element.innerText;
+          const lines = [...element.querySelectorAll(".view-line")].sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+          return lines.length > 0 ? lines.map((line) => line.textContent).join("\n") : /** @type {HTMLElement} */ (element).innerText;
         }),
       );
       assert.match(texts.join("\n").replaceAll("\u00a0", " "), pattern);
     });
   }
 
-  /** Types into the open quick input, and takes the row with this text. */
+  /**
+   * Types into the open quick input, and takes the row with this text.
+   * @param {string} typed
+   * @param {string} row
+   */
   async pick(typed, row) {
     await this.page.locator(".quick-input-box input").fill(typed);
     await this.choices.filter({ hasText: row }).first().click();
     await this.page.mouse.move(0, 0); // Or it raises a tooltip for whatever was under the row.
   }
 
+  /** @param {string} title */
   async command(title) {
-    await this.page.keyboard.press("F1");
+    await this.keyboard.press("F1");
     await this.pick(`>${title}`, title);
   }
 
+  /** @param {string} name */
   async open(name) {
-    await this.page.keyboard.press("F1");
-    await this.pick(this.path(name), name.split("/").at(-1));
+    await this.keyboard.press("F1");
+    await this.pick(this.path(name), basename(name));
     await this.editor.and(this.page.locator(`[data-uri$="${encodeURI(name)}"]`)).waitFor();
   }
 
-  /** Writes a file and opens it with the cursor at its "‸", once the extension has taken it up. */
+  /**
+   * Writes a file and opens it with the cursor at its "‸", once the extension has taken it up.
+   * @param {string} name
+   * @param {string} text
+   */
   async edit(name, text) {
     this.write(name, text.replace("‸", ""));
     await this.open(name);
     await this.sees(this.language, /Claude Settings/);
     if (name.includes("/settings.")) await this.status.waitFor();
-    const lines = text.split("‸")[0].split("\n");
-    await this.goTo(lines.length, lines.at(-1).length + 1);
+    const typed = text.slice(0, text.indexOf("‸"));
+    await this.goTo(typed.split("\n").length, typed.length - typed.lastIndexOf("\n"));
   }
 
   /** Closes every editor, giving up what is unsaved. */
   async closeAll() {
-    await this.page.keyboard.press("Escape");
+    await this.keyboard.press("Escape");
     const tabs = this.page.locator(".editor-group-container .tab");
     for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
       await tabs.first().click();
@@ -214,36 +260,48 @@ export class Workbench {
     }
   }
 
-  /** Opens the light bulb's menu until it has the wanted actions: a request of the editor's own can cancel it. */
+  /**
+   * Opens the light bulb's menu until it has the wanted actions: a request of the editor's own can cancel it.
+   * @param {RegExp} pattern
+   */
   async lightBulb(pattern) {
     const menu = this.page.locator(".action-widget").first();
     await eventually(async () => {
-      await this.page.keyboard.press("Escape");
+      await this.keyboard.press("Escape");
       await this.editor.locator('[class*="lightbulb"], [class*="light-bulb"]').first().waitFor({ timeout: 5000 });
-      await this.page.keyboard.press("Control+.");
+      await this.keyboard.press("Control+.");
       assert.match(await menu.innerText({ timeout: 5000 }), pattern);
     });
   }
 
+  /** @param {string} title */
   async chooseAction(title) {
     const focused = this.page.locator(".action-widget .monaco-list-row.focused");
     await eventually(async () => {
-      await this.page.keyboard.press("ArrowDown");
+      await this.keyboard.press("ArrowDown");
       assert.ok((await focused.innerText()).includes(title));
     });
-    await this.page.keyboard.press("Enter");
+    await this.keyboard.press("Enter");
   }
 
-  /** Follows a link in the report that is showing. */
+  /**
+   * Follows a link in the report that is showing.
+   * @param {string} text
+   */
   async follow(text) {
     await this.view.locator(".detected-link", { hasText: text }).first().click({ modifiers: ["Control"] });
   }
 
+  /**
+   * @param {number} line
+   * @param {number} column
+   */
   async goTo(line, column) {
-    await this.page.keyboard.press("F1");
+    await this.keyboard.press("F1");
     await this.pick(`:${line}:${column}`, `line ${line}`);
   }
 
+  /** @param {string} name */
   async screenshot(name) {
     await this.page.screenshot({ path: join(repository, "dist", "screenshots", `${name}.png`) });
   }

@@ -5,7 +5,6 @@ import { eventually, sitting } from "./workbench.mjs";
 
 describe("writing settings", () => {
   const code = sitting("demo/README.md", { files: { "home/profile/settings.json": '{"model": "opus",}' }, configDir: "home/profile" });
-  const { keyboard } = code;
   const labels = () => code.suggestions.locator(".label-name").allInnerTexts();
 
   it("gives one finding for a trailing comma, in every kind of JSON file", async () => {
@@ -21,7 +20,7 @@ describe("writing settings", () => {
     code.write("demo/plugin/.claude-plugin/plugin.json", '{"name": "plugin",}');
     await code.open("demo/comma/.claude/settings.json");
     await code.goTo(1, 17);
-    await keyboard.type(",");
+    await code.keyboard.type(",");
     await code.hasProblems(/trailing comma.*settings-ls/is);
     await code.closeAll();
     for (const file of ["demo/comma/.mcp.json", "home/profile/settings.json", "demo/plugin/.claude-plugin/plugin.json"]) {
@@ -35,7 +34,7 @@ describe("writing settings", () => {
   it("gives one list of completions", async () => {
     code.write("demo/list/.claude/schema.json", { properties: { model: { description: "From the schema." }, modest: {} } });
     await code.edit("demo/list/.claude/settings.json", '{"$schema": "./schema.json", "mode‸"}');
-    await keyboard.press("Control+Space");
+    await code.keyboard.press("Control+Space");
     await code.sees(code.suggestions, /modelOverrides/);
     assert.deepEqual((await labels()).filter((label) => /^"?mode(l|st)"?$/.test(label)), ["model"]);
   });
@@ -43,36 +42,36 @@ describe("writing settings", () => {
   it("moves on with Tab after typing in a rule's placeholder", async () => {
     code.write("demo/tab/.env.example", "");
     await code.edit("demo/tab/.claude/settings.json", '{"language": "makefile", "permissions": {"deny": [‸]}}');
-    for (const [form, typed] of [["Bash(command *)", "make"], ["Read(path)", ".env"]]) {
-      await keyboard.type(`"${form.slice(0, 3)}`);
+    for (const [form, typed] of Object.entries({ "Bash(command *)": "make", "Read(path)": ".env" })) {
+      await code.keyboard.type(`"${form.slice(0, 3)}`);
       await code.sees(code.suggestions.and(code.page.locator(".focused")), new RegExp(form.replace(/[()*]/g, "\\$&")));
-      await keyboard.press("Enter");
-      await keyboard.type(typed, { delay: 300 }); // A person's pace, at which suggestions have time to open.
-      await keyboard.press("Tab");
-      await keyboard.type(",");
+      await code.keyboard.press("Enter");
+      await code.keyboard.type(typed, { delay: 300 }); // A person's pace, at which suggestions have time to open.
+      await code.keyboard.press("Tab");
+      await code.keyboard.type(",");
     }
     await code.sees(code.editor, /"deny": \["Bash\(make \*\)","Read\(\.env\)",\]/);
   });
 
   it("suggests values as soon as a key is completed", async () => {
     await code.edit("demo/value/.claude/settings.json", "{‸}");
-    await keyboard.type('"advisorMo');
+    await code.keyboard.type('"advisorMo');
     await code.sees(code.suggestions, /advisorModel/);
-    await keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.suggestions, /opus/);
   });
 
   it("completes no looser mode on Enter", async () => {
     await code.edit("demo/mode/.claude/settings.json", '{"permissions": {‸}}');
-    await keyboard.type('"defaultM');
+    await code.keyboard.type('"defaultM');
     await code.sees(code.suggestions, /defaultMode/);
-    await keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.editor, /"defaultMode": "default"/);
-    await keyboard.press("Delete");
-    await keyboard.press("Control+Space");
+    await code.keyboard.press("Delete");
+    await code.keyboard.press("Control+Space");
     await code.sees(code.suggestions, /acceptEdits/);
     await code.screenshot("modes");
-    await keyboard.press("Enter");
+    await code.keyboard.press("Enter");
     await code.sees(code.editor, /"defaultMode": "default"/);
   });
 
@@ -85,13 +84,14 @@ describe("writing settings", () => {
   it("highlights, formats, indents, comments and outlines as in JSON", async () => {
     await code.edit("demo/format/.claude/settings.json", '{"env":{"A":"1"},"verbose":true‸}\n');
     await code.command("Format Document");
-    await keyboard.press("Control+s");
+    await code.keyboard.press("Control+s");
     await eventually(() => assert.equal(code.read("demo/format/.claude/settings.json"), '{\n  "env": {\n    "A": "1"\n  },\n  "verbose": true\n}\n'));
+    /** @param {string} text */
     const colour = (text) => code.editor.locator(".view-line span span", { hasText: text }).getAttribute("class");
     await eventually(async () => assert.notEqual(await colour('"A"'), await colour('"1"')));
     await code.goTo(5, 18);
-    await keyboard.type(', "x": [\n1');
-    await keyboard.press("Control+/");
+    await code.keyboard.type(', "x": [\n1');
+    await code.keyboard.press("Control+/");
     await code.sees(code.editor, /"x": \[\n {4}\/\/ 1\n {2}\]/);
     await code.command("Go to Symbol in Editor...");
     await code.sees(code.choices, /env.*verbose/s);
@@ -101,7 +101,7 @@ describe("writing settings", () => {
     await code.edit("demo/own/.claude/hooks.json", "{‸}");
     await code.command("Change Language Mode");
     await code.pick("JSON with Comments", "JSON with Comments");
-    await keyboard.type('"hoo');
+    await code.keyboard.type('"hoo');
     await code.sees(code.suggestions, /hooks/);
     await code.sees(code.language, /JSON with Comments/);
 
