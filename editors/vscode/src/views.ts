@@ -88,7 +88,7 @@ export class Views implements vscode.Disposable {
         const range = new vscode.Range(start.line + heading.length, start.character, end.line + heading.length, end.character);
         // A link to the file itself would open it over the report.
         const target = vscode.Uri.from({ scheme: "command", path: revealCommand, query: encodeURIComponent(JSON.stringify({ uri, line })) });
-        return { range, target, tooltip: "Go to this line" };
+        return Object.assign(new vscode.DocumentLink(range, target), { tooltip: "Go to this line" });
       }),
     );
     return [...heading, text].join("\n");

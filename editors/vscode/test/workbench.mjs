@@ -189,7 +189,7 @@ export class Workbench {
     await eventually(async () => {
       const rows = await this.problems.allInnerTexts();
       assert.equal(rows.length, patterns.length, rows.join("\n"));
-      for (const [i, pattern] of patterns.entries()) assert.match(rows[i], pattern);
+      for (const [i, pattern] of patterns.entries()) assert.match(rows[i] ?? "", pattern);
     });
   }
 
