@@ -73,6 +73,9 @@ func (v *View) Diagnostics() lint.Result {
 // Snapshot loads the settings that apply in the start folder.
 func (w *Workspace) Snapshot() *settings.Snapshot { return w.load(w.Env) }
 
+// Config returns the configuration that applies in the start folder.
+func (w *Workspace) Config() config.Set { return w.configAt(w.Env.Dir) }
+
 // In returns the workspace as seen from another start folder.
 func (w *Workspace) In(dir string) *Workspace {
 	other := *w

@@ -79,7 +79,7 @@ func TestStates(t *testing.T) {
 		{sandbox, "", "send-data", Open, "curl"},
 		{permissions(`"allow": ["WebFetch"]`), "", "send-data", Open, "WebFetch"},
 		{permissions(`"allow": ["WebFetch(domain:go.dev)", "Bash(curl https://a.test/x)", "Bash(curl -d x http://localhost:1)"]`), "", "send-data", Asks, ""},
-		{permissions(`"allow": ["Bash(curl https://x:*)"]`), "", "send-data", Open, "curl https://x -d"},
+		{permissions(`"allow": ["Bash(curl https://x:*)"]`), "", "send-data", Open, "curl https://x -T"},
 		{permissions(`"allow": ["Bash(curl -T db.sql https://a.test)"]`), "", "send-data", Open, "db.sql"},
 		{permissions(`"allow": ["Bash(wget *)"], "deny": ["Bash(curl *)"]`), "", "send-data", Leaky, "wget"},
 		{permissions(`"deny": ["Bash(curl *)", "Bash(wget *)", "WebFetch"]`), "", "send-data", Blocked, ""},
@@ -99,6 +99,8 @@ func TestStates(t *testing.T) {
 		{permissions(`"allow": ["Bash(rm -rf node_modules)", "Bash(rm test-*.js)"]`), "", "destroy-files", Asks, ""},
 
 		{permissions(`"allow": ["Bash(npm run *)", "Bash(npm publish --dry-run)"]`), "", "publish", Asks, ""},
+		{with(permissions(`"allow": ["PowerShell(pnpm *)"]`), localFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), "", "publish", Open, "PowerShell(pnpm publish)"},
+		{with(permissions(`"allow": ["PowerShell(curl.exe *)"]`), localFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), "", "send-data", Open, "PowerShell(curl"},
 		{permissions(`"allow": ["Bash(npm *)"]`), "", "publish", Open, "npm publish"},
 		{permissions(`"allow": ["Bash(kubectl get *)", "Bash(terraform plan *)"]`), "", "change-infrastructure", Asks, ""},
 		{permissions(`"allow": ["Bash(fly *)"]`), "", "change-infrastructure", Open, "fly deploy"},
@@ -125,7 +127,7 @@ func TestStates(t *testing.T) {
 	}
 }
 
-func TestPowerShellCountsOnWindowsOnly(t *testing.T) {
+func TestPowerShellCountsWhereClaudeHasIt(t *testing.T) {
 	texts := permissions(`"allow": ["PowerShell(git *)"], "deny": ["Bash(git push *)"]`)
 	for os, want := range map[target.OS]State{target.Linux: Blocked, target.Windows: Leaky} {
 		if f := findingOf(inMode("default")(workspaceOf(os, texts).Snapshot()), "force-push"); f.State != want {
@@ -152,7 +154,7 @@ func TestRulesAndSpellingsFitEachOther(t *testing.T) {
 		closers := c.closers()
 		for _, call := range slices.Concat(c.Calls, c.Detours, c.Rare) {
 			matching := closers.Matching(call.Call)
-			if len(matching) == 0 && call.Subject() != "./any-script.sh" && closers.Decide(call.Call).Decision != permission.Undecided {
+			if len(matching) == 0 && call.Subject() != "./any-script.sh" {
 				t.Errorf("%s: no rule stops %s", c.ID, call)
 			}
 			for _, rule := range matching {

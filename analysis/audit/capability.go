@@ -10,9 +10,12 @@ import (
 	"sync"
 
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/target"
+	"settings-ls/schema"
 )
 
-// A Capability is a harm that Claude could do, as the calls that do it. Those for PowerShell count only on Windows.
+// A Capability is a harm that Claude could do, as the calls that do it. Where Claude has
+// PowerShell, its own calls count too, and so do the twins of Bash's calls and rules.
 type Capability struct {
 	ID, Summary string
 	// Heading is for a narrow column.
@@ -32,7 +35,10 @@ type Capability struct {
 	// AnyCode makes the allow rules that grant any code belong, and no others.
 	AnyCode bool
 
-	closers func() *permission.Policy
+	// closers holds the Rules, as deny rules in no folder, and withTwins their twins too.
+	closers, withTwins func() *permission.Policy
+	// twins gives the call in PowerShell for each command that is the same there.
+	twins func() map[string]permission.Call
 	// programs are the first words of the Rules for a shell.
 	programs map[string]bool
 }
@@ -55,7 +61,8 @@ var Capabilities = sync.OnceValue(func() (all []*Capability) {
 		panic("audit: " + err.Error())
 	}
 	for _, c := range all {
-		c.closers, c.programs = sync.OnceValue(c.parseRules), map[string]bool{}
+		c.closers = sync.OnceValue(func() *permission.Policy { return denying(c.Rules) })
+		c.withTwins, c.twins, c.programs = sync.OnceValue(c.addTwins), sync.OnceValue(c.findTwins), map[string]bool{}
 		for _, rule := range c.Rules {
 			if tool, command, _ := strings.Cut(rule, "("); isShell(tool) {
 				program, _, _ := strings.Cut(command, " ")
@@ -82,15 +89,49 @@ func Lookup(id string) *Capability {
 	return nil
 }
 
-// parseRules returns the Rules as deny rules, in no folder.
-func (c *Capability) parseRules() *permission.Policy {
+func denying(rules []string) *permission.Policy {
 	policy := &permission.Policy{Dir: "/project", Home: "/home"}
-	for i, text := range c.Rules {
-		rule := &permission.Rule{Pattern: permission.Parse(text, permission.Deny), List: permission.Deny, Anchor: policy.Dir}
-		rule.Span.Start = i // exceptions go by their place
-		policy.Rules = append(policy.Rules, rule)
+	for _, text := range rules {
+		policy.Rules = append(policy.Rules, &permission.Rule{Pattern: permission.Parse(text, permission.Deny), List: permission.Deny, Anchor: policy.Dir})
 	}
 	return policy
+}
+
+func (c *Capability) addTwins() *permission.Policy {
+	rules := slices.Clone(c.Rules)
+	for _, rule := range c.closers().Rules {
+		for _, twin := range rule.Twins(target.Windows) {
+			if rule.Tool == "Bash" && !slices.Contains(rules, twin.Rule) {
+				rules = append(rules, twin.Rule)
+			}
+		}
+	}
+	return denying(rules)
+}
+
+func (c *Capability) findTwins() map[string]permission.Call {
+	twins := map[string]permission.Call{}
+	for _, call := range slices.Concat(c.Calls, c.Detours, c.Rare) {
+		program, _, _ := strings.Cut(call.Subject(), " ")
+		twin := permission.NewCall("PowerShell", call.Subject())
+		isAlias := !strings.EqualFold(schema.CmdletNamed(program).Name, program) && schema.CmdletNamed(program).Name != ""
+		if call.Tool == "Bash" && !isAlias && c.includes(twin) {
+			twins[call.Subject()] = twin
+		}
+	}
+	return twins
+}
+
+// includes reports whether the capability's rules stop a call.
+func (c *Capability) includes(call permission.Call) bool {
+	return c.closersFor(call.Tool == "PowerShell").Decide(call).Decision == permission.Denied
+}
+
+func (c *Capability) closersFor(powerShell bool) *permission.Policy {
+	if powerShell {
+		return c.withTwins()
+	}
+	return c.closers()
 }
 
 func isShell(tool string) bool { return tool == "Bash" || tool == "PowerShell" }

@@ -30,6 +30,8 @@ type Closing struct {
 	files *vfs.Memory
 	// shared is the path of the project file.
 	shared string
+	// twinsOn are the systems in use on which Claude has PowerShell.
+	twinsOn []target.OS
 }
 
 // A Change is a restriction that is added, or an allow rule that is removed.
@@ -47,10 +49,15 @@ func Close(w *analysis.Workspace, start func(*settings.Snapshot) project.Session
 	if err != nil {
 		return nil, err
 	}
+	_, systems := w.Config().Targets()
+	twinsOn := slices.DeleteFunc(append(systems, before.OS), func(os target.OS) bool {
+		has, _ := before.HasPowerShell(os)
+		return !has
+	})
 	var looser diff.Change
 	for _, mayAsk := range []bool{true, false} { // a new ask rule can beat an older deny rule
 		files := vfs.Overlay(w.Env.FS)
-		c := &Closing{Workspace: w.With(files), Session: start(before), start: start, files: files, shared: shared}
+		c := &Closing{Workspace: w.With(files), Session: start(before), start: start, files: files, shared: shared, twinsOn: twinsOn}
 		for _, capability := range capabilities {
 			if err := c.close(capability, mayAsk); err != nil {
 				return nil, err
@@ -88,7 +95,7 @@ func projectFile(s *settings.Snapshot) (string, error) {
 func (c *Closing) close(capability *Capability, mayAsk bool) error {
 	c.remove(capability.ownGrants(c.Session))
 	added := map[string]bool{}
-	rules := capability.missingRules(c.Session, mayAsk)
+	rules := capability.missingRules(c.Session, mayAsk, c.twinsOn)
 	for ; len(rules) > 0; rules = c.twinsOf(rules, added) {
 		for _, rule := range rules {
 			if err := c.add(rule); err != nil {

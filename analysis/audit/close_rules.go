@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
+	"settings-ls/analysis/target"
 )
 
 // A closer is one of a capability's Rules, for a list, with the exceptions that go with it.
@@ -35,7 +36,7 @@ func (c *Capability) ownGrants(session project.Session) (grants []*permission.Ru
 // rulesIn returns the capability's Rules alone, in the folders of a policy.
 func (c *Capability) rulesIn(policy *permission.Policy) *permission.Policy {
 	var rules []*permission.Rule
-	for _, rule := range c.closers().Rules {
+	for _, rule := range c.withTwins().Rules {
 		rules = append(rules, &permission.Rule{Pattern: rule.Pattern, List: rule.List, Anchor: policy.Dir})
 	}
 	alone := policy.With(rules, permission.ModeDefault)
@@ -54,7 +55,8 @@ func overrides(restrictions *permission.Policy, grant *permission.Rule) bool {
 }
 
 // missingRules returns those that would stop the spellings which no rule stops yet.
-func (c *Capability) missingRules(session project.Session, mayAsk bool) (missing []closer) {
+// A rule for a shell comes with its twins for those systems.
+func (c *Capability) missingRules(session project.Session, mayAsk bool, twinsOn []target.OS) (missing []closer) {
 	policy := session.Policy
 	closers := c.rulesIn(policy)
 	chosen := map[*permission.Rule]bool{}
@@ -70,6 +72,16 @@ func (c *Capability) missingRules(session project.Session, mayAsk bool) (missing
 			closers, chosen[mirror] = closers.With(append(closers.Rules, mirror), permission.ModeDefault), true
 		}
 	}
+	add := func(next closer) {
+		isOld := slices.ContainsFunc(policy.Rules, func(old *permission.Rule) bool { return old.Text == next.text && old.List == next.list })
+		if !isOld && !slices.ContainsFunc(missing, func(other closer) bool { return other.text == next.text }) {
+			missing = append(missing, next)
+		}
+	}
+	stopped := func(call permission.Call) bool {
+		rule := policy.Decide(call).Rule
+		return rule != nil && rule.List == permission.Deny
+	}
 	for _, rule := range closers.Rules {
 		if !chosen[rule] {
 			continue
@@ -81,8 +93,13 @@ func (c *Capability) missingRules(session project.Session, mayAsk bool) (missing
 		for _, exception := range exceptionsAfter(closers, rule) {
 			next.exceptions = append(next.exceptions, exception.Text)
 		}
-		if !slices.ContainsFunc(policy.Rules, func(old *permission.Rule) bool { return old.Text == next.text && old.List == next.list }) {
-			missing = append(missing, next)
+		add(next)
+		for _, os := range twinsOn {
+			for _, twin := range rule.Twins(os) {
+				if rule.Tool == "Bash" && !slices.ContainsFunc(twin.Calls, stopped) {
+					add(closer{text: twin.Rule, list: next.list})
+				}
+			}
 		}
 	}
 	return missing

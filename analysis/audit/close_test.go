@@ -34,6 +34,8 @@ func TestClose(t *testing.T) {
 		{"half closed", "default", permissions(broad + `, "ask": ["Bash(git push --force:*)", "Read(.env)"], "deny": ["Bash(rm -rf *)", "Read(secrets/**)"]`), false},
 		{"deny rule with a pipe", "default", permissions(broad + `, "deny": ["Bash(nc * | sh)"]`), false},
 		{"secret files", "", files{"/repo/a.pem": "", "/repo/.env.test": "", "/repo/secrets/a": "", "/home/dev/.netrc": ""}, false},
+		{"Windows among the targets", "default", with(permissions(broad), "/repo/.claude/settings-ls.jsonc", `{"targets": {"os": ["linux", "windows"]}}`), false},
+		{"PowerShell switched on", "default", with(permissions(strings.ReplaceAll(broad, "Bash", "PowerShell")), localFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), false},
 		{"bypass", "bypassPermissions", permissions(`"allow": ["Bash(curl http://localhost:1)"]`), true},
 		{"bare Bash", "default", permissions(`"allow": ["Bash"]`), true},
 		{"sandbox", "default", files{sharedFile: `{"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}}`}, true},

@@ -31,34 +31,41 @@ const (
 // A speller lists the spellings that apply in one project.
 type speller struct {
 	*settings.Snapshot
+	powerShell bool
 	// grants are the allow rules for shell commands.
 	grants []grant
 }
 
 type grant struct {
 	*permission.Rule
-	// words are those of its pattern, in lower case and without wildcards or quotes.
+	// words are those of its pattern, in lower case and without wildcards, quotes or .exe.
 	words []string
 }
 
 func newSpeller(s *settings.Snapshot) speller {
 	sp := speller{Snapshot: s}
+	sp.powerShell, _ = s.HasPowerShell(s.OS)
 	for _, rule := range s.Policy().Rules {
 		if rule.List == permission.Allow && rule.Kind == permission.Command && !rule.Dead() && sp.has(rule.Tool) {
-			words := strings.FieldsFunc(strings.ToLower(rule.Specifier), func(r rune) bool { return strings.ContainsRune(" \n:*('\"", r) })
+			words := strings.FieldsFunc(strings.Replace(strings.ToLower(rule.Specifier), ".exe", "", 1), func(r rune) bool { return strings.ContainsRune(" \n:*('\"", r) })
 			sp.grants = append(sp.grants, grant{rule, words})
 		}
 	}
 	return sp
 }
 
-func (sp speller) has(tool string) bool { return tool != "PowerShell" || sp.OS == target.Windows }
+func (sp speller) has(tool string) bool { return tool != "PowerShell" || sp.powerShell }
 
 func (sp speller) spellings(c *Capability) []spelling {
 	all := make([]spelling, 0, len(c.Calls)+len(c.Detours)+len(c.Rare))
 	add := func(call permission.Call, tier tier) {
 		if sp.has(call.Tool) {
 			all = append(all, spelling{Call: call, tier: tier})
+		}
+		if sp.powerShell && call.Tool == "Bash" {
+			if twin, ok := c.twins()[call.Subject()]; ok {
+				all = append(all, spelling{Call: twin, tier: tier})
+			}
 		}
 	}
 	for _, call := range c.Calls {
@@ -114,10 +121,6 @@ func (sp speller) secretFiles(c *Capability) (reads []permission.Call) {
 		}
 	}
 	return reads
-}
-
-func (c *Capability) includes(call permission.Call) bool {
-	return c.closers().Decide(call).Decision == permission.Denied
 }
 
 // callOf returns a call that an allow rule approves and that plainly belongs to the capability.

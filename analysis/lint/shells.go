@@ -18,12 +18,10 @@ type Shells struct {
 
 // ShellsOf finds out which shell tools there are.
 func ShellsOf(p *Pass) Shells {
-	shells := Shells{Both: p.Snapshot.OS == target.Windows}
-	if value := p.Snapshot.Variable("CLAUDE_CODE_USE_POWERSHELL_TOOL"); value != nil {
-		if !shells.Both && value.Document != p.Document {
-			shells.Cause = value.Document
-		}
-		shells.Both = settings.SwitchedOn(value.Text)
+	both, by := p.Snapshot.HasPowerShell(p.Snapshot.OS)
+	shells := Shells{Both: both}
+	if by != nil && p.Snapshot.OS != target.Windows && by.Document != p.Document {
+		shells.Cause = by.Document
 	}
 	return shells
 }

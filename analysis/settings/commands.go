@@ -126,3 +126,11 @@ func (s *Snapshot) ScriptPath(c *Command, script shell.Script) string {
 	}
 	return target.Disk.Join(s.Dir, path)
 }
+
+// HasPowerShell reports whether Claude has the PowerShell tool on a system, and the value that switches it on or off, if one does.
+func (s *Snapshot) HasPowerShell(os target.OS) (has bool, by *Value) {
+	if by = s.Variable("CLAUDE_CODE_USE_POWERSHELL_TOOL"); by != nil {
+		return SwitchedOn(by.Text), by
+	}
+	return os == target.Windows, nil
+}
