@@ -21,6 +21,14 @@ var layerNames = [...]string{"user", "project", "local", "flag", "managed"}
 
 func (l Layer) String() string { return layerNames[l] }
 
+// InWords is the name that goes before "settings" in a sentence.
+func (l Layer) InWords() string {
+	if l == Flag {
+		return "command-line"
+	}
+	return l.String()
+}
+
 // MarshalText writes the layer's name.
 func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 

@@ -110,7 +110,7 @@ func (m NearMiss) Cause(noun string) string {
 	case Unprefixed:
 		return "the plugin or folder in front is part of the " + noun + "'s name"
 	}
-	return "no visible " + noun + " has this exact name"
+	return "no " + noun + " was found with this exact name"
 }
 
 // Severity is a warning only if the name was surely meant for something that all readers of the checked file have.

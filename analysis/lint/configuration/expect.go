@@ -83,7 +83,7 @@ func checkExpectations(p *lint.Pass) {
 		}
 		d.Consequence = "expected " + string(e.Want) + ", but " + display.Code(e.Node.Text) + " " + result.outcome() + ": "
 		if doc := droppedDecider(shared, e); doc != nil {
-			d.Consequence += "Claude Code does not load the " + doc.Layer.String() + " file"
+			d.Consequence += "Claude Code does not load the " + doc.Layer.InWords() + " file"
 			d.Remedy = "repair that file"
 			d.Related = []lint.Related{{Span: firstFault(doc), Message: "this switches the file off"}}
 		} else {

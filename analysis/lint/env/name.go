@@ -99,7 +99,7 @@ func checkSettingsInEnv(p *lint.Pass) {
 		case key.Path == "effortLevel":
 			d.Remedy, d.Fixes = effortRemedy(p, n)
 		case !key.WorksIn(p.Document.Layer):
-			d.Remedy = "it is a setting, and one that " + p.Document.Layer.String() + " settings cannot hold"
+			d.Remedy = "it is a setting, and one that " + p.Document.Layer.InWords() + " settings cannot hold"
 		default:
 			place := "to the top level"
 			if len(path) > 1 {
@@ -146,10 +146,10 @@ func effortRemedy(p *lint.Pass, n *jsonc.Node) (string, []lint.Fix) {
 		if model := p.Snapshot.Effort.Model; model != nil && slices.Contains(model.Efforts, level) && other == nil {
 			rename = append(rename, lint.UnsafeFix("Set it for "+model.ID+" in modelSettings", moving(p, n, jsonc.Quote(level), "modelSettings", model.ID, "effortLevel"))...)
 		}
-		return "rename it to " + display.Code(settings.EffortVariable) + " or use `modelSettings`, as the newest models ignore the user file's top-level key", rename
+		return "rename it to " + display.Code(settings.EffortVariable) + " or use `modelSettings`, as the newest models ignore the top-level key in user settings", rename
 	case other != nil && other.Document.Layer < p.Document.Layer:
 		rename[0].Safe = false
-		return "rename it to " + display.Code(settings.EffortVariable) + ", as that variable in " + other.Document.Layer.String() + " settings beats the top-level key", rename
+		return "rename it to " + display.Code(settings.EffortVariable) + ", as that variable in " + other.Document.Layer.InWords() + " settings beats the top-level key", rename
 	case existing.Str() == level:
 		return "the top level already has it, so remove this one", lint.SafeFix("Remove effortLevel", lint.Removal(n))
 	case existing != nil:
@@ -250,11 +250,11 @@ func checkIgnoredVariables(p *lint.Pass) {
 		case v.Name == "CLAUDE_EFFORT":
 			d.Consequence, d.Remedy = "Claude Code sets this variable itself and does not read it", "use "+display.Code(settings.EffortVariable)
 		case v.Reach == schema.FromNoFile:
-			d.Consequence, d.Remedy, d.Fixes = "Claude Code takes this variable from no settings file", "remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
+			d.Consequence, d.Remedy, d.Fixes = "Claude Code ignores this variable in settings files", "remove it", lint.UnsafeFix("Remove the variable", lint.Removal(n))
 		case refused && v.ProjectMinimum > 0:
-			d.Span, d.Consequence, d.Remedy = n.Span, "project and local settings cannot set this below "+jsonc.Marshal(v.ProjectMinimum)+" milliseconds, so it is ignored", "raise it, or move it to the user file"
+			d.Span, d.Consequence, d.Remedy = n.Span, "project and local settings cannot set this below "+jsonc.Marshal(v.ProjectMinimum)+" milliseconds, so it is ignored", "raise it, or move it to `~/.claude/settings.json`"
 		case refused:
-			d.Consequence, d.Remedy = "project and local settings cannot set "+display.Code(v.Name)+", so it is ignored", "move it to the user file or your shell"
+			d.Consequence, d.Remedy = "project and local settings cannot set "+display.Code(v.Name)+", so it is ignored", "move it to `~/.claude/settings.json` or your shell"
 			if v.Kind == schema.SwitchVariable && switchedOff(n.Text) {
 				d.Severity = lint.Info // off is the default anyway
 			}

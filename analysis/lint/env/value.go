@@ -138,7 +138,7 @@ func convertedValue(n *jsonc.Node) lint.Diagnostic {
 		// Marshal spells a number as JavaScript does: 3.10 arrives as 3.1.
 		text := jsonc.Marshal(n.Value())
 		if text != n.Text {
-			return lint.Diagnostic{Consequence: "this number is respelt on its way to text", Remedy: "put it in quotes", Fixes: lint.UnsafeFix("Put it in quotes", lint.Replacing(n, n.Text))}
+			return lint.Diagnostic{Consequence: "this number changes when it is turned into text", Remedy: "put it in quotes", Fixes: lint.UnsafeFix("Put it in quotes", lint.Replacing(n, n.Text))}
 		}
 		return lint.Diagnostic{Severity: lint.Hint, Consequence: "Claude Code turns this into text, but `env` values should be strings", Remedy: "put it in quotes", Fixes: lint.SafeFix("Put it in quotes", lint.Replacing(n, text))}
 	}

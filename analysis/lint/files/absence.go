@@ -67,7 +67,7 @@ func checkAbsence(p *lint.Pass) {
 			}
 		}
 	case settings.LacksField:
-		d.Consequence, d.Remedy = never+" without "+display.Code(absence.Field), "add that field, as text"
+		d.Consequence, d.Remedy = never+" without "+display.Code(absence.Field), "add that field"
 		if doc.Kind == settings.ServersKind {
 			if lint.ServesPlugin(p) {
 				return // a plugin may leave the key out
@@ -79,7 +79,7 @@ func checkAbsence(p *lint.Pass) {
 	case settings.Shadowed:
 		d.Consequence, d.Remedy = by+" is also named "+display.Code(doc.Name)+", and Claude Code loads only one of the two", "rename one"
 	case settings.PluginsOnly:
-		d.Consequence = never + ": `strictPluginOnlyCustomization` in " + by + " admits only those of plugins and policy"
+		d.Consequence = never + ": `strictPluginOnlyCustomization` in " + by + " allows only those from plugins and managed settings"
 	case settings.ManagedOnly:
 		d.Consequence = "none of these servers starts while " + by + " exists"
 	default:

@@ -66,9 +66,9 @@ func checkPlacement(p *lint.Pass) {
 	switch {
 	case p.Project.Stray == path && strings.Contains(target.Disk.Base(folder), "claude"), p.Project.Stray == path && target.Disk.Base(folder) == settings.DropInFolder:
 		d.Consequence, d.Remedy = "Claude Code never reads this path, so nothing here applies", "move the settings to `.claude/settings.json`, "+
-			"`.claude/settings.local.json` or `~/.claude/settings.json`, or a policy to `managed-settings.json` in the system's folder"
+			"`.claude/settings.local.json` or `~/.claude/settings.json`, or pass `--as` if the file is installed elsewhere"
 	case p.Project.Stray == path:
-		d.Severity, d.Consequence, d.Remedy = lint.Info, "Claude Code reads this path only if `--settings` names it, and so it is checked", "use `--as` for another layer"
+		d.Severity, d.Consequence, d.Remedy = lint.Info, "Claude Code reads this path only if `--settings` names it", "to check it as a user, project or managed file, pass `--as`"
 	case p.Document.Layer == settings.Local && env.Home != "" && vfs.RealPath(env.FS, target.Disk.Dir(folder)) == vfs.RealPath(env.FS, env.Home):
 		d.Consequence, d.Remedy = "this file applies only to sessions started in your home folder, and to no project", "move its content to `~/.claude/settings.json`"
 		// Claude Code itself saves approvals here in such a session.

@@ -32,7 +32,7 @@ func checkSecrets(p *lint.Pass) {
 		if !found.Credible {
 			continue
 		}
-		d := lint.Diagnostic{Span: found.Span, Consequence: "everyone who can read this shared file has this " + found.Kind}
+		d := lint.Diagnostic{Span: found.Span, Consequence: "anyone who can read this shared file can use this " + found.Kind}
 		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
 			d.Severity, d.Consequence = lint.Warning, "this "+found.Kind+" is stored in plain text"
 		}
@@ -40,10 +40,10 @@ func checkSecrets(p *lint.Pass) {
 			d.Severity, d.Consequence = lint.Info, "this "+found.Kind+" has expired or is meant to be public, but secret scanners will flag it"
 		}
 		if n := found.Node; p.Document.IsRuleIn(n, permission.Allow) {
-			d.Remedy = "delete the rule and replace the credential"
+			d.Remedy = "delete the rule and revoke the credential"
 			d.Fixes = lint.UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
 		} else {
-			d.Remedy = "replace the credential, and take the new one from your shell's environment or a helper command"
+			d.Remedy = "revoke it, and pass the new one in an environment variable"
 		}
 		p.Report(d)
 	}

@@ -99,7 +99,7 @@ func (s subject) judgeAnswers(step *script.Step, runs []settings.Run, refusals b
 		}
 		d := &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: fault + ", so Claude Code ignores it", Remedy: remedy}
 		if key == "decision" && !lint.IsAmong(answer.Object.Str(key), "", "block", "approve") {
-			d.Consequence = fault + ", so Claude Code shows a hook error and ignores the answer"
+			d.Consequence = fault + ", so Claude Code shows a hook error and ignores this output"
 		}
 		if refuses && isGuard(runs[0].Command) {
 			d.Severity, d.Consequence = lint.Error, fault+", so "+runs[0].Event.Blocks+" goes ahead"
@@ -112,12 +112,12 @@ func (s subject) judgeAnswers(step *script.Step, runs []settings.Run, refusals b
 // flawAround finds what keeps a well-formed answer from being read.
 func (s subject) flawAround(step *script.Step, refuses bool) (key, fault, remedy string) {
 	if step.Stderr {
-		return "{", "this answer is on standard error", "print it on standard output"
+		return "{", "this JSON is on standard error", "print it on standard output"
 	}
 	if refuses && slices.ContainsFunc(s.Before(step), func(earlier *script.Step) bool {
 		return earlier.Kind == script.Print && !earlier.Stderr && earlier.In.Holds(step.In) && earlier.Words != "" && earlier.Words[0] != '{' && earlier.Answers == nil
 	}) {
-		return "{", "other text comes before this answer on standard output", "print that text on standard error"
+		return "{", "other text comes before this JSON on standard output", "print that text on standard error"
 	}
 	return "", "", ""
 }
@@ -131,10 +131,10 @@ func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy strin
 	wrapped := func(members string) string {
 		return `{"` + specificOutput + `": {"hookEventName": "` + event.Name + `", ` + members + `}}`
 	}
-	decide := "print `{\"decision\": \"block\", \"reason\": …}` to refuse, and no decision otherwise"
+	decide := "print `{\"decision\": \"block\", \"reason\": …}` to block, and nothing otherwise"
 	switch event.Name {
 	case "PreToolUse":
-		decide = "print `" + wrapped(`"permissionDecision": "deny"`) + "` to refuse, and no decision otherwise"
+		decide = "print `" + wrapped(`"permissionDecision": "deny"`) + "` to block, and nothing otherwise"
 	case "PermissionRequest":
 		decide = "print `" + wrapped(`"decision": {"behavior": …}`) + "`"
 	case "SessionStart", "SubagentStart":
@@ -143,13 +143,13 @@ func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy strin
 	reads := func(key string) bool { return slices.Contains(event.Answer, key) }
 	switch named, word := specific.Str("hookEventName"), specific.Str("permissionDecision"); {
 	case decision != "" && decision != "block" && decision != "approve":
-		return "decision", display.Code(decision) + " is no value of `decision`", decide
+		return "decision", display.Code(decision) + " is not a valid `decision`", decide
 	case specific != nil && (specific.Lacks("hookEventName") || named != "" && named != event.Name):
-		return specificOutput, "this answer lacks `\"hookEventName\": \"" + event.Name + "\"`", "put that in `" + specificOutput + "`"
+		return specificOutput, "this output lacks `\"hookEventName\": \"" + event.Name + "\"`", "put that in `" + specificOutput + "`"
 	case word != "" && reads("permissionDecision") && !lint.IsOneOf(word, "allow deny ask defer"):
-		return "permissionDecision", display.Code(word) + " is no value of `permissionDecision`", "use `deny`, `ask` or `allow`"
+		return "permissionDecision", display.Code(word) + " is not a valid `permissionDecision`", "use `deny`, `ask` or `allow`"
 	case reads("decision") && (specific.Has("permissionDecision") && specific.Lacks("decision") || specific.Str("decision") != ""):
-		return specificOutput, event.Name + " takes no decision in this form", decide
+		return specificOutput, event.Name + " hooks cannot decide in this form", decide
 	}
 	refusing := refusingKey(answer)
 	if refusing != "" && (answer["continue"] == false || !reads("decision") && decision == "block" ||
@@ -162,7 +162,7 @@ func flawOf(answer script.Object, event *schema.Event) (key, fault, remedy strin
 		}
 	}
 	if refusing != "" && !answer.IsOpen() {
-		return refusing, event.Name + " takes no refusal in this form", decide
+		return refusing, event.Name + " hooks cannot block with this field", decide
 	}
 	return "", "", ""
 }

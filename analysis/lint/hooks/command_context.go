@@ -79,7 +79,7 @@ func failureOf(c *settings.Command) (string, lint.Severity) {
 // as Python and /bin/sh do (hook/outcome/python-missing, hook/outcome/syntax-error).
 func statusTwoOf(c *settings.Command) (string, lint.Severity) {
 	if canBlock(c) {
-		return "the hook fails with status 2, which blocks " + c.Event.Blocks + " every time", lint.Warning
+		return "the hook fails with exit code 2, which blocks " + c.Event.Blocks + " every time", lint.Warning
 	}
 	return failureOf(c)
 }

@@ -25,7 +25,7 @@ var idleCommand = &lint.Check{
 func checkIdleCommands(p *lint.Pass) {
 	for _, s := range lint.Memo(p, subjectsOf) {
 		if s.expectsArguments() { // hook/arguments
-			p.Report(lint.Diagnostic{Span: s.span(s.Arguments[0]), Consequence: "hooks get no arguments, so this is empty", Remedy: "read the event from standard input, for example with `jq`"})
+			p.Report(lint.Diagnostic{Span: s.span(s.Arguments[0]), Consequence: "hooks get no arguments, so this is empty", Remedy: "read the JSON on standard input, for example with `jq`"})
 			continue
 		}
 		c := s.inline

@@ -45,8 +45,8 @@ func checkPersonalPaths(p *lint.Pass) {
 	if p.Document.Layer != settings.Project || p.Root == nil || !strings.Contains(p.File.Text, "/home/") && !strings.Contains(p.File.Text, "Users") || p.Snapshot.IsDotfile(p.Document) && p.Document.Kind != settings.SettingsKind {
 		return
 	}
-	const consequence = "this path exists only on one person's machine, but everyone shares this file"
-	remedy := "start from the project or `~`, or move it to settings.local.json"
+	const consequence = "this path is in one person's home folder, so it does not work for anyone else"
+	remedy := "start it with `$CLAUDE_PROJECT_DIR` or `~`, or move it to settings.local.json"
 	if p.Document.Kind != settings.SettingsKind {
 		remedy = "start from the project or `${HOME}`"
 	}

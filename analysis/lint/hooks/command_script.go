@@ -261,12 +261,12 @@ func checkScriptsCanRun(p *lint.Pass) {
 				continue
 			}
 		case vfs.NotExecutable(f.info):
-			fault, remedy = "is not executable", "run `chmod +x` on it, or put its interpreter in front"
+			fault, remedy = "is not executable", "run `chmod +x` on it and commit that, or put its interpreter, such as `bash`, in front"
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
 		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, target.Disk.Ext(f.path)):
 			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
-			consequence, severity = "the shell reads it as its own code and fails, often with the blocking status 2", lint.Warning // hook/outcome/no-shebang
+			consequence, severity = "the shell reads it as its own code and fails, often with exit code 2, which blocks", lint.Warning // hook/outcome/no-shebang
 		default:
 			continue
 		}
@@ -294,7 +294,7 @@ func checkRelativeScripts(p *lint.Pass) {
 			if script.Optional {
 				consequence = "the script is skipped"
 			}
-			d.Consequence, d.Remedy = "once Claude changes folder this path is not found, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
+			d.Consequence, d.Remedy = "this path is not found once Claude has run `cd`, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
 			d.Fixes = anchorFix(p, c, script, target.Disk.Join(p.Snapshot.Dir, script.Text))
 			if !isGuard(c) && !blocksAll && !p.Document.InPlugin() {
 				d.Severity = lint.Info // it works from the top, and elsewhere fails in plain sight and at little cost

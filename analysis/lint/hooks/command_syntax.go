@@ -133,7 +133,7 @@ func checkNotExpanded(p *lint.Pass) {
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
 		checkPowerShellVariables(p, c)
 		if start, end := findTemplate(c.Node.Text); start >= 0 && c.Hook != nil {
-			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Consequence: "Claude Code fills in no placeholders, so the command never gets this value", Remedy: "read the event from standard input, for example with `jq`"})
+			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Consequence: "Claude Code fills in no placeholders, so the command never gets this value", Remedy: "read the JSON on standard input, for example with `jq`"})
 		}
 		for _, script := range c.Scripts {
 			if start, _ := bracedPluginVariable(script.Text); start >= 0 || script.Variable != "" || script.Text == "" {

@@ -184,7 +184,7 @@ func assumption(c *settings.Command, name string) (consequence, remedy, replacem
 	case variable != "":
 		return consequence, "use " + display.Code("$"+variable), "${" + variable + "}"
 	case filter != "" && c.Hook != nil:
-		return consequence, "read the event from standard input with " + display.Code("jq -r "+filter), "$(jq -r " + filter + ")"
+		return consequence, "read the JSON on standard input with " + display.Code("jq -r "+filter), "$(jq -r " + filter + ")"
 	}
 	return "", "", ""
 }

@@ -62,11 +62,11 @@ func checkIfOnGroup(p *lint.Pass) {
 		if n == nil {
 			continue
 		}
-		d := lint.Diagnostic{Span: n.Key.Span, Consequence: "`if` is ignored on a group, so its hooks run unfiltered", Remedy: "move it into each handler"}
+		d := lint.Diagnostic{Span: n.Key.Span, Consequence: "`if` is ignored beside `matcher`, so these hooks run unfiltered", Remedy: "move it into each hook, beside `type`"}
 		if n.Str() != "" && g.event.AboutTool() && hook.ParseCondition(n.Text).Flaw == hook.NoFlaw &&
 			!slices.ContainsFunc(g.handlers, func(h *jsonc.Node) bool { return h.Get("if") != nil }) {
 			// Unsafe because a guard then stops fewer calls.
-			d.Fixes = lint.UnsafeFix("Move into the handlers", func() []source.Edit {
+			d.Fixes = lint.UnsafeFix("Move into the hooks", func() []source.Edit {
 				edits := jsonc.Remove(n)
 				for _, handler := range g.handlers {
 					edits = append(edits, jsonc.Set(handler, []string{"if"}, n.Span.Text())...)
@@ -130,9 +130,9 @@ func (c handlerIf) explain() (cause, remedy string) {
 		if !strings.ContainsAny(c.node.Text, "(|,") {
 			return "`if` takes a permission rule, not a command or an expression", "write one such as `Bash(git commit *)`"
 		}
-		return "`if` takes exactly one rule, such as `Bash(git *)`", "write one handler for each rule"
+		return "`if` takes exactly one rule, such as `Bash(git *)`", "write one hook for each rule"
 	case hook.InexactTool:
-		return "`if` must name one tool in full", "select several tools with the group's matcher"
+		return "`if` must name one tool in full", "select several tools with `matcher`"
 	case hook.UnknownName, hook.RetiredTool:
 		return "Claude Code has no tool " + display.Code(c.Tool), "write a rule such as `Bash(git *)` or `Edit(*.ts)`"
 	case hook.IgnoredFilter:
@@ -145,7 +145,7 @@ func (c handlerIf) explain() (cause, remedy string) {
 	// A matcher that never fires at all has its own finding.
 	m := c.group.matcher
 	if fires, decided := m.Matches(c.Tool); !fires && decided && slices.ContainsFunc(m.Branches, func(b hook.Branch) bool { flaw, _ := m.Flaw(b); return flaw == hook.NoFlaw }) {
-		return "the group's matcher never selects " + display.Code(c.Tool), "make the two name the same tool"
+		return "`matcher` never selects " + display.Code(c.Tool), "make the two name the same tool"
 	}
 	return "", ""
 }
@@ -171,7 +171,7 @@ func checkNarrowConditions(p *lint.Pass) {
 				Fixes:       lint.UnsafeFix("Allow for arguments", rewrite(c.node, end, end, " *")),
 			})
 		case c.Tool == "Edit" && c.Path != "" && selectsWrite && !hasWrite[c.group.event.Name]:
-			p.Report(lint.Diagnostic{Span: c.node.Span, Consequence: "in `if`, Edit does not cover Write, so written files skip the hook", Remedy: "add a handler with " + display.Code("Write("+c.Path+")")})
+			p.Report(lint.Diagnostic{Span: c.node.Span, Consequence: "in `if`, Edit does not cover Write, so written files skip the hook", Remedy: "add a hook with " + display.Code("Write("+c.Path+")")})
 		}
 	}
 }

@@ -20,10 +20,11 @@ var millisecondsForSeconds = &lint.Check{
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
 	Summary:  "A hook's `timeout` or the status line's `refreshInterval` looks like milliseconds.",
-	Why:      "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes. An `async` hook is left alone, as its timeout is not enforced.",
-	Bad:      hookExample("Stop", "", "make fmt", `"timeout": 5000`),
-	Good:     hookExample("Stop", "", "make fmt", `"timeout": 5`),
-	Run:      checkSeconds,
+	Why: "Both count seconds. With `5000`, a stuck hook holds up the session for 83 minutes. " +
+		"An `async` hook is left alone, as its timeout is not enforced. A file's further timeouts get an info.",
+	Bad:  hookExample("Stop", "", "make fmt", `"timeout": 5000`),
+	Good: hookExample("Stop", "", "make fmt", `"timeout": 5`),
+	Run:  checkSeconds,
 }
 
 var hookTypeUnsupported = &lint.Check{
@@ -63,20 +64,23 @@ var httpHookRestricted = &lint.Check{
 }
 
 func checkSeconds(p *lint.Pass) {
+	severity := lint.Warning
 	for _, h := range p.Document.Hooks {
 		// Nothing waits for an async hook, nor stops it (hook/async-timeout), and the end of a session has a limit of its own.
 		if isAsync := isOn(h.Handler.Get("async")) && !isOn(h.Handler.Get("asyncRewake")); !isAsync && h.Event.Name() != "SessionEnd" {
-			reportMilliseconds(p, h.Handler.Get("timeout"), "a stuck hook is stopped only after ")
+			if reportMilliseconds(p, h.Handler.Get("timeout"), severity, "a stuck hook is stopped only after ") {
+				severity = lint.Info // the same mistake again
+			}
 		}
 	}
-	reportMilliseconds(p, p.Root.Get("statusLine", "refreshInterval"), "the status line is refreshed every ")
+	reportMilliseconds(p, p.Root.Get("statusLine", "refreshInterval"), lint.Warning, "the status line is refreshed every ")
 }
 
-func reportMilliseconds(p *lint.Pass, n *jsonc.Node, consequence string) {
+func reportMilliseconds(p *lint.Pass, n *jsonc.Node, severity lint.Severity, consequence string) bool {
 	// 1800 and 3600 are round numbers of minutes; 1500 and 5000 are round only as milliseconds.
 	value := n.Float()
 	if value < 1000 || math.Mod(value, 500) != 0 {
-		return
+		return false
 	}
 	wait := display.Count(int(math.Round(value/60)), "minute")
 	if value >= 2*3600 {
@@ -85,17 +89,19 @@ func reportMilliseconds(p *lint.Pass, n *jsonc.Node, consequence string) {
 	seconds := strconv.FormatFloat(value/1000, 'f', -1, 64)
 	p.Report(lint.Diagnostic{
 		Span:        n.Span,
+		Severity:    severity,
 		Consequence: display.Code(n.Name()) + " is in seconds, so " + consequence + wait,
 		Remedy:      "did you mean " + seconds + "?",
 		Fixes:       lint.UnsafeFix("Change to "+seconds, func() []source.Edit { return jsonc.Replace(n, seconds) }),
 	})
+	return true
 }
 
 func checkHookTypes(p *lint.Pass) {
 	for _, g := range lint.Memo(p, hookGroupsOf) {
 		for _, handler := range g.handlers {
 			if n := handler.Get("type"); !g.event.Runs(n.Text) {
-				p.Report(lint.Diagnostic{Span: n.Span, Consequence: g.event.Name + " runs no " + display.Code(n.Text) + " handlers, so this one never runs", Remedy: "use a `command` handler"})
+				p.Report(lint.Diagnostic{Span: n.Span, Consequence: g.event.Name + " runs no " + display.Code(n.Text) + " hooks, so this one never runs", Remedy: "use the type `command`"})
 			}
 		}
 	}
@@ -173,7 +179,7 @@ func checkHeader(p *lint.Pass, handler, header *jsonc.Node) {
 		d := lint.Diagnostic{Span: header.SubSpan(start, end)}
 		switch limit := httpLimit(p, "httpHookAllowedEnvVars"); {
 		case !slices.ContainsFunc(handler.Get("allowedEnvVars").Elements(), func(n *jsonc.Node) bool { return n.Text == name }):
-			d.Consequence, d.Remedy = "this variable is sent as empty text", "list it in the handler's `allowedEnvVars`"
+			d.Consequence, d.Remedy = "this variable is sent as empty text", "list it in the hook's `allowedEnvVars`"
 			if strings.Contains(shown, name) { // or else the fix would copy a credential to where nothing masks it
 				d.Fixes = lint.UnsafeFix("Add to allowedEnvVars", func() []source.Edit { return jsonc.Append(handler, []string{"allowedEnvVars"}, jsonc.Quote(name)) })
 			}

@@ -124,7 +124,7 @@ func checkInputFields(p *lint.Pass) {
 				continue
 			}
 			handled[f.Use], handled[name] = true, true
-			d := lint.Diagnostic{Span: s.span(f.Excerpt), Consequence: "the input of " + f.event.Name + " has no " + display.Code(name) + " here, so this finds nothing"}
+			d := lint.Diagnostic{Span: s.span(f.Excerpt), Consequence: "this is always empty: this " + f.event.Name + " hook gets no " + display.Code(name)}
 			switch start := strings.Index(f.Text, name); {
 			case f.meant != nil:
 				if d.Remedy = "use " + display.Code(dotted(f.meant)); s.inline != nil && start >= 0 {

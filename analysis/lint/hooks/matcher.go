@@ -102,7 +102,7 @@ func checkMatchers(p *lint.Pass) {
 	}
 }
 
-const useIf = "match the tool, and put a rule such as `Bash(git *)` or `Edit(*.ts)` in the handler's `if`"
+const useIf = "match the tool, and put a rule such as `Bash(git *)` or `Edit(*.ts)` in the hook's `if`"
 
 func (g hookGroup) isRule(text string) bool {
 	name, _, found := strings.Cut(text, "(")

@@ -55,13 +55,13 @@ func checkBlocking(p *lint.Pass) {
 		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && script.ContainsAny(string(f.text), "exit 2", "exit(2)") {
 			p.Report(lint.Diagnostic{
 				Span:        f.command.SpanOf(f.Script),
-				Consequence: "this script refuses with status 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
+				Consequence: "this script blocks with exit code 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
 				Remedy:      "remove the fallback",
 			})
 		} else if isGuard(f.command) && refusesWithOne(string(f.text)) {
 			p.Report(lint.Diagnostic{
 				Span: f.command.SpanOf(f.Script), Severity: lint.Info,
-				Consequence: "this script seems to refuse with status 1, which lets " + f.command.Event.Blocks + " go ahead",
+				Consequence: "this script seems to refuse with exit code 1, which lets " + f.command.Event.Blocks + " go ahead",
 				Remedy:      "have it exit with 2",
 			})
 		}
@@ -94,7 +94,7 @@ func judgeExit(s subject, exit *script.Step, runs []settings.Run) *lint.Diagnost
 	meant := s.intentOf(exit)
 	d := &lint.Diagnostic{
 		Span:        s.span(exit.Excerpt),
-		Consequence: "status " + strconv.Itoa(exit.Status) + " only reports an error and does not block " + r.Event.Blocks,
+		Consequence: "exit code " + strconv.Itoa(exit.Status) + " only reports an error and does not block " + r.Event.Blocks,
 		Remedy:      "exit with 2",
 	}
 	if s.inline != nil && strings.HasPrefix(exit.Text, "exit") {
@@ -118,7 +118,7 @@ func judgeEmptyThreat(s subject, step *script.Step, runs []settings.Run) *lint.D
 		return nil
 	}
 	if r := s.surely(runs, isGuard); r != nil && (s.ExitAfter(step) != nil || s.Steps[len(s.Steps)-1] == step) {
-		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "the hook says this but ends with status 0, so " + r.Event.Blocks + " goes ahead", Remedy: "exit with 2"}
+		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "the hook prints this but exits with 0, so " + r.Event.Blocks + " goes ahead", Remedy: "exit with 2"}
 	}
 	return nil
 }
@@ -128,14 +128,14 @@ func (s subject) judgeStatusTwo(exit *script.Step, runs []settings.Run) *lint.Di
 	d, async := &lint.Diagnostic{Span: s.span(exit.Excerpt)}, c.Hook.Handler.Get("async")
 	switch {
 	case all(runs, func(r settings.Run) bool { return r.Event.Name == "PermissionRequest" }) && !anyAnswer(s.LastWords(exit)):
-		d.Consequence, d.Remedy = "PermissionRequest ignores status 2, so the prompt still appears", "refuse with a JSON decision, or move the hook to PreToolUse"
+		d.Consequence, d.Remedy = "PermissionRequest ignores exit code 2, so the prompt still appears", "refuse with a JSON decision, or move the hook to PreToolUse"
 	case len(runs) == 1 && c.Event.Blocks != "" && isOn(async) && !isOn(c.Hook.Handler.Get("asyncRewake")):
 		d.Consequence, d.Remedy = "a background hook cannot block, so "+c.Event.Blocks+" goes ahead despite `exit 2`", "remove `async`"
 		if s.inline != nil {
 			d.Span, d.Fixes = async.Entry(), lint.UnsafeFix("Remove async", lint.Removal(async))
 		}
 	case canBlock(c) && exit.Swallowed:
-		d.Consequence, d.Remedy = "this ends only the subshell and `||` hides the status, so "+c.Event.Blocks+" goes ahead", "use `{ …; }` in place of `( … )`"
+		d.Consequence, d.Remedy = "this ends only the subshell and `||` hides the exit code, so "+c.Event.Blocks+" goes ahead", "use `{ …; }` in place of `( … )`"
 	default:
 		return nil
 	}
@@ -209,13 +209,13 @@ func judgeReason(s subject, step *script.Step, runs []settings.Run) *lint.Diagno
 		for _, key := range []string{"reason", "message", "permissionDecisionReason"} {
 			if unexplained && (top.Has(key) || specific.Has(key)) {
 				wanted := map[bool]string{true: "permissionDecisionReason", false: "reason"}[specific.Has("permissionDecision")]
-				return &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: "Claude is refused without being told this", Remedy: "put it in " + display.Code(wanted) + ", beside the decision"}
+				return &lint.Diagnostic{Span: s.spanOf(answer.Excerpt, key), Consequence: "the hook blocks, but Claude never sees this reason", Remedy: "put it in " + display.Code(wanted) + ", beside the decision"}
 			}
 		}
 	}
 	if step.Kind == script.Exit && step.Status == 1 && !s.mayRefuse() && s.intentOf(step) >= complaint &&
 		all(runs, func(r settings.Run) bool { return r.Last && r.Event.Name == "PostToolUse" }) {
-		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "with status 1 Claude is not told of this problem", Remedy: "print it on standard error and exit with 2"}
+		return &lint.Diagnostic{Span: s.span(step.Excerpt), Consequence: "Claude is not told of this problem, as the hook exits with 1", Remedy: "print it on standard error and exit with 2"}
 	}
 	if !isStatusTwo(step) {
 		return nil
@@ -229,5 +229,5 @@ func judgeReason(s subject, step *script.Step, runs []settings.Run) *lint.Diagno
 		return nil
 	}
 	first := reasons[max(0, slices.IndexFunc(reasons, func(printed *script.Step) bool { return printed.Words != "" }))]
-	return &lint.Diagnostic{Span: s.span(first.Excerpt), Consequence: "with status 2 only standard error is passed on, so this reason is lost", Remedy: "print it there"}
+	return &lint.Diagnostic{Span: s.span(first.Excerpt), Consequence: "Claude never sees this reason: with exit code 2 it gets only standard error", Remedy: "print it to standard error"}
 }

@@ -36,11 +36,11 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 	prefix := strings.TrimSuffix(inner, ":*")
 	switch rule.Problem {
 	case permission.PaddedCommand:
-		f.cause, f.meant, f.certain = "the spaces around the command count", rulesFor(rule.Name, strings.TrimSpace(inner)), true
+		f.cause, f.meant, f.certain = "the spaces around the command are matched too", rulesFor(rule.Name, strings.TrimSpace(inner)), true
 	case permission.SpaceBeforeColonStar:
-		f.cause, f.meant, f.certain = "the space before `:*` counts", rulesFor(rule.Name, strings.TrimSpace(prefix)+" *"), true
+		f.cause, f.meant, f.certain = "a space before `:*` makes it look for two spaces", rulesFor(rule.Name, strings.TrimSpace(prefix)+" *"), true
 	case permission.LiteralStar:
-		f.cause = "before a final `:*`, any other `*` stands for itself"
+		f.cause = "in a rule that ends in `:*`, an earlier `*` is no wildcard"
 		if prefix = colonStarsToStars(prefix); strings.HasSuffix(prefix, "*") {
 			f.meant = rulesFor(rule.Name, prefix)
 		} else {
@@ -113,7 +113,7 @@ func foreignCommandSyntax(rule *permission.Rule) *flaw {
 	case strings.HasPrefix(text, "__NEW_LINE_") || text[0] == '#' && !strings.Contains(text, "\n"):
 		f.cause, f.limit, f.idle = "it is a leftover of a saved multi-line command", lint.Info, true
 	case text[0] == '!' && len(program) > 1:
-		f.cause, f.remedy = "`!` makes exceptions for paths only", "put the command in a stronger list, or narrow the other rule"
+		f.cause, f.remedy = "`!` makes exceptions for paths only", "put the command in `ask` or `deny`, or narrow the other rule"
 	case text[0] == '^', schema.ProgramNamed(program).Subcommands && (strings.HasSuffix(subcommand, ".*") || strings.HasSuffix(subcommand, ".+")):
 		f.cause, f.remedy = "rules are not regular expressions", "use `*` for any text"
 		f.meant = rulesFor(rule.Name, strings.NewReplacer(".*", "*", ".+", "*", `\s+`, " ").Replace(strings.TrimSuffix(strings.TrimPrefix(inner, "^"), "$")))
@@ -184,8 +184,8 @@ func gluedPrefix(rule *permission.Rule, prefix string) *flaw {
 			return nil
 		}
 		f := &flaw{
-			kind: commandFlaw, effect: "this rule misses every command that continues " + display.Code(word),
-			cause: "`:*` needs a space after the prefix", meant: rulesFor(rule.Name, strings.TrimRight(strings.TrimSuffix(written(rule), "*"), ":")+"*"),
+			kind: commandFlaw, effect: "this rule misses anything joined to " + display.Code(word),
+			cause: "`:*` matches only further words, after a space", meant: rulesFor(rule.Name, strings.TrimRight(strings.TrimSuffix(written(rule), "*"), ":")+"*"),
 		}
 		if folder {
 			f.limit = lint.Info

@@ -54,7 +54,7 @@ func checkBareShell(p *lint.Pass) {
 				if rule.List == permission.Deny {
 					continue // that is what disallowed-tools is for
 				}
-				d.Severity, d.Consequence = lint.Info, "every command runs unasked in the turn that uses this "+p.Document.Kind.Name
+				d.Severity, d.Consequence = lint.Info, "every shell command runs unasked while Claude uses this "+p.Document.Kind.Name
 			}
 			p.Report(d)
 		}
@@ -88,7 +88,7 @@ func checkArbitraryCode(p *lint.Pass) {
 	}
 	for _, rule := range lint.Memo(p, rulesOf).allows {
 		if prefix := codeRunner(&rule.Rule); prefix != "" {
-			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this approves any code that " + display.Code(prefix) + " can run", Remedy: "name the script or command that you need"})
+			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this lets Claude run any code unasked, through " + display.Code(prefix), Remedy: "name the script or command that you need"})
 		}
 	}
 }
@@ -198,7 +198,7 @@ func checkBypass(p *lint.Pass) {
 	}
 	p.Report(lint.Diagnostic{
 		Span:        mode.Node.Span,
-		Consequence: "every command runs unasked and unconfined",
+		Consequence: "every command runs unasked, and this file does not turn the sandbox on",
 		Remedy:      "outside a container, `acceptEdits` with `sandbox.enabled` spares you most prompts too",
 		Fixes: lint.UnsafeFix("Use acceptEdits and the sandbox", func() []source.Edit {
 			return slices.Concat(jsonc.Replace(mode.Node, jsonc.Quote(permission.ModeAcceptEdits)), jsonc.Set(p.Root, []string{"sandbox", "enabled"}, "true"))

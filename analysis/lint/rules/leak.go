@@ -81,11 +81,11 @@ func possibleLeaks(p *lint.Pass, rule *permission.Rule) []leak {
 	case rule.Kind == permission.Command && rule.Tool == "Bash" && rule.Param == "":
 		return commandLeaks(p, rule)
 	case rule.Kind == permission.WholeTool && rule.Tool == "Edit": // mistake/bare-edit-deny
-		return []leak{{call: permission.NewCall("Write", "notes.txt"), cause: "a bare `Edit` means that one tool", meant: []string{rule.Text, "Write"}}}
+		return []leak{{call: permission.NewCall("Write", "notes.txt"), cause: "without a path, `Edit` means only that one tool", meant: []string{rule.Text, "Write"}}}
 	case rule.Kind == permission.WholeTool && rule.Tool == "Read": // mistake/bare-read-deny
-		return []leak{{call: bashCall("cat notes.txt"), cause: "a bare `Read` does not reach shell commands", remedy: "deny the paths, as in `Read(//**)`"}}
+		return []leak{{call: bashCall("cat notes.txt"), cause: "without a path, `Read` does not cover shell commands", remedy: "deny the paths, as in `Read(//**)`"}}
 	case rule.Kind == permission.WholeTool && rule.Tool == "WebFetch":
-		const cause, remedy = "this rule does not reach shell commands", "restrict that program too, or turn the sandbox on"
+		const cause, remedy = "this rule does not cover shell commands", "restrict that program too, or turn the sandbox on"
 		return []leak{
 			{call: bashCall("curl https://example.com"), cause: cause, remedy: remedy, severity: lint.Hint},
 			{call: bashCall("wget https://example.com"), cause: cause, remedy: remedy, severity: lint.Hint},
@@ -102,7 +102,7 @@ func possibleLeaks(p *lint.Pass, rule *permission.Rule) []leak {
 	case rule.Kind == permission.Path && rule.Tool == "Read" && rule.List == permission.Ask:
 		for _, file := range secretFiles {
 			if strings.Contains(rule.Specifier, file.mark) && p.Snapshot.Policy().Decide(permission.NewCall("Read", file.path)).Rule == rule {
-				return []leak{{call: permission.NewCall("Bash", "cat "+file.path), cause: "in ask, a path rule does not reach shell commands", remedy: "move the rule to deny"}}
+				return []leak{{call: permission.NewCall("Bash", "cat "+file.path), cause: "in ask, a path rule does not cover shell commands", remedy: "move the rule to deny"}}
 			}
 		}
 	}
@@ -137,7 +137,7 @@ func commandLeaks(p *lint.Pass, rule *permission.Rule) []leak {
 	bare, open := strings.CutSuffix(text, " *")
 	switch program := programOf(text); {
 	case rule.Problem == permission.PipeInRestriction:
-		return []leak{{call: bashCall(text), cause: "a rule with a pipe yields when each side is allowed", remedy: "restrict one of the commands instead", severity: lint.Warning}}
+		return []leak{{call: bashCall(text), cause: "a rule with a pipe is skipped when both commands are allowed", remedy: "restrict one of the commands instead", severity: lint.Warning}}
 	case rule.Form == permission.Exact && (program != nil || !strings.Contains(text, " ") || isCarvedOut(p, rule)):
 		return []leak{{
 			call: bashCall(text + " " + program.usualOperands()), cause: "without a `*`, this rule matches the exact command only",

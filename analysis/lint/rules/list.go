@@ -109,7 +109,7 @@ func standsIn(p *lint.Pass, other *settings.Document) bool {
 // nameRule quotes a rule, with its layer if it is in another file.
 func nameRule(p *lint.Pass, rule *permission.Rule) string {
 	if doc := documentOf(p, rule); doc != p.Document {
-		return display.Code(rule.Text) + " in " + doc.Layer.String() + " settings"
+		return display.Code(rule.Text) + " in " + doc.Layer.InWords() + " settings"
 	}
 	return display.Code(rule.Text)
 }

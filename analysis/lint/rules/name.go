@@ -35,7 +35,7 @@ func (d *ruleDoctor) namePatternFlaw(rule *permission.Rule) *flaw {
 	case rule.Problem == permission.BadName:
 		return badName(rule)
 	case strings.HasPrefix(strings.TrimPrefix(rule.Specifier, "domain:"), "!"):
-		return &flaw{kind: nameFlaw, cause: "`!` makes exceptions for paths only", remedy: "put the name in a stronger list, or narrow the other rule"}
+		return &flaw{kind: nameFlaw, cause: "`!` makes exceptions for paths only", remedy: "put the name in `ask` or `deny`, or narrow the other rule"}
 	case rule.Tool == "Agent" && rule.Param == "":
 		return d.misnamed(rule, schema.HoldsAgent)
 	case rule.Tool == "Skill" && rule.Param == "" && !strings.Contains(rule.Specifier, "*"):

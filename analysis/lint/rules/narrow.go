@@ -132,12 +132,12 @@ func narrowScript(p *lint.Pass, rule *permission.Rule) narrowing {
 	prefix := commandText(rule)
 	group := lastWord(prefix)
 	if rule.List == permission.Allow && strings.HasSuffix(group, "/") && misses(p, rule.List, "Bash", prefix+"example") {
-		return narrowing{"this rule misses the files in " + display.Code(group) + ": `:*` needs a space after the prefix", rulesFor(rule.Name, strings.TrimSuffix(written(rule), ":*")+"*"), lint.Hint}
+		return narrowing{"this rule misses the files in " + display.Code(group) + ": `:*` matches only further words, after a space", rulesFor(rule.Name, strings.TrimSuffix(written(rule), ":*")+"*"), lint.Hint}
 	}
 	switch runner := strings.TrimSuffix(prefix, group); runner {
 	case "npm run ", "pnpm run ", "pnpm ", "yarn run ", "yarn ", "bun run ":
 		if script := lint.Memo(p, scriptGroupsOf)[group]; script != "" && misses(p, rule.List, "Bash", runner+script) {
-			return narrowing{"this rule misses " + display.Code(runner+script) + ": `:*` needs a space after " + display.Code(group), rulesFor(rule.Name, prefix+"*"), lint.Info}
+			return narrowing{"this rule misses " + display.Code(runner+script) + ": `:*` matches only further words, after a space", rulesFor(rule.Name, prefix+"*"), lint.Info}
 		}
 	}
 	return narrowing{}

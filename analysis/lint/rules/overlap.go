@@ -163,7 +163,7 @@ func checkRedundant(p *lint.Pass) {
 		case o.by.Text == o.rule.Text && own:
 			d.Consequence, d.Remedy = "this rule adds nothing: the list has it more than once", "remove it"
 		case o.by.Text == o.rule.Text:
-			d.Consequence, d.Remedy = "this rule adds nothing: "+o.in.Layer.String()+" settings already have it", "remove it"
+			d.Consequence, d.Remedy = "this rule adds nothing: "+o.in.Layer.InWords()+" settings already have it", "remove it"
 		case o.outsideAutoMode(p):
 			d.Consequence, d.Remedy = "this rule adds nothing outside auto mode: "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
 			d.Unnecessary, d.Fixes = false, nil
@@ -195,7 +195,7 @@ func checkShadowed(p *lint.Pass) {
 		if o.Answer != permission.Yes || o.rule.List == permission.Ask || passing {
 			d.Severity = lint.Info
 		}
-		d.Consequence = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " comes first"
+		d.Consequence = o.loss() + ": the " + o.by.List.String() + " rule " + nameRule(p, o.by) + " wins"
 		d.Unnecessary = o.Answer == permission.Yes
 		if d.Unnecessary && !passing && (own || o.rule.List == permission.Allow) {
 			// The two rules disagree, and only their author knows which is right.
@@ -219,7 +219,7 @@ func (o overlap) loss() string {
 	switch {
 	case o.Answer == permission.Yes:
 	case o.rule.Kind != permission.Path:
-		loss = "this rule applies only to the bare command"
+		loss = "this rule applies only to the command without arguments"
 	case o.by.Kind == permission.WholeTool && o.by.Tool == o.rule.Tool && (o.by.Tool != "Read" || o.by.List != permission.Deny):
 		loss = "this rule does not apply to the " + o.rule.Tool + " tool"
 	default:
@@ -263,7 +263,7 @@ func checkUndercut(p *lint.Pass) {
 			continue
 		}
 		d := lint.Diagnostic{
-			Span: rule.Span, Cause: documentOf(p, deny), Related: []lint.Related{{Span: deny.Span, Message: "this deny rule yields"}},
+			Span: rule.Span, Cause: documentOf(p, deny), Related: []lint.Related{{Span: deny.Span, Message: "this deny rule loses"}},
 			Consequence: display.Code(strings.TrimSuffix(rule.Specifier, ":*")) + " prompts instead of being denied: an exact match beats the deny rule " +
 				nameRule(p, deny),
 			Remedy: "remove this rule unless you want that exception",

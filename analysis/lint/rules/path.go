@@ -193,13 +193,13 @@ func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(d.Snapshot.AnchorOf(d.Document), first) {
 		return nil
 	}
-	anchor := "the start folder"
+	anchor := "the project"
 	if folder := d.Snapshot.AnchorOf(d.Document); folder != d.Snapshot.Dir || user {
 		anchor = display.Code(lint.ShortPath(d.Pass, folder))
 	}
 	f := &flaw{
 		kind: anchorFlaw, effect: "this rule looks for " + display.Code(text[1:]) + " in " + anchor,
-		cause: "one leading slash is not the root of the file system", meant: rulesFor(rule.Name, "/"+written(rule)),
+		cause: "an absolute path needs two leading slashes", meant: rulesFor(rule.Name, "/"+written(rule)),
 	}
 	switch {
 	case first == "~":

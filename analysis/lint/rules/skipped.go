@@ -15,7 +15,7 @@ var skippedRule = &lint.Check{
 	Severity: lint.Error,
 	Kinds:    settings.RuleKinds,
 	Summary:  "A permission rule is malformed, so Claude Code skips it.",
-	Why: "The rest of the file still applies, so the loss is easy to miss. A rule is `Tool` or `Tool(specifier)`, with the tool's exact name " +
+	Why: "The rest of the file still applies, so the loss is easy to miss. A rule is `Tool` or `Tool(pattern)`, with the tool's exact name " +
 		"and nothing after the parenthesis. In `allow`, a wildcard in the name works only after `mcp__server__`. " + flawSeverities,
 	Bad:     lint.Example{Project: `{ "permissions": { "deny": ["make deploy"] } }`},
 	Good:    lint.Example{Project: `{ "permissions": { "deny": ["Bash(make deploy *)"] } }`},
@@ -51,14 +51,14 @@ func skipReason(rule *permission.Rule) *flaw {
 			f.meant = []string{rule.Text[:end]}
 		}
 	case permission.StrayParenthesis:
-		f.cause, f.remedy = "it closes a parenthesis that was never opened", "write it as `Tool(specifier)`"
+		f.cause, f.remedy = "it closes a parenthesis that was never opened", "write a tool's name and a pattern, as in `Bash(make *)`"
 	case permission.AmbiguousEscape:
 		f.cause, f.remedy = "some of its inner parentheses are escaped, and the others do not balance", "escape all of them or none"
 	case permission.EmptyParentheses, permission.EmptyPrefix:
 		f.cause, f.remedy = "the parentheses name nothing", "fill them in, or drop them to match every call"
 	case permission.LowerCaseName:
 		f.cause, f.meant, f.certain = guessTool(rule)
-		f.remedy = "write it as `Tool(specifier)`"
+		f.remedy = "write a tool's name and a pattern, as in `Bash(make *)`"
 	case permission.ColonStarInPath:
 		f.cause = "`:*` works for commands, not for paths"
 		if path, ok := strings.CutSuffix(inner, ":*"); ok && path != "" {

@@ -50,7 +50,7 @@ func toolNameFlaw(p *lint.Pass, rule *permission.Rule) *flaw {
 			cause: "lists have no comments", remedy: "put notes under a key such as `\"//\"`",
 		}
 	}
-	f := &flaw{kind: toolFlaw, remedy: "write it as `Tool(specifier)`"}
+	f := &flaw{kind: toolFlaw, remedy: "write a tool's name and a pattern, as in `Bash(make *)`"}
 	if rule.Name == "List" { // the transcript's label for LS
 		f.cause, f.limit = "listing a folder is no longer a tool of its own", lint.Info
 		f.remedy = "remove it, or write a `Read` rule if you mean the files' contents too"
@@ -197,7 +197,7 @@ func withTool(rule *permission.Rule, name, tail string) []string {
 
 func retiredTool(rule *permission.Rule) *flaw {
 	successor := schema.LookupTool(rule.Name).Successor
-	f := &flaw{kind: toolFlaw, cause: display.Code(rule.Name) + " has given way to " + display.Code(successor), meant: []string{successor}}
+	f := &flaw{kind: toolFlaw, cause: display.Code(rule.Name) + " was replaced by " + display.Code(successor), meant: []string{successor}}
 	if inner := written(rule); inner != "" && inner != "*" {
 		f.meant = rulesFor(successor, inner)
 	}
@@ -217,7 +217,7 @@ func unusedSpecifier(rule *permission.Rule) *flaw {
 	switch rule.Problem {
 	case permission.PathOnOtherTool:
 		governor := schema.LookupTool(rule.Name).PathRule
-		f.cause, f.meant = "Claude Code checks paths against "+governor+" rules only", rulesFor(governor, written(rule))
+		f.cause, f.meant = "paths work only in `"+governor+"` rules, which cover `"+rule.Name+"` too", rulesFor(governor, written(rule))
 		// To keep a search out of a folder is not the same as to forbid reading it.
 		f.certain = governor == "Edit" || rule.List == permission.Allow
 	case permission.SpecifierIgnored:

@@ -67,7 +67,7 @@ func checkUnapprovable(p *lint.Pass) {
 		if obstacle == "" {
 			continue
 		}
-		d := lint.Diagnostic{Span: rule.Span, Consequence: "these commands still prompt: no wildcard approves " + display.Printable(obstacle), Remedy: "write a rule for each whole command"}
+		d := lint.Diagnostic{Span: rule.Span, Consequence: "these commands still prompt: a rule with `*` cannot approve " + display.Printable(obstacle), Remedy: "write a rule for each whole command"}
 		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) && !holdsSecret(rule) {
 			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
 		}

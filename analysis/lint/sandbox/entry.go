@@ -110,7 +110,7 @@ func checkSandboxPath(p *lint.Pass, n *jsonc.Node, list string) {
 	case strings.HasSuffix(list, "Write") && strings.ContainsAny(strings.TrimSuffix(path, "/**"), "*?[") && (p.Snapshot.OS != target.MacOS || !layer.IsPersonal()):
 		advise("on Linux and WSL the sandbox skips a write path with a wildcard"+consequence+" there", "list the files or their folder")
 	case layer == settings.User && !strings.ContainsAny(path[:1], "/~") && !strings.Contains(path, ":") && (path == "." || path == "./" || !existsIn(p, p.Snapshot.UserDir(), path)):
-		advise("in the user file this path is under `~/.claude`, not the project", "start it with `~/` or `/`, or move it to the project's settings")
+		advise("in user settings this path is under `~/.claude`, not the project", "start it with `~/` or `/`, or move it to the project's settings")
 	case layer.InRepository() && path[0] == '/' && meansProject(p, path):
 		reportEntry(p, n, "here a leading `/` is the root of the file system, not the project"+consequence, "."+path)
 	}

@@ -63,8 +63,8 @@ func checkEscapes(p *lint.Pass) {
 			}
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Severity: severity, Cause: p.Snapshot.Lookup("sandbox", "enabled").Document,
-				Consequence: "this also approves a retry outside the sandbox, " + reachOf(&rule.Rule),
-				Remedy:      "set `sandbox.allowUnsandboxedCommands` to false, or let `autoAllowBashIfSandboxed` take the rule's place",
+				Consequence: "this rule also lets Claude rerun the command outside the sandbox unasked, " + reachOf(&rule.Rule),
+				Remedy:      "set `sandbox.allowUnsandboxedCommands` to false, or remove the rule, as sandboxed commands run unasked by default",
 			})
 		}
 	}

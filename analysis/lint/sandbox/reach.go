@@ -111,5 +111,5 @@ func reportOpenToTool(p *lint.Pass, entry *settings.Value, tool string) {
 			return
 		}
 	}
-	p.Report(lint.Diagnostic{Span: entry.Node.Span, Severity: severity, Consequence: "this binds only commands, so the " + tool + " tool still reaches the path", Remedy: "deny it with " + display.Code(tool+"(…)") + " in `permissions`, which binds both"})
+	p.Report(lint.Diagnostic{Span: entry.Node.Span, Severity: severity, Consequence: "the sandbox limits only shell commands, so the " + tool + " tool still reaches the path", Remedy: "deny it with " + display.Code(tool+"(…)") + " in `permissions`, which covers both"})
 }

@@ -37,20 +37,20 @@ func describeHookFault(fault *settings.Fault) (problem, remedy string) {
 	case fault.Problem == settings.UnknownEvent:
 		return display.Code(n.Name()) + " is not a hook event", eventRemedy(n)
 	case fault.Problem == settings.StrayHook && n.Name() == "hooks" && n.Parent.Parent == nil:
-		return "`hooks` is not keyed by event", "write `\"hooks\": {\"PreToolUse\": [group, …]}`"
+		return "`hooks` names no event", "write `\"hooks\": {\"PreToolUse\": […]}`"
 	case fault.Problem == settings.StrayHook && schema.LookupEvent(n.Name()) != nil:
 		return display.Code(n.Name()) + " is not directly under `hooks`", "move it there, or take it out of the file"
 	case fault.Problem == settings.StrayHook:
-		return "this group of hooks is under no known event", "put it in an event's list under `hooks`, or take it out of the file"
+		return "Claude Code takes this for a hook outside any event", "move it under an event in `hooks`, or remove it"
 	case fault.Key == nil:
 	case fault.Key.Holds == schema.HoldsHooks:
-		return "`hooks` is " + kindInWords(n.Kind), "write an object keyed by event"
+		return "`hooks` is " + kindInWords(n.Kind), "write `\"hooks\": {\"PreToolUse\": […]}`"
 	case fault.Key.IsEntryOf(schema.HoldsHooks):
-		return display.Code(n.Name()) + " is " + kindInWords(n.Kind), "write a list of groups, each " + groupLayout
+		return display.Code(n.Name()) + " is " + kindInWords(n.Kind), "write a list of " + groupLayout
 	case fault.Key.Path == groupPath && fault.Problem == settings.MissingField && misnamedField(fault) == nil:
-		return "this group has no `hooks` list", "put its handler in one: " + groupLayout
+		return "this entry has no inner `hooks` list", "write " + groupLayout
 	case fault.Key.Path == groupPath && fault.Problem == settings.WrongType:
-		return "this group is " + kindInWords(n.Kind), "write " + groupLayout
+		return "this entry is " + kindInWords(n.Kind), "write " + groupLayout
 	case fault.Key.Holds == schema.HoldsMatcher:
 		return "`matcher` is " + kindInWords(n.Kind), "write one string, such as `Edit|Write`"
 	}

@@ -95,7 +95,7 @@ func checkServerLists(p *lint.Pass) {
 			case key == "enabledMcpjsonServers" && i >= 0:
 				by := rejected[i]
 				d := blaming(p, settings.Status{By: by.Node, ByLayer: by.Document.Layer}, entry.Node.Span, lint.Info, "the rejection")
-				d.Consequence, d.Remedy = "`disabledMcpjsonServers` in "+by.Document.Layer.String()+" settings rejects this server and wins", "remove one of the two"
+				d.Consequence, d.Remedy = "`disabledMcpjsonServers` in "+by.Document.Layer.InWords()+" settings rejects this server and wins", "remove one of the two"
 				p.Report(d)
 			case meant != "" && !slices.Contains(servers, entry.Text):
 				reportIneffective(p, entry, lint.Info, ".mcp.json has no such server, so this entry does nothing", "did you mean "+display.Code(meant)+"?")
@@ -111,7 +111,7 @@ func checkAutoModeLists(p *lint.Pass) {
 			if isInRestriction(p, list.Node.Path()) {
 				severity = lint.Info
 			}
-			reportIneffective(p, list, severity, "this list replaces the classifier's built-in "+display.Code(list.Name)+" rules", "to keep them, add the entry `$defaults`")
+			reportIneffective(p, list, severity, "this list replaces auto mode's built-in "+display.Code(list.Name)+" rules", "to keep them, add the entry `$defaults`")
 		}
 	}
 }

@@ -69,7 +69,7 @@ func reportFaults(p *lint.Pass) {
 		d := lint.Diagnostic{Span: faultSpan(fault), Severity: severity, Consequence: problem + ": " + consequence, Remedy: remedy, Fixes: faultFixes(p, fault)}
 		explainLaterValue(p, fault, &d)
 		for _, grant := range fault.Withheld {
-			d.Related = append(d.Related, lint.Related{Span: lint.Brief(grant), Message: "withheld with it"})
+			d.Related = append(d.Related, lint.Related{Span: lint.Brief(grant), Message: "this is ignored too"})
 		}
 		p.Report(d)
 	}
@@ -118,7 +118,7 @@ func subject(n *jsonc.Node) string {
 	case n.Parent == nil:
 		return "the top-level value"
 	case n.Key == nil && n.Parent.Name() == "hooks":
-		return "this handler"
+		return "this hook"
 	case n.Key == nil:
 		return "this entry of " + subject(n.Parent)
 	case strings.Contains(n.DottedPath(), "["):
@@ -227,14 +227,14 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 	case restricts(p, fault.Lost):
 		consequence, severity = consequence+", so it restricts nothing", lint.Error
 	case cost == schema.CostSilent:
-		consequence += " without a word"
+		consequence += " silently"
 	}
 	if fault.Withheld != nil {
 		names := make([]string, len(fault.Withheld))
 		for i, grant := range fault.Withheld {
 			names[i] = grant.Name()
 		}
-		consequence += ", and withholds " + display.Join(quoted(names), "and")
+		consequence += ", and also ignores " + display.Join(quoted(names), "and")
 	}
 	return consequence, severity
 }
@@ -256,7 +256,7 @@ func reportNulls(p *lint.Pass) {
 		}
 		if other := p.Snapshot.Lookup(n.Path()...); other != nil && other.Document.Layer < p.Document.Layer {
 			d.Severity, d.Cause, d.Fixes = lint.Warning, other.Document, nil
-			d.Consequence, d.Remedy = "`null` counts as absent, so the value in "+other.Document.Layer.String()+" settings still applies", "set the one that you want"
+			d.Consequence, d.Remedy = "`null` counts as absent, so the value in "+other.Document.Layer.InWords()+" settings still applies", "set the one that you want"
 			d.Related = []lint.Related{{Span: lint.Brief(other.Node), Message: "still applies"}}
 		}
 		p.Report(d)

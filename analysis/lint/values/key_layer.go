@@ -70,9 +70,7 @@ func ignoredBecause(p *lint.Pass, reasons ...settings.Reason) []settings.Status 
 func layersInWords(key *schema.Key) string {
 	names := make([]string, len(key.Layers))
 	for i, layer := range key.Layers {
-		if names[i] = layer.String(); layer == settings.Flag {
-			names[i] = "command-line"
-		}
+		names[i] = layer.InWords()
 	}
 	return display.Join(names, "or")
 }
@@ -104,7 +102,7 @@ func checkLayers(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Span: n.Key.Span, Unnecessary: true,
-			Consequence: "Claude Code ignores " + subject(n) + " in " + p.Document.Layer.String() + " settings",
+			Consequence: "Claude Code ignores " + subject(n) + " in " + p.Document.Layer.InWords() + " settings",
 			Remedy:      "move it to " + layersInWords(key) + " settings",
 		}
 		if reflect.DeepEqual(n.Value(), key.Default) || n.Kind >= jsonc.Array && len(n.Children) == 0 {
@@ -153,7 +151,7 @@ func checkLocks(p *lint.Pass) {
 			severity = lint.Error
 		}
 		d := blaming(p, status, lint.Brief(n), severity, "the lock")
-		d.Consequence, d.Remedy = "the entries of "+subject(n)+" do nothing, because "+status.ByLayer.String()+" settings set "+display.Code(status.By.Name()), remedy
+		d.Consequence, d.Remedy = "the entries of "+subject(n)+" do nothing, because "+status.ByLayer.InWords()+" settings set "+display.Code(status.By.Name()), remedy
 		p.Report(d)
 	}
 }
@@ -182,7 +180,7 @@ func checkOverrides(p *lint.Pass) {
 			winner = display.Code(by.Name()) + " = " + winner
 		}
 		d := blaming(p, status, lint.Brief(n), severity, "this wins")
-		d.Consequence = winner + " in " + status.ByLayer.String() + " settings wins over this value"
+		d.Consequence = winner + " in " + status.ByLayer.InWords() + " settings wins over this value"
 		if d.Severity == lint.Hint {
 			d.Consequence += " in this project"
 		} else {

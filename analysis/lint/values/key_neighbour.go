@@ -56,7 +56,7 @@ func explainField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFin
 		if field.place != place || !lint.IsOneOf(name, field.names) && !lint.IsOneOf(name+"="+n.Text, field.names) {
 			continue
 		}
-		d := lint.Diagnostic{Severity: field.severity, Consequence: "Claude Code reads no " + display.Code(n.Name()) + " here, so " + field.lost, Remedy: field.remedy}
+		d := lint.Diagnostic{Severity: field.severity, Consequence: "Claude Code ignores " + display.Code(n.Name()) + " here, so " + field.lost, Remedy: field.remedy}
 		isEmpty := n.Kind == jsonc.Null || n.Kind >= jsonc.Array && len(n.Children) == 0
 		if hasBoth := strings.HasSuffix(name, "tools") && n.Parent.Get("tools") != nil && n.Parent.Get("allowed-tools") != nil; isEmpty || hasBoth || n.Text == "." || name == "tools" && !namesATool(n) {
 			d.Severity, d.Consequence = lint.Info, display.Code(n.Name())+" does nothing here"

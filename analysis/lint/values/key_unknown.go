@@ -151,8 +151,8 @@ func misspelling(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFind
 
 func unexplainedKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 	return unknownKeyFinding{"unknown-key", lint.Diagnostic{
-		Consequence: "Claude Code " + p.Snapshot.Version + " does not know " + subject(n) + ", so it does nothing unless it is newer",
-		Remedy:      "check the name",
+		Consequence: "Claude Code " + p.Snapshot.Version + " does not know " + subject(n) + ", so it ignores it",
+		Remedy:      "check the name, unless a newer release or another tool reads it",
 	}}
 }
 
@@ -221,17 +221,17 @@ func explainHookField(p *lint.Pass, n *jsonc.Node, parent *schema.Key) (unknownK
 	case name == "enabled" && n.Text == "false", name == "disabled" && n.Text == "true":
 		return found("foreign-key", "hooks have no "+display.Code(name)+" switch, so this one still runs", "remove the hook, or set `disableAllHooks`")
 	case inGroup && handler.Child(name) != nil:
-		return found("misplaced-key", display.Code(name)+" does nothing on a group", "move it into the handler")
+		return found("misplaced-key", display.Code(name)+" does nothing beside `matcher`", "move it into the hook, beside `type`")
 	case !inGroup && name == "matcher":
-		return found("misplaced-key", "`matcher` does nothing in a handler, so the hook runs for all that its group matches", "move it to the group")
+		return found("misplaced-key", "`matcher` is ignored beside `type`, so it filters nothing", "move it up, beside the `hooks` list")
 	case !inGroup && handler.Child(name) != nil:
-		return found("misplaced-key", display.Code(parent.TagValue)+" handlers have no "+display.Code(name)+", so it does nothing", "remove it")
+		return found("misplaced-key", display.Code(parent.TagValue)+" hooks have no "+display.Code(name)+", so it does nothing", "remove it")
 	case name == "cwd", name == "workingDirectory", name == "env":
 		return found("foreign-key", "hooks have no "+display.Code(name)+", so it does nothing", "start the command with `cd` or `NAME=value`")
 	case name == "blocking" && n.Text == "true":
-		return found("foreign-key", "hooks have no `blocking` switch", "a hook blocks by exiting with status 2")
+		return found("foreign-key", "hooks have no `blocking` switch", "to block, exit with 2")
 	case slices.Contains([]string{"condition", "when", "filter"}, name):
-		return found("foreign-key", display.Code(name)+" filters nothing, so the hook runs without it", "put a rule such as `Bash(git *)` in the handler's `if`")
+		return found("foreign-key", display.Code(name)+" filters nothing, so the hook runs without it", "put a rule such as `Bash(git *)` in the hook's `if`")
 	case inGroup && slices.Contains([]string{"match", "tool", "tools", "toolName", "pattern"}, name) && n.Parent.Get("matcher") == nil:
 		return found("foreign-key", display.Code(name)+" filters nothing, so these hooks run every time", "use `matcher`")
 	}

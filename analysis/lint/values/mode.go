@@ -48,17 +48,17 @@ func checkMode(p *lint.Pass) {
 			instead = "the built-in mode applies: " + display.Code(terminal) + " in a terminal, and " + display.Code(p.Snapshot.Mode) + " elsewhere"
 		}
 		if from != nil {
-			instead += ", from " + from.Document.Layer.String() + " settings"
+			instead += ", from " + from.Document.Layer.InWords() + " settings"
 		} else if p.Snapshot.Isolated && p.Document.Layer.InRepository() {
 			instead += ", unless user settings choose one"
 		}
 		d := blaming(p, status, n.Span, lint.Warning, "this rules it out")
 		if status.Reason == settings.ModeBlocked {
-			d.Consequence, d.Remedy = display.Code(status.By.Name())+" in "+status.ByLayer.String()+" settings rules out "+display.Code(n.Text)+", so "+instead, "choose another mode"
+			d.Consequence, d.Remedy = display.Code(status.By.Name())+" in "+status.ByLayer.InWords()+" settings rules out "+display.Code(n.Text)+", so "+instead, "choose another mode"
 			p.Report(d)
 			continue
 		}
-		remedy := "set it in the user file, or pass `--permission-mode`"
+		remedy := "set it in `~/.claude/settings.json`, or pass `--permission-mode`"
 		if from != nil {
 			d.Related = []lint.Related{{Span: from.Node.Span, Message: "this applies instead"}}
 		}
@@ -68,7 +68,7 @@ func checkMode(p *lint.Pass) {
 				d.Severity = lint.Info
 			}
 		}
-		d.Consequence, d.Remedy = display.Code(n.Text)+" is ignored in "+p.Document.Layer.String()+" settings, so "+instead, remedy
+		d.Consequence, d.Remedy = display.Code(n.Text)+" is ignored in "+p.Document.Layer.InWords()+" settings, so "+instead, remedy
 		d.Fixes = lint.UnsafeFix("Remove defaultMode", lint.Removal(n))
 		p.Report(d)
 	}
@@ -82,7 +82,7 @@ func checkMaxEffort(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Span: n.Span, Fixes: lint.UnsafeFix(`Change to "xhigh"`, lint.Replacing(n, "xhigh")),
-			Consequence: "`max` cannot be saved, so Claude Code skips it without a word",
+			Consequence: "`max` cannot be saved, so Claude Code skips it silently",
 			Remedy:      "use `xhigh`, or set " + display.Code(settings.EffortVariable) + " in `env`",
 		}
 		if env := p.Root.Get("env"); n.Parent == p.Root && env.Get(settings.EffortVariable) == nil && (env == nil || env.Is(jsonc.Object)) {
@@ -111,7 +111,7 @@ func checkUnreadEffort(p *lint.Pass) {
 		}
 		if from := effort.From; from != nil && from.Name != "effortLevel" && servesAll(from.Document.Layer) {
 			d = blaming(p, settings.Status{By: from.Node, ByLayer: from.Document.Layer}, n.Entry(), lint.Info, "this wins")
-			d.Consequence, d.Remedy = display.Code(from.Name)+" in "+from.Document.Layer.String()+" settings sets the level for every model", "remove this key"
+			d.Consequence, d.Remedy = display.Code(from.Name)+" in "+from.Document.Layer.InWords()+" settings sets the level for every model", "remove this key"
 			p.Report(d)
 			continue
 		}
@@ -123,7 +123,7 @@ func checkUnreadEffort(p *lint.Pass) {
 			d.Severity = lint.Warning
 		}
 		d.Unnecessary = false
-		d.Consequence, d.Remedy = display.Code(model.ID)+" ignores the top-level `effortLevel` of the user file", "set it under "+display.Code("modelSettings."+model.ID)
+		d.Consequence, d.Remedy = display.Code(model.ID)+" ignores the top-level `effortLevel` in user settings", "set it under "+display.Code("modelSettings."+model.ID)
 		if edits := jsonc.Set(p.Root, []string{"modelSettings", model.ID, "effortLevel"}, n.Span.Text()); edits != nil {
 			d.Fixes = lint.UnsafeFix("Set it for "+model.ID+" too", func() []source.Edit { return edits })
 		}

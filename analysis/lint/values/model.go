@@ -87,6 +87,6 @@ func reportUnavailable(p *lint.Pass, n *jsonc.Node, model *schema.Model) {
 		return
 	}
 	d := blaming(p, settings.Status{By: list.Node, ByLayer: list.Document.Layer}, n.Span, lint.Warning, "the models allowed")
-	d.Consequence, d.Remedy = "`availableModels` in "+list.Document.Layer.String()+" settings leaves this model out, so sessions start on the default one", "choose a model from that list"
+	d.Consequence, d.Remedy = "`availableModels` in "+list.Document.Layer.InWords()+" settings leaves this model out, so sessions start on the default one", "choose a model from that list"
 	p.Report(d)
 }

@@ -41,7 +41,7 @@ var references = map[string]reference{
 	"outputStyle":                    {schema.HoldsStyle, "the default style applies", nil},
 	"skills[]":                       {schema.HoldsSkill, "the agent starts without it", []lint.Miss{lint.Absent, lint.Unprefixed}},
 	"mcpServers[]":                   {schema.HoldsServer, "this entry does nothing", []lint.Miss{lint.Absent}},
-	"allowedMcpServers[].serverName": {schema.HoldsServer, "this entry does not admit it", []lint.Miss{lint.Absent, lint.Unprefixed}},
+	"allowedMcpServers[].serverName": {schema.HoldsServer, "this entry does not allow it", []lint.Miss{lint.Absent, lint.Unprefixed}},
 	"deniedMcpServers[].serverName":  {schema.HoldsServer, "this entry does not block it", []lint.Miss{lint.Absent}},
 }
 

@@ -33,9 +33,9 @@ func blockedBy(p *lint.Pass, by *settings.Value, span source.Span, what, lost st
 	d := blaming(p, settings.Status{By: by.Node, ByLayer: by.Document.Layer}, span, lint.Warning, "the policy")
 	verb := " blocks "
 	if by.Is(jsonc.Array) {
-		verb = " does not admit "
+		verb = " does not allow "
 	}
-	d.Consequence = display.Code(by.Node.Path()[0]) + " in " + by.Document.Layer.String() + " settings" + verb + what + ", so " + lost
+	d.Consequence = display.Code(by.Node.Path()[0]) + " in " + by.Document.Layer.InWords() + " settings" + verb + what + ", so " + lost
 	if d.Remedy = "change that list"; by.Document.Layer == settings.Managed && p.Document.Layer != settings.Managed {
 		d.Remedy = "ask your administrator to change that list"
 	}
