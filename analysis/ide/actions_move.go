@@ -30,18 +30,18 @@ func moveActions(w *analysis.Workspace, v *analysis.View, offset int) []Action {
 	}
 	var actions []Action
 	offered := map[settings.Layer]bool{v.Document.Layer: true}
-	for _, target := range v.Snapshot.Candidates() {
-		if target.Layer > settings.Local || offered[target.Layer] {
+	for _, destination := range v.Snapshot.Candidates() {
+		if destination.Layer > settings.Local || offered[destination.Layer] {
 			continue
 		}
-		offered[target.Layer] = true
-		title := "Move " + display.Code(what) + " to the " + target.Layer.String() + " file"
-		if s := v.Snapshot; !v.Document.Layer.InRepository() && target.Layer.InRepository() {
+		offered[destination.Layer] = true
+		title := "Move " + display.Code(what) + " to the " + destination.Layer.String() + " file"
+		if s := v.Snapshot; !v.Document.Layer.InRepository() && destination.Layer.InRepository() {
 			title += " of " + display.Quotable(display.ShortPath("", s.Home, s.Dir))
 		}
 		actions = append(actions, Action{
 			Title: title, Kind: Move,
-			Edits: func() []source.Edit { return keepingEffect(w, v, move(v, n, target)) },
+			Edits: func() []source.Edit { return keepingEffect(w, v, move(v, n, destination)) },
 		})
 	}
 	return actions
@@ -60,16 +60,16 @@ func keepingEffect(w *analysis.Workspace, view *analysis.View, edits []source.Ed
 	return nil
 }
 
-// move returns nil unless the value works in the target, and nothing there is in its way.
-func move(v *analysis.View, n *jsonc.Node, target settings.Candidate) []source.Edit {
-	alone := source.Apply(emptySettings, insertion(n, jsonc.Parse(source.NewFile(target.Path, emptySettings)).Root))
-	if !worksIn(v, alone, target) {
+// move returns nil unless the value works at the destination, and nothing there is in its way.
+func move(v *analysis.View, n *jsonc.Node, destination settings.Candidate) []source.Edit {
+	alone := source.Apply(emptySettings, insertion(n, jsonc.Parse(source.NewFile(destination.Path, emptySettings)).Root))
+	if !worksIn(v, alone, destination) {
 		return nil
 	}
 	var edits []source.Edit
-	switch d := v.Snapshot.Document(target.Path); {
+	switch d := v.Snapshot.Document(destination.Path); {
 	case d == nil:
-		edits = []source.Edit{{Span: source.NewFile(target.Path, "").Span(0, 0), Text: alone}}
+		edits = []source.Edit{{Span: source.NewFile(destination.Path, "").Span(0, 0), Text: alone}}
 	case d == v.Document || d.State != settings.Loaded:
 		return nil
 	case d.Root() == nil:
@@ -108,14 +108,14 @@ func isPresent(n, root *jsonc.Node) bool {
 	})
 }
 
-// worksIn loads text as the target file with nothing else, and reports whether
+// worksIn loads text as the destination with nothing else, and reports whether
 // all of it is in force there. A credential must not reach the shared file.
-func worksIn(v *analysis.View, text string, target settings.Candidate) bool {
+func worksIn(v *analysis.View, text string, destination settings.Candidate) bool {
 	memory := vfs.NewMemory()
-	memory.WriteFile(target.Path, []byte(text), 0o644)
+	memory.WriteFile(destination.Path, []byte(text), 0o644)
 	env := v.Snapshot.Env
-	env.FS, env.FlagFile, env.As = memory, "", map[string]settings.Layer{target.Path: target.Layer}
+	env.FS, env.FlagFile, env.As = memory, "", map[string]settings.Layer{destination.Path: destination.Layer}
 	s := settings.Load(env)
-	d := s.Document(target.Path)
-	return d != nil && d.State == settings.Loaded && len(s.Ignored(d)) == 0 && (target.Layer != settings.Project || len(secret.InTree(d.Tree)) == 0)
+	d := s.Document(destination.Path)
+	return d != nil && d.State == settings.Loaded && len(s.Ignored(d)) == 0 && (destination.Layer != settings.Project || len(secret.InTree(d.Tree)) == 0)
 }

@@ -82,6 +82,11 @@ func (t Template) Plain(at source.Span) string {
 	return strings.ReplaceAll(text, "\n", at.File.LineEnd()+indent)
 }
 
+// between puts the text on lines of its own, indented, between two brackets.
+func (t Template) between(opening, closing Template) Template {
+	return opening + Template(strings.ReplaceAll("\n"+string(t), "\n", "\n\t")) + "\n" + closing
+}
+
 // escaped returns text as it is written inside a JSON string.
 func escaped(text string) Template {
 	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }) {

@@ -67,7 +67,7 @@ func skeleton(key *schema.Key) Template {
 		for i, name := range key.Required {
 			members[i] = jsonc.Quote(name) + ": " + string(skeleton(key.Child(name)))
 		}
-		return Template("{" + strings.ReplaceAll("\n"+strings.Join(members, ",\n"), "\n", "\n\t") + "\n}")
+		return Template(strings.Join(members, ",\n")).between("{", "}")
 	case key.Takes("object"):
 		return "{" + placeholder("") + "}"
 	case key.Takes("array"):
@@ -111,49 +111,4 @@ func variableValues(variable *schema.Variable) []string {
 		return []string{"1"}
 	}
 	return variable.Values
-}
-
-func eventKeys() []Completion {
-	var items []Completion
-	for _, name := range schema.EventNames() {
-		event := schema.LookupEvent(name)
-		group := strings.ReplaceAll(string(hookGroup(event)), "\n", "\n\t")
-		items = append(items, Completion{Label: name, Description: describeEvent(event), Text: Template("[\n\t" + group + "\n]")})
-	}
-	return items
-}
-
-// hookGroup is a group with one command, and a matcher if the event has any use for one.
-func hookGroup(event *schema.Event) Template {
-	var matcher Template
-	if usual, matches := usualMatcher(event); matches {
-		matcher = `"matcher": "` + placeholder(usual) + "\",\n\t"
-	}
-	return "{\n\t" + matcher + `"hooks": [{"type": "command", "command": "` + placeholder("") + "\"}]\n}"
-}
-
-func usualMatcher(event *schema.Event) (matcher string, matches bool) {
-	if event != nil && event.AboutTool() {
-		return "Edit|Write", true
-	}
-	return "", event != nil && event.Matches != ""
-}
-
-func configKeys(s *site) []Completion {
-	object := configKeyOf(s.container)
-	if object == nil {
-		return nil
-	}
-	var items []Completion
-	for _, name := range object.Order {
-		if key := object.Child(name); !s.isTaken(name) {
-			items = append(items, Completion{Label: name, Description: key.Description, Text: configSkeleton(key)})
-		}
-	}
-	return items
-}
-
-// configSkeleton leaves a choice open: no check or severity is likelier than another.
-func configSkeleton(key *schema.Key) Template {
-	return skeleton(&schema.Key{Shape: schema.Shape{Types: key.Types}})
 }

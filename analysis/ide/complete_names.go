@@ -2,12 +2,10 @@ package ide
 
 import (
 	"slices"
-	"strings"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
@@ -39,20 +37,56 @@ func (v completer) loadedNames(kinds ...*settings.Kind) (names []string) {
 	return names
 }
 
-// hookScripts offers the files in the project's .claude/hooks, as paths that start with prefix.
-func (v completer) hookScripts(prefix string) []Completion {
-	const folder = settings.FolderName + "/hooks/"
-	entries, _ := v.Snapshot.FS.ReadDir(target.Disk.Join(v.Snapshot.Dir, folder)) // most projects have none
-	var paths []string
-	for _, entry := range entries {
-		if !entry.IsDir() && !strings.Contains(entry.Name(), " ") {
-			paths = append(paths, prefix+folder+entry.Name())
-		}
-	}
-	return foundWords(FileCompletion, paths...)
-}
-
 func sortedWords(names []string) []Completion {
 	slices.Sort(names)
 	return foundWords(ValueCompletion, slices.Compact(names)...)
+}
+
+// namesOf offers the things of one sort that can be named here.
+func (v completer) namesOf(sort schema.Holding) []Completion {
+	switch sort {
+	case schema.HoldsAgent:
+		return v.agents()
+	case schema.HoldsModel:
+		return modelWords()
+	case schema.HoldsServer:
+		return foundWords(ValueCompletion, v.Snapshot.Servers()...)
+	case schema.HoldsSkill:
+		return v.skills()
+	case schema.HoldsTool:
+		return slices.Concat(toolWords(), v.serverTools("__*"))
+	case schema.HoldsVariable:
+		return v.ownVariables()
+	}
+	return nil
+}
+
+func modelWords() []Completion {
+	var items []Completion
+	for _, model := range schema.Models() {
+		for _, alias := range model.Aliases {
+			items = append(items, Completion{Label: alias, Kind: ValueCompletion, Description: "Currently `" + model.ID + "`.", Text: escaped(alias)})
+		}
+		items = append(items, words(ValueCompletion, model.ID)...)
+	}
+	return items
+}
+
+func toolWords() []Completion {
+	var items []Completion
+	for _, tool := range schema.Tools() {
+		if !tool.Legacy && !tool.Retired() {
+			items = append(items, Completion{Label: tool.Name, Kind: ToolCompletion, Description: tool.Description, Text: escaped(tool.Name)})
+		}
+	}
+	return items
+}
+
+// ownVariables are the names under "env", in this file or in force.
+func (v completer) ownVariables() []Completion {
+	var names []string
+	for _, variable := range v.Snapshot.Assuming(v.Document).Variables() {
+		names = append(names, variable.Name)
+	}
+	return foundWords(VariableCompletion, names...)
 }

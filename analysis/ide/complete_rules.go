@@ -1,23 +1,21 @@
 package ide
 
 import (
-	"cmp"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/target"
+	"settings-ls/analysis/permission"
 	"settings-ls/schema"
 )
 
-// rulePhrase completes a permission rule, or without wildcards a tool call. Forms come before bare tools, which match every call.
-func (v completer) rulePhrase(s *site, wildcards bool) phrase {
+// rulePhrase completes a permission rule, or else a tool call. Forms come before bare tools, which match every call.
+func (v completer) rulePhrase(s *site, isRule bool) phrase {
 	open := strings.IndexByte(s.text, '(')
 	switch {
 	case open >= s.cursor:
 		return phrase{end: open, items: toolWords()}
-	case open < 0 && wildcards:
+	case open < 0 && isRule:
 		return phrase{end: len(s.text), items: slices.Concat(ruleForms(s), toolWords(), v.serverTools("__*"))}
 	case open < 0:
 		return phrase{end: len(s.text), items: slices.Concat(callForms(), toolWords(), v.serverTools("__"))}
@@ -33,28 +31,31 @@ func (v completer) rulePhrase(s *site, wildcards bool) phrase {
 	}
 	p := phrase{start: open + 1, end: end}
 	switch {
-	case tool.Specifier == "path" || tool.PathRule != "" && !wildcards:
-		p = v.rulePath(s, open+1, end, wildcards)
+	case tool.Specifier == "path" || tool.PathRule != "" && !isRule:
+		p = v.rulePath(s, open+1, end, isRule)
 	case tool.Name == "Agent":
 		p.items = v.agents()
 	case tool.Name == "Skill":
 		p.items = v.skills()
-	case tool.Specifier == "domain" && wildcards && !strings.Contains(s.text, ":"):
+	case tool.Specifier == "domain" && isRule && !strings.Contains(s.text, ":"):
 		p.items = []Completion{{Label: "domain:", Kind: SnippetCompletion, Text: "domain:" + placeholder("example.com")}}
 	}
+	if closed || p.end < end {
+		return p
+	}
 	for i, item := range p.items {
-		if !closed && p.end == end {
-			// After a folder the cursor stays inside the parentheses.
-			p.items[i].Text += map[bool]Template{true: placeholder("")}[item.Kind == FolderCompletion] + ")"
+		if item.Kind == FolderCompletion {
+			p.items[i].Text += placeholder("") // the cursor stays inside the parentheses
 		}
+		p.items[i].Text += ")"
 	}
 	return p
 }
 
-func (v completer) rulePath(s *site, start, end int, wildcards bool) phrase {
-	anchor := ""
-	if wildcards {
-		anchor = v.Snapshot.AnchorOf(v.Document)
+func (v completer) rulePath(s *site, start, end int, isRule bool) phrase {
+	anchor, spell := "", verbatim
+	if isRule {
+		anchor, spell = v.Snapshot.AnchorOf(v.Document), permission.EscapePath
 	}
 	if strings.HasPrefix(s.text[start:s.cursor], "!") {
 		start++
@@ -62,52 +63,11 @@ func (v completer) rulePath(s *site, start, end int, wildcards bool) phrase {
 	if strings.HasPrefix(s.text[start:s.cursor], "//") {
 		start, anchor = start+1, ""
 	}
-	p := v.pathPhrase(s, start, end, v.Snapshot.Dir, anchor)
-	if wildcards {
+	p := v.pathPhrase(s, start, end, v.Snapshot.Dir, anchor, spell)
+	if isRule {
 		p.items = append(p.items, Completion{Label: "**", Kind: ValueCompletion, Description: "Everything under this folder.", Text: "**"})
 	}
 	return p
-}
-
-// pathPhrase completes one name of the path in s.text[start:end]. A relative path
-// starts from dir; one with a leading slash from anchor, or with none from the root.
-func (v completer) pathPhrase(s *site, start, end int, dir, anchor string) phrase {
-	typed := s.text[start:s.cursor]
-	folder := typed[:strings.LastIndexByte(typed, '/')+1]
-	p := phrase{start: start + len(folder), end: min(s.wordEnd("/"), end)}
-	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
-		dir, folder = v.Snapshot.Home, rest
-	} else if strings.HasPrefix(folder, "/") {
-		dir = cmp.Or(anchor, target.Disk.Volume(dir)+target.Disk.FromSlash("/"))
-	}
-	entries, _ := v.Snapshot.FS.ReadDir(target.Disk.Join(dir, folder)) // a folder that cannot be listed has nothing to offer
-	if len(entries) > maxPathCompletions {
-		p.incomplete = true
-		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), s.text[p.start:s.cursor]) })
-	}
-	for _, entry := range entries[:min(len(entries), maxPathCompletions)] {
-		switch {
-		case !entry.IsDir():
-			p.items = append(p.items, foundWords(FileCompletion, entry.Name())...)
-		case p.end < end: // the slash is there
-			p.items = append(p.items, foundWords(FolderCompletion, entry.Name())...)
-		default:
-			p.items = append(p.items, foundWords(FolderCompletion, entry.Name()+"/")...)
-		}
-	}
-	return p
-}
-
-const maxPathCompletions = 500
-
-func toolWords() []Completion {
-	var items []Completion
-	for _, tool := range schema.Tools() {
-		if !tool.Legacy && !tool.Retired() {
-			items = append(items, Completion{Label: tool.Name, Kind: ToolCompletion, Description: tool.Description, Text: escaped(tool.Name)})
-		}
-	}
-	return items
 }
 
 func form(tool, prefix, example, suffix, description string) Completion {

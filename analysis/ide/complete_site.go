@@ -127,7 +127,7 @@ func (s *site) offerKeys(items []Completion) Completions {
 			items[i].Text += ": " + item.Text
 		}
 		if s.container == nil {
-			items[i].Text = "{\n\t" + Template(strings.ReplaceAll(string(items[i].Text), "\n", "\n\t")) + "\n}"
+			items[i].Text = items[i].Text.between("{", "}")
 		}
 	}
 	return s.offerWhole(items)
@@ -216,4 +216,17 @@ func (s *site) isTaken(name string) bool {
 	return s.container != nil && slices.ContainsFunc(s.container.Children, func(member *jsonc.Node) bool {
 		return member != s.entry && member.Name() == name
 	})
+}
+
+// isListed reports whether the list has this string, apart from the one being typed.
+func (s *site) isListed(text string) bool {
+	return slices.ContainsFunc(s.container.Elements(), func(element *jsonc.Node) bool { return element != s.entry && element.Text == text })
+}
+
+// wordEnd returns the offset of the first of the separators after the cursor, or the end.
+func (s *site) wordEnd(separators string) int {
+	if i := strings.IndexAny(s.text[s.cursor:], separators); i >= 0 {
+		return s.cursor + i
+	}
+	return len(s.text)
 }

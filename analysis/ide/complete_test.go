@@ -17,6 +17,8 @@ var projectFiles = fileSet{
 	"/repo/.claude/commands/git/tidy.md":      "",
 	"/repo/.claude/hooks/guard.sh":            "",
 	manifest:                                  `{"name": "tool"}`,
+	"/repo/app/[id]/page.tsx":                 "",
+	"/repo/src/run me.sh":                     "",
 	"/repo/src/main.go":                       "",
 	`/repo/src/a"b.go`:                        "",
 	"/home/dev/.claude/skills/ship/SKILL.md":  "",
@@ -68,6 +70,8 @@ func TestCompletionEdits(t *testing.T) {
 		{inAllow, `"Read(s‸/main.go)"`, "src", `"Read(src/main.go)"`},
 		{inAllow, `"Edit(/src/m‸"`, "main.go", `"Edit(/src/main.go)"`},
 		{inAllow, `"Read(./src/‸)"`, `a"b.go`, `"Read(./src/a\"b.go)"`},
+		{inAllow, `"Read(app/‸)"`, `\[id]/`, `"Read(app/\\[id]/)"`},
+		{inAllow, `"Read(app/\\[id]/‸)"`, "page.tsx", `"Read(app/\\[id]/page.tsx)"`},
 		{inAllow, `"Read(~/‸)"`, ".claude/", `"Read(~/.claude/)"`},
 		{inAllow, `"Read(//‸)"`, "repo/", `"Read(//repo/)"`},
 		{inAllow, "\"Agent(r‸\n\"Read\"", "reviewer", "\"Agent(reviewer)\",\n\"Read\""},
@@ -98,6 +102,7 @@ func TestConfigCompletion(t *testing.T) {
 		{`{"ignore": [{"check": ‸}]}`, "invalid-json", `{"ignore": [{"check": "invalid-json"}]}`},
 		{`{"layers": {"a.json": "‸"}}`, "user", `{"layers": {"a.json": "user"}}`},
 		{`{"expect": {"deny": ["‸"]}}`, "Bash(command)", `{"expect": {"deny": ["Bash(command)"]}}`},
+		{`{"expect": {"deny": ["Read(app/‸)"]}}`, "[id]/", `{"expect": {"deny": ["Read(app/[id]/)"]}}`},
 		{`{"expect": {"deny": ["Write(src/‸)"]}}`, "main.go", `{"expect": {"deny": ["Write(src/main.go)"]}}`},
 	} {
 		if got := accept(t, "config", test[0], test[1]); got != test[2] {
@@ -133,6 +138,7 @@ func TestCompletionLeavesOut(t *testing.T) {
 		{"project", `{"permissions": {"ask": ["‸"]}}`, "Read(path)", "Agent(name)"},
 		{"project", `{"permissions": {"allow": ["Skill(‸)"]}}`, "ship", "empty"},
 		{"user", `{"permissions": {"allow": ["Read(/‸)"]}}`, "skills/", "src/"},
+		{"project", `{"statusLine": {"command": "./src/‸"}}`, "main.go", "run me.sh"},
 		{"project", `{"enabledMcpjsonServers": ["‸"]}`, "my.db", fakeToken},
 	}
 	for _, test := range tests {

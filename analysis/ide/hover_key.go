@@ -42,34 +42,28 @@ func (v hoverer) titleOf(n *jsonc.Node) string {
 	}
 }
 
-// eventOf returns the hook event that a node under "hooks" belongs to, or nil.
-func eventOf(n *jsonc.Node) *schema.Event {
-	if path := n.Path(); len(path) > 1 && path[0] == "hooks" {
-		return schema.LookupEvent(path[1])
+type sentences []string
+
+func (s *sentences) addIf(condition bool, sentence string) {
+	if condition {
+		*s = append(*s, sentence)
 	}
-	return nil
 }
 
 func describeVariable(variable *schema.Variable) string {
 	if variable == nil {
 		return "An environment variable for the session and the commands that it runs."
 	}
-	sentences := []string{variable.Description}
-	add := func(condition bool, sentence string) {
-		if condition {
-			sentences = append(sentences, sentence)
-		}
-	}
-	add(variable.Description == "", "An environment variable that Claude Code knows.")
-	add(variable.Kind == schema.SwitchVariable, "`1`, `true`, `yes` and `on` switch it on.")
-	add(variable.Kind == schema.PresenceVariable, "Any text switches it on, even `0`.")
-	add(variable.Kind == schema.TimeoutVariable && !strings.Contains(variable.Description, "illiseconds"), "The unit is milliseconds.")
-	add(len(variable.Values) > 0, "Values: "+codeList(variable.Values)+".")
-	add(variable.Reach == schema.FromOutsideProject, "Project and local settings cannot set it.")
-	add(variable.Reach == schema.FromNoFile, "No settings file can set it.")
-	add(variable.Removed, "It no longer does anything.")
-	add(variable.Successor != "", "Deprecated: use `"+variable.Successor+"`.")
-	return strings.TrimSpace(strings.Join(sentences, " "))
+	text := sentences{cmp.Or(variable.Description, "An environment variable that Claude Code knows.")}
+	text.addIf(variable.Kind == schema.SwitchVariable, "`1`, `true`, `yes` and `on` switch it on.")
+	text.addIf(variable.Kind == schema.PresenceVariable, "Any text switches it on, even `0`.")
+	text.addIf(variable.Kind == schema.TimeoutVariable && !strings.Contains(variable.Description, "illiseconds"), "The unit is milliseconds.")
+	text.addIf(len(variable.Values) > 0, "Values: "+codeList(variable.Values)+".")
+	text.addIf(variable.Reach == schema.FromOutsideProject, "Project and local settings cannot set it.")
+	text.addIf(variable.Reach == schema.FromNoFile, "No settings file can set it.")
+	text.addIf(variable.Removed, "It no longer does anything.")
+	text.addIf(variable.Successor != "", "Deprecated: use `"+variable.Successor+"`.")
+	return strings.Join(text, " ")
 }
 
 func describeEvent(event *schema.Event) string {
@@ -99,30 +93,25 @@ func describeMatching(event *schema.Event) string {
 }
 
 // keyFacts gives what the catalog knows of a key beyond its purpose.
-func (v hoverer) keyFacts(n *jsonc.Node) []string {
+func (v hoverer) keyFacts(n *jsonc.Node) string {
 	key := v.Document.Newest().KeyOf(n)
 	if key == nil {
-		return nil
+		return ""
 	}
 	keySince, valueSince := cmp.Or(v.Document.KeySince(n), key.Since), v.Document.ValueSince(n)
-	var facts []string
-	add := func(condition bool, fact string) {
-		if condition {
-			facts = append(facts, fact)
-		}
-	}
-	add(len(key.Enum) > 0, "Values: "+codeList(key.Choices())+".")
-	add(key.Default != nil, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
-	add(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
-	add(needsRestart(key), "A change takes effect after a restart.")
-	add(keySince != "", "Needs Claude Code "+keySince+" or later.")
-	add(schema.CompareReleases(valueSince, keySince) > 0, "This value needs Claude Code "+valueSince+" or later.")
-	add(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
-	add(key.Deprecated && key.Replacement == "", "Deprecated.")
-	add(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")
+	var text sentences
+	text.addIf(len(key.Enum) > 0, "Values: "+codeList(key.Choices())+".")
+	text.addIf(key.Default != nil, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
+	text.addIf(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
+	text.addIf(needsRestart(key), "A change takes effect after a restart.")
+	text.addIf(keySince != "", "Needs Claude Code "+keySince+" or later.")
+	text.addIf(schema.CompareReleases(valueSince, keySince) > 0, "This value needs Claude Code "+valueSince+" or later.")
+	text.addIf(key.EnvVar != "", "See also the variable `"+key.EnvVar+"`.")
+	text.addIf(key.Deprecated && key.Replacement == "", "Deprecated.")
+	text.addIf(key.Deprecated && key.Replacement != "", "Deprecated: use `"+key.Replacement+"`.")
 	address := docsOf(n, key)
-	add(address != "", "[Documentation]("+address+")")
-	return []string{strings.Join(facts, " ")}
+	text.addIf(address != "", "[Documentation]("+address+")")
+	return strings.Join(text, " ")
 }
 
 func needsRestart(key *schema.Key) bool {

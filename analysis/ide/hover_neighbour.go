@@ -3,7 +3,6 @@ package ide
 import (
 	"strings"
 
-	"settings-ls/analysis"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/schema"
@@ -36,16 +35,4 @@ func (v hoverer) describeName(n *jsonc.Node) string {
 		return "`" + tool.Name + "`: " + tool.Description
 	}
 	return ""
-}
-
-// namedBy returns the file of the agent or skill that a string names, or nil.
-func namedBy(v *analysis.View, n *jsonc.Node) *settings.Document {
-	switch key := v.Document.KeyOf(n); {
-	case key == nil || n.Str() == "":
-	case key.Holds == schema.HoldsAgent:
-		return v.Snapshot.Agent(n.Text)
-	case key.Holds == schema.HoldsSkill:
-		return v.Snapshot.Skill(n.Text)
-	}
-	return nil
 }

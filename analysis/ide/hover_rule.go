@@ -110,7 +110,7 @@ func (v hoverer) listRules(heading string, rules []*permission.Rule) string {
 		return ""
 	}
 	slices.SortFunc(rules, func(a, b *permission.Rule) int {
-		return cmp.Or(cmp.Compare(b.List, a.List), cmp.Compare(a.Span.File.Path, b.Span.File.Path), a.Span.Start-b.Span.Start)
+		return cmp.Or(cmp.Compare(b.List, a.List), compareSpans(a.Span, b.Span))
 	})
 	for _, rule := range rules[:min(len(rules), longestRuleListing)] {
 		heading += "\n- " + rule.List.String() + " " + display.MarkdownQuote(rule.Text) + ", " + markdownLink(v.Snapshot.Env, rule.Span.File.Path, rule.Span.Line())

@@ -41,7 +41,11 @@ func TestHover(t *testing.T) {
 			"ignored mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`, "user": `{"permissions": {"defaultMode": "plan"}}`},
 			[]string{"is `\"plan\"` from user", "cannot choose auto mode", "!Overrides"},
 		},
-		{"no mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`}, []string{"is not in force", "The mode is `default`"}},
+		{"no mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto"}}`}, []string{"is not in force", "The mode is `default`, but", "starts in `auto`"}},
+		{
+			"no mode and no auto mode", fileSet{"project": `{"permissions": {"defaultMode": "‸auto", "disableAutoMode": "disable"}}`},
+			[]string{"The mode is `default`.", "!starts in"},
+		},
 		{
 			"stricter value", fileSet{"local": `{"‸disableArtifact": false}`, "user": `{"disableArtifact": true}`},
 			[]string{"is `true` from user", "the stricter value in user settings wins"},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"settings-ls/analysis"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/report"
@@ -61,51 +60,20 @@ func (v hoverer) describeValue(n *jsonc.Node) []string {
 	return []string{bold(n.DottedPath()) + lead, why, v.listOverridden(winner, n), v.notesOn(path)}
 }
 
-// settingPath returns the names under which a value is merged, as far as the first list, and whether there is one.
-func settingPath(d *settings.Document, n *jsonc.Node) (path []string, inList bool) {
-	for ; n.Parent != nil; n = n.Parent {
-		if path = append(path, n.Name()); n.Key == nil {
-			path, inList = nil, true
-		}
-	}
-	slices.Reverse(path)
-	if key := d.Catalog.Lookup(path[:min(1, len(path))]...); key != nil && key.AliasOf != "" {
-		path[0] = key.AliasOf
-	}
-	return path, inList
-}
-
-// inForceAt returns the value that decides the setting at path, or nil.
-func inForceAt(v *analysis.View, path []string) *settings.Value {
-	s := v.Snapshot
-	merged := s.Lookup(path...)
-	switch setting := strings.Join(path, "."); {
-	case setting == modeKey:
-		return s.ModeFrom
-	case setting == "model":
-		return s.Effort.ModelFrom
-	case merged == nil:
-		return nil
-	case s.StatusOf(merged.Node).InForce() || isContainer(merged.Node): // a list's other files may still count
-		return merged
-	case s.Effort.From != nil && s.StatusOf(merged.Node).By == s.Effort.From.Node:
-		return s.Effort.From
-	}
-	return nil
-}
-
 // notesOn adds what the files cannot show, or show only together.
 func (v hoverer) notesOn(path []string) string {
 	s := v.Snapshot
 	key := v.Document.Catalog.Lookup(path...)
 	switch setting := strings.Join(path, "."); {
 	case v.IsNeighbour():
+	case setting == modeKey && s.ModeFrom == nil && s.TerminalMode() != s.Mode:
+		return "The mode is `" + s.Mode + "`, but with none set a terminal starts in `" + s.TerminalMode() + "`."
 	case setting == modeKey && s.ModeFrom == nil:
-		return "The mode is `default`. With no mode set, an interactive start uses `auto` where that is available."
+		return "The mode is `" + s.Mode + "`."
 	case key != nil && key.Rules != "" && key.NeedsTrust && v.Document.Layer == settings.Project:
 		return "A project's allow rules count only in a trusted folder."
 	case setting == "effortLevel" && s.Effort.Cap != nil:
-		return "The level is capped at " + v.withOrigin(s.Effort.Cap)
+		return "The level is capped at " + v.withOrigin(s.Effort.Cap) + "."
 	}
 	return ""
 }

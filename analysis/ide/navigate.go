@@ -9,7 +9,6 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/vfs"
 )
 
 // Definition returns what decides the value at offset: the script that a command
@@ -43,13 +42,13 @@ func Definition(v *analysis.View, offset int) []source.Span {
 
 // coverers returns the rules that shadow a rule or make it redundant: those of the strongest list that has any.
 func coverers(v *analysis.View, n *jsonc.Node) []source.Span {
-	i := slices.IndexFunc(v.Document.Rules, func(rule *settings.Rule) bool { return rule.Node == n })
-	if i < 0 {
+	rule := ruleAt(v.Document, n)
+	if rule == nil {
 		return nil
 	}
 	var spans []source.Span
 	strongest := permission.Allow
-	for broad := range v.Snapshot.Assuming(v.Document).Policy().Coverers(&v.Document.Rules[i].Rule) {
+	for broad := range v.Snapshot.Assuming(v.Document).Policy().Coverers(rule) {
 		if broad.List > strongest {
 			strongest, spans = broad.List, nil
 		}
@@ -57,8 +56,12 @@ func coverers(v *analysis.View, n *jsonc.Node) []source.Span {
 			spans = append(spans, broad.Span)
 		}
 	}
-	slices.SortFunc(spans, func(a, b source.Span) int { return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Start-b.Start) })
+	slices.SortFunc(spans, compareSpans)
 	return spans
+}
+
+func compareSpans(a, b source.Span) int {
+	return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Start-b.Start)
 }
 
 // relatedTo returns the places that explain the findings on a value.
@@ -72,28 +75,6 @@ func relatedTo(v *analysis.View, n *jsonc.Node) []source.Span {
 		}
 	}
 	return spans
-}
-
-// scriptAt returns the existing file that the command at offset runs: the one under the cursor, or else its first.
-func scriptAt(v *analysis.View, offset int) string {
-	n, _ := valueAt(v.Tree().Root, offset)
-	if !n.Is(jsonc.String) || n.Key == nil && n.Parent.Name() != "args" {
-		return ""
-	}
-	found := ""
-	for _, command := range v.Document.Commands() {
-		for _, script := range command.Scripts {
-			if command.Node != n && command.NodeOf(script) != n || found != "" && !command.SpanOf(script).Contains(offset) {
-				continue
-			}
-			if path := v.Snapshot.ScriptPath(command, script); path != "" {
-				if info, err := vfs.Stat(v.Snapshot.FS, path); err == nil && info.Mode().IsRegular() {
-					found = path
-				}
-			}
-		}
-	}
-	return found
 }
 
 // References returns the same key in every layer's file, lowest first; for a

@@ -1,13 +1,11 @@
 package ide
 
 import (
-	"fmt"
 	"strings"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 )
 
@@ -53,20 +51,4 @@ func symbolsIn(container *jsonc.Node) []Symbol {
 		symbols[i] = symbol
 	}
 	return symbols
-}
-
-// labelOf names a list's element by the text that best tells it from the others, masked.
-func labelOf(element *jsonc.Node) string {
-	if !isContainer(element) {
-		return fmt.Sprint(secret.MaskAt(element, element.Text))
-	}
-	for _, name := range []string{"matcher", "command", "url", "prompt", "tool", "serverName", "name", "check"} {
-		if member := element.Get(name); member.Str() != "" {
-			return labelOf(member)
-		}
-	}
-	if handlers := element.Get("hooks").Elements(); len(handlers) > 0 {
-		return labelOf(handlers[0])
-	}
-	return summaryOfNode(element)
 }

@@ -168,7 +168,15 @@ func (p *Policy) pathRule(tool, written string) string {
 	} else if p.OS.Paths().Volume(file) != "" {
 		specifier = PosixPath(file)
 	}
-	return ruleFor(tool, strings.NewReplacer("[", `\[`, "*", `\*`, "?", "[?]").Replace(specifier))
+	return ruleFor(tool, EscapePath(specifier))
+}
+
+// EscapePath keeps a path in a rule from being read as a pattern.
+func EscapePath(path string) string {
+	if !strings.ContainsAny(path, "[*?") {
+		return path
+	}
+	return strings.NewReplacer("[", `\[`, "*", `\*`, "?", "[?]").Replace(path)
 }
 
 // escapeCommand keeps an exact rule from being read as a pattern.
