@@ -71,14 +71,8 @@ func (w *Workspace) try(view *View, batch []offer, bar diff.Bar) (result passing
 	if view.ConfigFile != nil {
 		return result, nil, true
 	}
-	objections, result.loosens = weigh(view, result.view, bar)
-	for _, other := range view.OtherTargets() {
-		before, after := view.on(other), result.view.on(other)
-		if isWorse(after, before) {
-			return result, nil, false
-		}
-		more, loosens := weigh(before, after, bar)
-		objections, result.loosens = append(objections, more...), result.loosens || loosens
+	if objections, result.loosens, ok = weighOnTargets(view, result.view, bar); !ok {
+		return result, nil, false
 	}
 	// What misses its mark is no protection that works.
 	slices.SortFunc(mended, func(a, b source.Span) int { return a.Start - b.Start })
@@ -90,6 +84,20 @@ func (w *Workspace) try(view *View, batch []offer, bar diff.Bar) (result passing
 	awakens := !repairs && result.view.Document.State != view.Document.State
 	result.loosens = result.loosens || awakens
 	return result, objections, len(objections) == 0 && (!awakens || bar < diff.Safe)
+}
+
+// weighOnTargets is weigh for each system and release in use. It reports false if the edit breaks the file on one.
+func weighOnTargets(before, after *View, bar diff.Bar) (objections []diff.Change, loosens, ok bool) {
+	objections, loosens = weigh(before, after, bar)
+	for _, other := range before.OtherTargets() {
+		before, after := before.on(other), after.on(other)
+		if isWorse(after, before) {
+			return nil, false, false
+		}
+		more, looser := weigh(before, after, bar)
+		objections, loosens = append(objections, more...), loosens || looser
+	}
+	return objections, loosens, true
 }
 
 // weigh compares a file with its edited self, as if both loaded: alone, as anyone
@@ -153,7 +161,10 @@ func unblamed(batch []offer, objections []diff.Change) []offer {
 	blamed := make([]bool, len(batch))
 	for _, change := range objections {
 		in := func(i int) source.Span {
-			return map[bool]source.Span{true: reaches[i].old, false: reaches[i].now}[change.Removed]
+			if change.Removed {
+				return reaches[i].old
+			}
+			return reaches[i].now
 		}
 		first := sort.Search(len(reaches), func(i int) bool { return in(i).End > change.Span.Start })
 		if change.Span.File.Path == file.Path && first < len(reaches) && in(first).Start <= change.Span.Start && change.Span.End <= in(first).End {

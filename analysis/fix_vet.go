@@ -90,6 +90,6 @@ func (w *Workspace) KeepsProtections(view *View, edits []source.Edit) (loosens, 
 	if after == nil || isWorse(after, view) {
 		return false, false
 	}
-	objections, loosens := weigh(view, after, diff.KeepsProtections)
-	return loosens, len(objections) == 0
+	objections, loosens, ok := weighOnTargets(view, after, diff.KeepsProtections)
+	return loosens, ok && len(objections) == 0
 }

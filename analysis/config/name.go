@@ -12,16 +12,16 @@ import (
 var (
 	nearConfigName = lazy.Compile(`^[._]?settings?[-_. ]?lsp?([-_.]?(rc|config|local))?(\.(json[c5]?|ya?ml|toml|txt))*$`)
 	// topLevelKey finds a key of the configuration in YAML or TOML.
-	topLevelKey = lazy.Compile(`(?m)^\[*(checks|ignore|layers|expect) *[]:=.]`)
+	topLevelKey = lazy.Compile(`(?m)^\[*(checks|ignore|layers|expect|targets) *[]:=.]`)
 )
 
-// ResemblesName reports whether a file's name is ConfigName or a slip for it.
+// ResemblesName reports whether a file's name is Name or a slip for it.
 func ResemblesName(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "setting") && nearConfigName.In(name)
 }
 
-// IsMeantAsConfig tells a file whose name resembles ConfigName from the
+// IsMeantAsConfig tells a file whose name resembles Name from the
 // program itself, a workflow that runs it, or a report that it wrote.
 func (c *File) IsMeantAsConfig(userDir string) bool {
 	folder, name := filepath.Dir(c.Path()), strings.ToLower(filepath.Base(c.Path()))

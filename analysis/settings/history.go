@@ -14,6 +14,11 @@ func (d *Document) has(behaviour schema.Behaviour) bool {
 	return d.Kind != SettingsKind || behaviour.In(d.origin.target.Version)
 }
 
+// isLaterKey reports whether a member is unknown to the release that reads the file, and known to the newest.
+func (d *Document) isLaterKey(member *jsonc.Node) bool {
+	return d.Catalog != d.Catalog.Newest() && d.ignored[member].Reason == UnknownKey && d.Catalog.Newest().Lookup(member.Path()...) != nil
+}
+
 // KeySince returns the first release that knows the key or hook event at n; "" if all do, or the newest does not.
 func (d *Document) KeySince(n *jsonc.Node) string {
 	return d.since(n, func(*schema.Key) bool { return true })

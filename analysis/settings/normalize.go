@@ -112,7 +112,7 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 		switch {
 		case key != nil && key.Holds == schema.HoldsVariables && !variableWorksIn(member, v.Layer):
 			kept = nil
-		case child != nil && !child.WorksIn(v.Layer) && !anyLayer:
+		case child != nil && !child.WorksIn(v.Layer) && !anyLayer, child == nil && v.isLaterKey(member.Node):
 			kept = nil
 		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Holds == schema.HoldsVariables):
 			kept, listed = v.forLayer(member, child)

@@ -82,7 +82,9 @@ func skipReason(rule *permission.Rule) *flaw {
 		}
 	case permission.LaterSyntax:
 		need, _ := rule.Needs()
-		f.cause, f.remedy = need.Before(), "put a `*` in the place of that part, or require Claude Code "+need.Since()
+		if f.cause, f.remedy = need.Before(), "require Claude Code "+need.Since(); rule.Name == "Bash" {
+			f.remedy = "put a `*` in the place of that part, or " + f.remedy
+		}
 	case permission.NameWildcardInAllow:
 		f.cause, f.remedy = "an allow rule must name its tool, or at least its MCP server", "name each tool"
 		if server, _ := rule.MCP(); server != "" {
