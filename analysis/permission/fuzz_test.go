@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"settings-ls/analysis/powershell"
+	"settings-ls/analysis/target"
 )
 
 func FuzzParse(f *testing.F) {
@@ -78,6 +81,41 @@ func FuzzDecide(f *testing.F) {
 			p.NearMisses(call, result)
 			if result.Reason.Code == 0 || result.Decision == Denied && list != "deny " {
 				t.Errorf("%s%s on %s: %s (%s)", list, rule, call, result.Decision, result.Reason)
+			}
+		}
+	})
+}
+
+// FuzzPowerShell holds that no text hides a denied command, that a deny rule loosens nothing,
+// that rules for Bash change nothing, and that without a bare rule only what was read in full is approved.
+func FuzzPowerShell(f *testing.F) {
+	f.Add("git *", "git -C . push 2>&1 | Out-Null; gc 'a b',c -Tail:3")
+	f.Add("$x = 1", "$x = 1")
+	f.Add("rm*", `if ($a) { del ~\* -r } else { "$(iex $b)" > C:\a }`)
+	f.Add("& ./a.ps1:*", "<# a #> & ./a.ps1 @{a=@'\nb\n'@}")
+	f.Add("Set-Content *", "gci | % Name; sc -Path .git/a -Value 1 && cd //a/b")
+	f.Fuzz(func(t *testing.T, specifier, text string) {
+		rule, call := "PowerShell("+specifier+")", NewCall("PowerShell", text)
+		for _, os := range []target.OS{target.Linux, target.Windows} {
+			decide := func(call Call, rules ...string) Decision {
+				p := newPolicy(rules...)
+				p.OS, p.Mode, p.Dir, p.Home = os, ModeAcceptEdits, os.FromDisk(p.Dir), os.FromDisk(p.Home)
+				result := p.Decide(call)
+				p.Suggest(call, result)
+				return result.Decision
+			}
+			if got := decide(NewCall("PowerShell", "zap a\n"+text), "allow PowerShell", "deny PowerShell(zap *)"); got != Denied && got != Undecided {
+				t.Errorf("on %s, %q after a denied command: %s", os, text, got)
+			}
+			before := decide(call)
+			if got := decide(call, "deny "+rule); got != before && got != Denied && got != Undecided {
+				t.Errorf("on %s, deny %s turns %q from %s to %s", os, rule, text, before, got)
+			}
+			if got := decide(call, "allow Bash", "deny Bash("+specifier+")"); got != before {
+				t.Errorf("on %s, rules for Bash turn %q from %s to %s", os, text, before, got)
+			}
+			if pattern := Parse(rule, Allow); pattern.Kind == Command && pattern.Form != Exact && decide(call, "allow "+rule) == Allowed && !powershell.Parse(strings.TrimSpace(text)).Plain() {
+				t.Errorf("on %s, %s approves %q, which is not plain", os, rule, text)
 			}
 		}
 	})

@@ -25,7 +25,7 @@ func (j *judge) powerShell(text string) verdict {
 	case line.Doubt != "" && j.perhaps(UnreadPowerShell, line.Doubt):
 		return v
 	case line.Doubt != "":
-		return because(j.gravestForPowerShell(), UnreadPowerShell, line.Doubt)
+		return because(refused, UnreadPowerShell, line.Doubt) // as even bypassPermissions mode refuses some removals
 	case line.Broken:
 		return worse(worse(v, because(objected, BrokenPowerShell)), j.fragments(text))
 	}
@@ -70,16 +70,6 @@ func isElaborate(expression string) bool {
 	}
 	line := powershell.Parse("a " + name + " " + value)
 	return !line.Plain() || len(line.Commands[0].Args) != len(strings.Split(expression, " = ")) || strings.ContainsAny(name[:1], "-+!")
-}
-
-// gravestForPowerShell returns the worst that can become of a line that was not read.
-func (j *judge) gravestForPowerShell() grade {
-	if strings.Contains(strings.ToLower(j.call.Subject()), "remove-item") || slices.ContainsFunc(j.Rules, func(rule *Rule) bool {
-		return rule.List != Allow && (rule.Tool == "PowerShell" || rule.Kind == Path)
-	}) {
-		return refused
-	}
-	return guarded
 }
 
 // firstObjection returns the graver verdict, unless Claude Code may stop at the milder one.

@@ -72,6 +72,7 @@ var outlines = map[string]string{
 	"<# a #> b":                      "doubt",
 	"class A { }":                    "doubt",
 	strings.Repeat("(", 10000) + "a": "doubt",
+	strings.Repeat("@{", 100):        "doubt",
 }
 
 func TestParse(t *testing.T) {
@@ -82,13 +83,16 @@ func TestParse(t *testing.T) {
 	}
 }
 
-// FuzzParse holds that reading ends, and that each command of a plain line reads the same alone.
+// FuzzParse holds that a command before a line changes nothing in it, and that each command of a plain line reads the same alone.
 func FuzzParse(f *testing.F) {
 	for text := range outlines {
 		f.Add(text[:min(len(text), 200)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		line := Parse(text)
+		if longer := Parse("a;" + text); line.Doubt == "" && (len(longer.Commands) != len(line.Commands)+1 || !strings.HasSuffix(outline(longer), outline(line))) {
+			t.Fatalf("%q reads as %q, but as %q after a command", text, outline(line), outline(longer))
+		}
 		if !line.Plain() {
 			return
 		}

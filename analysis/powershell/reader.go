@@ -113,6 +113,7 @@ func (r *reader) list(closer byte, item func()) {
 
 // entry reads one key and value of a hash table.
 func (r *reader) entry() {
+	defer r.descend()()
 	r.at += len(r.run(isNameByte))
 	r.expression()
 	if r.sees("|") || r.sees("&") {
@@ -120,11 +121,16 @@ func (r *reader) entry() {
 	}
 }
 
-func (r *reader) statement() {
+// descend counts a level of nesting, until the function that it returns is called.
+func (r *reader) descend() func() {
 	if r.depth++; r.depth > maxDepth {
 		r.doubt("such deep nesting")
 	}
-	defer func() { r.depth-- }()
+	return func() { r.depth-- }
+}
+
+func (r *reader) statement() {
+	defer r.descend()()
 	start, before := r.at, len(r.Commands)
 	switch keyword := r.keyword(); {
 	case unreadKeywords.Has(keyword), clauseKeywords.Has(keyword):

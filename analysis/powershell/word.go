@@ -53,7 +53,7 @@ func (r *reader) word() Word {
 		r.fail()
 	case c == ',', r.sees("–"), r.sees("—"), r.sees("―"):
 		r.doubt("a comma or typographic dash at the start of a word")
-	case strings.IndexByte(`$'"({@`, c) < 0, c == '@' && scopedName.In(r.run(func(c byte) bool { return !endsWord(c) })):
+	case strings.IndexByte(`$'"({@`, c) < 0, c == '@' && scopedName.In(r.text[r.at:]):
 		return r.bare()
 	}
 	word := r.operand()
