@@ -30,6 +30,8 @@ type Program struct {
 	// RunsCode is set if it runs what it is given, directly or after one of CodeAfter.
 	RunsCode  bool
 	CodeAfter Words
+	// Wraps is set if it runs the rest of the line with its own input, output and exit status.
+	Wraps bool
 	// Starts is set if one of its arguments names the script that it runs.
 	Starts *ScriptStart
 	// Builder is set if it can run the project's code, or any that an argument holds.

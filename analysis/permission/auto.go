@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
 
@@ -49,7 +50,7 @@ func (p *Pattern) leavesCodeOpen() Answer {
 			return answer
 		}
 	}
-	for len(words) > 0 && (strings.Contains(words[0], "=") || schema.ProgramNamed(programName(words[0])).PassesOn) {
+	for len(words) > 0 && (strings.Contains(words[0], "=") || schema.ProgramNamed(shell.ProgramName(words[0])).PassesOn) {
 		n, _ := launch(append(slices.Clone(words), "command"))
 		words = words[min(max(n, 1), len(words)):]
 	}
@@ -57,10 +58,10 @@ func (p *Pattern) leavesCodeOpen() Answer {
 		return Yes
 	}
 	start, _, wild := strings.Cut(words[0], "*")
-	switch name := programName(words[0]); {
+	switch name := shell.ProgramName(words[0]); {
 	case wild && strings.Contains(strings.Trim(start, "./"), "/"), wild && strings.HasSuffix(start, "/") && strings.Trim(start, "./") != "":
 		return No // the scripts of one folder
-	case wild && (len(strings.Trim(start, "./")) < 2 || schema.AnyProgram(programName(start), func(p *schema.Program) bool { return p.Interpreter || p.PassesOn })):
+	case wild && (len(strings.Trim(start, "./")) < 2 || schema.AnyProgram(shell.ProgramName(start), func(p *schema.Program) bool { return p.Interpreter || p.PassesOn })):
 		return Yes
 	case schema.ProgramNamed(name).Interpreter:
 		return leavesProgramOpen(name, words[1:])
@@ -84,7 +85,7 @@ func cmdletLeavesCodeOpen(words []string) Answer {
 	case cmdlet.RunsCode && open, name == "cmd" && len(words) == 2 && words[1] == "/c":
 		return Yes
 	case cmdlet.RunsCode, cmdlet.Wary, name == "&", name == ".", name == "cmd" && open, wild && (strings.HasPrefix(name, "invoke") || strings.HasPrefix(name, "start")),
-		open && name != programOf(name) && schema.ProgramNamed(programName(programOf(name))).Interpreter:
+		open && name != programOf(name) && schema.ProgramNamed(shell.ProgramName(name)).Interpreter:
 		return Unknown
 	}
 	return No
@@ -99,21 +100,23 @@ func leavesProgramOpen(interpreter string, words []string) Answer {
 	switch {
 	case len(words) > 1 && words[0] == "-m" && strings.Contains(strings.Trim(words[1], ".*"), "."):
 		return No // a module of the project's own
-	case len(words) == 0, strings.ContainsAny(words[0][:1], `-*"'`), schema.ProgramNamed(programName(words[0])).Interpreter:
+	case len(words) == 0, strings.ContainsAny(words[0][:1], `-*"'`), schema.ProgramNamed(shell.ProgramName(words[0])).Interpreter:
 		return Yes
 	case strings.Contains(words[0], "*") && !strings.Contains(words[0], "/") && !picksByName:
-		return map[bool]Answer{true: Yes, false: Unknown}[interpreter == "python"]
+		if interpreter == "python" {
+			return Yes
+		}
+		return Unknown
 	}
 	return No
 }
-
-// programName reduces /usr/bin/python3.12 to python.
-func programName(word string) string { return strings.TrimRight(path.Base(word), "."+digits) }
 
 // runSubcommands make a package manager or interpreter run what follows.
 const runSubcommands schema.Words = "create dlx eval exec init node run run-script task x"
 
 // mayRun reports whether one of runSubcommands starts this way.
 func mayRun(start string) bool {
-	return slices.ContainsFunc(strings.Fields(string(runSubcommands)), func(name string) bool { return strings.HasPrefix(name, programName(start)) })
+	return slices.ContainsFunc(strings.Fields(string(runSubcommands)), func(name string) bool {
+		return strings.HasPrefix(name, strings.TrimRight(path.Base(start), "."+digits))
+	})
 }

@@ -3,6 +3,7 @@ package permission
 import (
 	"strings"
 
+	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
 
@@ -29,7 +30,7 @@ func (p *Pattern) RunsCode() Code {
 	}
 	command := string(p.fixed())
 	program, _, _ := strings.Cut(command, " ")
-	name := programName(strings.TrimSuffix(program, "*"))
+	name := shell.ProgramName(strings.TrimSuffix(program, "*"))
 	switch builds := schema.ProgramNamed(name).Builder; {
 	case builds && program == command && p.Form != Exact:
 		return AnyCode

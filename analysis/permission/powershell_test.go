@@ -38,11 +38,12 @@ func TestPowerShellRulesCover(t *testing.T) {
 func TestPowerShellSuggestions(t *testing.T) {
 	for command, want := range map[string][]string{
 		"git status; npm run build -- -w | Out-Null": {"PowerShell(npm run build *)"},
-		"gps node":            {"PowerShell(gps *)"},
-		`New-Item sub\a.txt`:  {"Edit(/sub/a.txt)", `PowerShell(New-Item sub\\a.txt)`},
-		"npm test $x":         {"PowerShell(npm test $x)"},
-		"npm test && npm run": nil,
-		"python -":            nil,
+		"gps node":             {"PowerShell(gps *)"},
+		`New-Item sub\a.txt`:   {"Edit(/sub/a.txt)", `PowerShell(New-Item sub\\a.txt)`},
+		"npm test $x":          {"PowerShell(npm test $x)"},
+		"npm test && npm run":  nil,
+		"Stop-Process -Name *": nil,
+		"python -":             nil,
 	} {
 		p, call := newPolicy(), NewCall("PowerShell", command)
 		if got := p.Suggest(call, p.Decide(call)).Rules; !slices.Equal(got, want) {

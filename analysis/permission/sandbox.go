@@ -143,7 +143,7 @@ func reservationAbout(command *shell.Command, line *reading, moves bool) shell.R
 		return shell.Reservation{What: "an awk program that may run others"}
 	}
 	isPlain := line.Stages == nil && line.Obstacle == "" && !strings.Contains(line.Text, "<<")
-	isScript := schema.Words("python node ruby perl").Has(programName(name))
+	isScript := schema.Words("python node ruby perl").Has(shell.ProgramName(name))
 	for _, word := range command.Words {
 		// Any word that could set a variable counts, as "a=b" does for make and env.
 		variable, _, assigns := strings.Cut(word.Value, "=")

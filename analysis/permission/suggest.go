@@ -41,7 +41,7 @@ func (p *Policy) Suggest(call Call, result Result) Suggestion {
 	}
 	if len(s.Rules) == 1 {
 		s.Single = s.Rules[0]
-	} else if exact := ruleFor(call.Tool, escapeCommand(call.Subject())); OtherShell(call.Tool) != "" && !slices.ContainsFunc(read(call.Subject()).Commands, runsItsInput) &&
+	} else if exact := exactRule(call.Tool, call.Subject()); exact != "" && OtherShell(call.Tool) != "" && !slices.ContainsFunc(read(call.Subject()).Commands, runsItsInput) &&
 		p.decideWith(call, []string{exact}).Decision == Allowed {
 		s.Single = exact
 	}
@@ -93,11 +93,11 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 	case call.Tool == "WebFetch":
 		candidates = []string{ruleFor(call.Tool, domainPrefix+hostOf(subject))}
 	case call.Tool == "Skill" || (call.Tool == "Agent" || call.Tool == "Workflow") && subject != "":
-		candidates = []string{ruleFor(call.Tool, escapeCommand(subject))}
+		candidates = []string{exactRule(call.Tool, subject)}
 	default:
 		candidates = []string{call.Tool}
 	}
-	if i := slices.IndexFunc(candidates, func(text string) bool { return !slices.Contains(tried, text) }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(text string) bool { return text != "" && !slices.Contains(tried, text) }); i >= 0 {
 		return candidates[i]
 	}
 	return ""
@@ -106,7 +106,7 @@ func (p *Policy) nextRule(call Call, result Result, tried []string) string {
 // runsItsInput reports whether a command is like sh or python -, for which even an exact rule grants any code.
 func runsItsInput(command *shell.Command) bool {
 	words := values(operative(command))
-	return len(words) > 0 && schema.ProgramNamed(programName(words[0])).Interpreter &&
+	return len(words) > 0 && schema.ProgramNamed(shell.ProgramName(words[0])).Interpreter &&
 		(slices.Contains(words, "-") || !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") || word == "--version" }))
 }
 
@@ -121,7 +121,7 @@ func cmdletRule(command *powershell.Command) string {
 			return "PowerShell" + strings.TrimPrefix(rule, "Bash")
 		}
 	}
-	return ruleFor("PowerShell", escapeCommand(command.Text))
+	return exactRule("PowerShell", command.Text)
 }
 
 // commandRule names a program and its subcommands, and leaves the rest open where that is harmless.
@@ -131,7 +131,7 @@ func commandRule(command *shell.Command) string {
 		start = 0
 	}
 	words := command.Words[start:]
-	exact := ruleFor("Bash", escapeCommand(command.Text(start)))
+	exact := exactRule("Bash", command.Text(start))
 	if start < command.Assignments || danger(command) != "" {
 		return exact
 	}
@@ -179,9 +179,12 @@ func EscapePath(path string) string {
 	return strings.NewReplacer("[", `\[`, "*", `\*`, "?", "[?]").Replace(path)
 }
 
-// escapeCommand keeps an exact rule from being read as a pattern.
-func escapeCommand(command string) string {
-	return strings.ReplaceAll(command, `\`, `\\`)
+// exactRule returns the rule for just this text, or "" if there is none: a star in it would be a wildcard.
+func exactRule(tool, text string) string {
+	if indexUnescaped(text, '*') >= 0 {
+		return ""
+	}
+	return ruleFor(tool, strings.ReplaceAll(text, `\`, `\\`))
 }
 
 func ruleFor(tool, specifier string) string { return tool + "(" + specifier + ")" }

@@ -8,17 +8,14 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"settings-ls/analysis/shell"
 )
 
 // simple walks a simple command, and returns what is known of its output.
 func (w *shellWalker) simple(stmt *syntax.Stmt, call *syntax.CallExpr) value {
 	w.assignments(call.Assigns)
-	words := call.Args
-	for len(words) > 1 && slices.Contains([]string{"exec", "nohup", "timeout", "nice", "setsid", "env"}, words[0].Lit()) {
-		for words = words[1:]; len(words) > 1 && strings.IndexAny(words[0].Lit(), "-0123456789") == 0; {
-			words = words[1:]
-		}
-	}
+	words := shell.Unwrapped(call.Args, (*syntax.Word).Lit)
 	if len(words) == 0 {
 		return unknown
 	}

@@ -13,16 +13,13 @@ import (
 // noteDownloads records a call that runs what curl or wget fetches: from a pipe,
 // from a substitution, or from the file that an earlier call saved.
 func (o *outliner) noteDownloads(node *syntax.CallExpr, words []Operand) {
-	skipped := len(words) - len(withoutPrefixes(words))
-	if words = words[skipped:]; len(words) == 0 {
-		return
-	}
-	args := node.Args[skipped:]
+	words = unwrapped(words)
+	args := node.Args[len(node.Args)-len(words):]
 	if o.fetches(node) {
 		o.noteSaved(node, args)
 		return
 	}
-	name := launcherName(words[0])
+	name := ProgramName(words[0].Text)
 	starts := schema.ProgramNamed(name).Starts
 	script, inline, found := findScript(words)
 	if found && !inline && o.saved[o.fileName(script.Excerpt)] != nil {
@@ -54,8 +51,8 @@ func (o *outliner) fetches(call *syntax.CallExpr) bool {
 	for i, arg := range call.Args {
 		words[i] = o.operand(arg)
 	}
-	words = withoutPrefixes(words)
-	return len(words) > 1 && slices.Contains([]string{"curl", "wget"}, launcherName(words[0])) && !slices.ContainsFunc(words, func(w Operand) bool {
+	words = unwrapped(words)
+	return len(words) > 1 && slices.Contains([]string{"curl", "wget"}, ProgramName(words[0].Text)) && !slices.ContainsFunc(words, func(w Operand) bool {
 		host := w.Text[strings.Index(w.Text, "//")+1:]
 		return slices.ContainsFunc([]string{"localhost", "127.0.0.1"}, func(local string) bool {
 			rest, ok := strings.CutPrefix(strings.TrimPrefix(host, "/"), local)

@@ -47,21 +47,23 @@ func OutlineOfArgs(args []string) *Outline {
 // findScript returns the file that a simple command runs or, with inline set,
 // the code that it gives to a shell.
 func findScript(words []Operand) (script Script, inline, found bool) {
-	words = withoutPrefixes(words)
 	if len(words) == 0 {
 		return script, false, false
 	}
-	name := launcherName(words[0])
+	wrappers := words[:len(words)-len(unwrapped(words))]
+	words = words[len(wrappers):]
+	script.Moved = slices.ContainsFunc(wrappers, func(word Operand) bool { return word.Text == "-C" || strings.HasPrefix(word.Text, "--chdir") })
+	name := ProgramName(words[0].Text)
 	current := schema.ProgramNamed(name).Starts
 	if current == nil {
-		return Script{Operand: words[0]}, false, strings.ContainsAny(words[0].Text, `/\`)
+		return Script{Operand: words[0], Moved: script.Moved}, false, strings.ContainsAny(words[0].Text, `/\`)
 	}
 	for i := 1; i < len(words); i++ {
 		word := words[i]
 		option, _, joined := strings.Cut(word.Text, "=")
 		if word.Variable != "" || !strings.HasPrefix(option, "-") {
-			if next := schema.ProgramNamed(launcherName(word)).Starts; next != nil && current.Skipped != "" {
-				name, current = launcherName(word), next
+			if next := schema.ProgramNamed(ProgramName(word.Text)).Starts; next != nil && current.Skipped != "" {
+				name, current = ProgramName(word.Text), next
 			} else if !current.Skipped.Has(word.Text) {
 				script.Operand, script.Interpreter = word, name
 				return script, false, current.TakesFile && (HasScriptSuffix(word.Text) || strings.Contains(word.Text, "/") && current.Skipped == "")
@@ -90,24 +92,8 @@ func findScript(words []Operand) (script Script, inline, found bool) {
 	return script, false, false
 }
 
-// withoutPrefixes drops the programs that only pass a command on, with their options.
-func withoutPrefixes(words []Operand) []Operand {
-	for len(words) > 0 && slices.Contains([]string{"exec", "env", "nohup", "timeout", "nice", "setsid", "sudo"}, path.Base(words[0].Text)) {
-		words = words[1:]
-		for len(words) > 0 && words[0].Text != "" && (strings.ContainsAny(words[0].Text[:1], "-0123456789") || strings.Contains(words[0].Text, "=")) {
-			words = words[1:]
-		}
-	}
-	return words
-}
-
-// launcherName reduces /usr/bin/python3.12 to python.
-func launcherName(word Operand) string {
-	name := strings.TrimSuffix(word.Text[strings.LastIndexAny(word.Text, `/\`)+1:], ".exe")
-	if strings.HasPrefix(name, "python") {
-		return strings.TrimRight(name, "0123456789.")
-	}
-	return name
+func unwrapped(words []Operand) []Operand {
+	return Unwrapped(words, func(word Operand) string { return word.Text })
 }
 
 // HasScriptSuffix reports whether a file is named like a program.

@@ -12,8 +12,9 @@ type Range struct {
 // String words the range as the opening of a sentence, or returns "" if it is all.
 func (r Range) String() string {
 	var words []string
-	for i, os := range r.Systems {
-		words = append(words, map[bool]string{true: "on", false: "and"}[i == 0], os.Name())
+	joint := "on"
+	for _, os := range r.Systems {
+		words, joint = append(words, joint, os.Name()), "and"
 	}
 	switch {
 	case r.From != "" && r.Before != "":

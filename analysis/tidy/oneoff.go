@@ -57,21 +57,11 @@ func oneOffSign(rule *permission.Pattern) string {
 		for _, word := range command.Words[command.Assignments:] {
 			words = append(words, word.Value)
 		}
-		if sign := commandSign(withoutLaunchers(words), rule.Form == permission.Wildcard); sign != "" {
+		if sign := commandSign(shell.Unwrapped(words, func(word string) string { return word }), rule.Form == permission.Wildcard); sign != "" {
 			return sign
 		}
 	}
 	return ""
-}
-
-// withoutLaunchers drops sudo, timeout 5 and the like.
-func withoutLaunchers(words []string) []string {
-	for len(words) > 1 && schema.ProgramNamed(words[0]).PassesOn {
-		for words = words[1:]; len(words) > 1 && strings.IndexAny(words[0], "-0123456789") == 0; {
-			words = words[1:]
-		}
-	}
-	return words
 }
 
 // commandSign is oneOffSign for one simple command. If wild is set, a star in its words stands for any text.
