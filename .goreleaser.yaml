@@ -23,7 +23,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, docs, editors/nvim, editors/claude-code]
+    files: [README.md, docs, editors/claude-code, editors/emacs, editors/helix, editors/nvim]
 
 checksum:
   name_template: SHA256SUMS

@@ -9,7 +9,7 @@ if [[ $# -ne 1 || ! $1 =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z]+(\.[0-9A-Za-z]+)*
 fi
 for program in go goreleaser node npm wheel; do
   if ! command -v "$program" >/dev/null; then
-    echo "$0: $program is missing; docs/editors.md says how to get it, under \"Building a release\"" >&2
+    echo "$0: $program is missing; docs/releasing.md says how to get it" >&2
     exit 2
   fi
 done

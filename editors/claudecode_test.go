@@ -49,26 +49,39 @@ func TestClaudeCodePlugin(t *testing.T) {
 		return testCase
 	}
 	const ours, finding, loosening = "settings-ls: this edit", "brought 1 new finding", "loosens permissions"
+	edit := func(rules string) []object {
+		const file = "/repo/.claude/settings.json"
+		return []object{
+			{"tool": "Read", "input": object{"file_path": file}},
+			{"tool": "Edit", "input": object{"file_path": file, "old_string": `"Read(.env)"`, "new_string": rules}},
+		}
+	}
+	write := func(path, text string) []object {
+		return []object{{"tool": "Write", "input": object{"file_path": "/repo/" + path, "content": text}}}
+	}
+	const deadRule = `{"permissions": {"deny": ["Write(new)"]}}`
+	m.write("bin/failing/settings-ls", "#!/bin/sh\necho panic: >&2\nexit 2\n")
+	m.run(m.root, "chmod", "+x", "bin/failing/settings-ls")
 	for name, test := range map[string]struct {
-		rules, path string
-		want        []string
+		calls []object
+		path  string
+		want  []string
 	}{
-		"a bad edit":       {`"Read(.env)", "Write(new)"`, "/opt/bin", []string{ours, finding, "[ignored-specifier]"}},
-		"a good edit":      {`"Read(.env)", "Edit(new)"`, "/opt/bin", nil},
-		"a looser edit":    {`"Read(other)"`, "/opt/bin", []string{ours, loosening}},
-		"a missing binary": {`"Write(new)"`, "/nowhere", nil},
+		"a bad edit":        {edit(`"Read(.env)", "Write(new)"`), "/opt/bin", []string{ours, finding, "[ignored-specifier]"}},
+		"a good edit":       {edit(`"Read(.env)", "Edit(new)"`), "/opt/bin", nil},
+		"a looser edit":     {edit(`"Read(other)"`), "/opt/bin", []string{ours, loosening}},
+		"a new, bad skill":  {write(".claude/skills/a/SKILL.md", "---\ndescription: d\nallowed_tools: Read\n---\n"), "/opt/bin", []string{ours, finding}},
+		"an unrelated file": {write("app/settings.json", deadRule), "/opt/bin", nil},
+		"a missing binary":  {edit(`"Write(new)"`), "/nowhere", nil},
+		"a failing binary":  {edit(`"Write(new)"`), "/opt/bin/failing", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			const file = "/repo/.claude/settings.json"
 			seen := observe(t, session(object{
 				"env":   object{"PATH": "/usr/bin:" + test.path},
-				"heard": []string{ours, finding, loosening, "[ignored-specifier]", "not found"},
-				"calls": []object{
-					{"tool": "Read", "input": object{"file_path": file}},
-					{"tool": "Edit", "input": object{"file_path": file, "old_string": `"Read(.env)"`, "new_string": test.rules}},
-				},
+				"heard": []string{ours, finding, loosening, "[ignored-specifier]", "not found", "panic:"},
+				"calls": test.calls,
 			}))
-			if len(seen.Heard) == 0 || seen.Calls[1].Decision != "allow" {
+			if len(seen.Heard) == 0 || seen.Calls[len(test.calls)-1].Decision != "allow" {
 				t.Fatalf("the edit was not made: %+v", seen)
 			}
 			for text, heard := range seen.Heard {

@@ -107,7 +107,8 @@ func TestArchive(t *testing.T) {
 	m := newReleaseMachine(t)
 	name := fmt.Sprintf("settings-ls_%s_%s_%s", releaseVersion, runtime.GOOS, runtime.GOARCH)
 	m.run(m.root, "tar", "-xzf", m.release(name+".tar.gz"))
-	m.run(filepath.Join(m.root, name), "ls", "README.md", "docs/editors.md", "editors/nvim/lsp/settings_ls.lua", "editors/claude-code/.claude-plugin/plugin.json")
+	m.run(filepath.Join(m.root, name), "ls", "README.md", "docs/editors.md", "editors/nvim/lsp/settings_ls.lua",
+		"editors/helix/languages.toml", "editors/emacs/claude-settings.el", "editors/claude-code/.claude-plugin/plugin.json")
 	m.wantMainJob(filepath.Join(m.root, name, "settings-ls"))
 }
 
