@@ -82,6 +82,8 @@ func TestNearMisses(t *testing.T) {
 		{"allow Bash(make lint)", "Bash(make LINT)", Mismatch{NeedsSameCase, ""}},
 		{"deny Bash(git * main)", "Bash(git push main --force)", Mismatch{NeedsEnd, "main"}},
 		{"deny Bash(git push *)", "Bash(git -C . push)", Mismatch{NeedsAdjacentWords, ""}},
+		{"deny Bash(git push *)", "PowerShell(git fetch; git push)", Mismatch{NeedsOwnShell, ""}},
+		{"deny Bash(git push *)", "PowerShell(git fetch)", Mismatch{}},
 		{"deny Read(/srv/**)", "Read(/srv/a)", Mismatch{NeedsDoubleSlash, "/repo"}},
 		{"deny Read(.env)", "Read(/srv/.env)", Mismatch{OutsideRoot, "/repo"}},
 		{"allow Edit(src/**)", "Write(pkg/src/a)", Mismatch{AnchoredElsewhere, "/repo"}},

@@ -28,6 +28,7 @@ const (
 	NeedsEnd
 	NeedsAdjacentWords
 	NeedsSameCase
+	NeedsOwnShell
 	BehindVariable
 	BehindLauncher
 	BehindFolder
@@ -47,10 +48,10 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 	var text string
 	var explain func(*Rule) Mismatch
 	switch subject := call.Subject(); {
-	case call.Tool == "Bash":
+	case OtherShell(call.Tool) != "":
 		line := read(subject)
 		text = subject + " " + strings.ToLower(subject)
-		explain = func(rule *Rule) Mismatch { return missedCommand(rule, line) }
+		explain = func(rule *Rule) Mismatch { return missedCommand(rule, call.Tool, line) }
 	case call.Tool == "Read" || isEditor(call.Tool):
 		path := p.absolute(p.Dir, subject)
 		text = p.foldPath(path)
@@ -91,8 +92,14 @@ func wordStarts(text string) string {
 	return starts.String()
 }
 
-func missedCommand(rule *Rule, line *reading) Mismatch {
+func missedCommand(rule *Rule, tool string, line *reading) Mismatch {
 	if rule.Kind != Command || rule.Tool != "Bash" {
+		return Mismatch{}
+	}
+	if tool != rule.Tool {
+		if slices.ContainsFunc(line.parts, func(part spellings) bool { return slices.ContainsFunc(part.of(rule.List), rule.containsCommand) }) {
+			return Mismatch{Code: NeedsOwnShell}
+		}
 		return Mismatch{}
 	}
 	fixed := string(rule.fixed())

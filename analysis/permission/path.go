@@ -3,6 +3,8 @@ package permission
 import (
 	"path"
 	"strings"
+
+	"settings-ls/analysis/lazy"
 )
 
 // A Root is the folder that a path pattern starts from.
@@ -183,6 +185,9 @@ func isWindowsPath(text string) bool {
 	return false
 }
 
+// variableName leaves out $name, which web frameworks use for files.
+var variableName = lazy.Compile(`^([$%][^a-z]+$|%\w+%$|\$(?i:env):)`)
+
 // pathDoubt finds syntax from other languages, which a path pattern takes literally.
 func pathDoubt(specifier string) Problem {
 	_, braced, _ := strings.Cut(specifier, "{")
@@ -191,7 +196,7 @@ func pathDoubt(specifier string) Problem {
 	switch {
 	case closed && strings.Contains(braced, ",") && !strings.Contains(specifier, `\{`):
 		return Braces
-	case len(first) > 1 && (first[0] == '$' || first[0] == '%') && first == strings.ToUpper(first), strings.Contains(specifier, "${"):
+	case strings.IndexAny(first, "$%") == 0 && variableName.In(first), strings.Contains(specifier, "${"):
 		return VariableInPath
 	case len(specifier) > 1 && (specifier[0] == '"' || specifier[0] == '\'') && specifier[len(specifier)-1] == specifier[0]:
 		return QuotedPath

@@ -102,6 +102,7 @@ var mismatchWords = [...]string{
 	permission.NeedsEnd:           "matches only if nothing follows `%s`",
 	permission.NeedsAdjacentWords: "needs its words next to each other, with no option between them",
 	permission.NeedsSameCase:      "is case-sensitive",
+	permission.NeedsOwnShell:      "holds for Bash only; PowerShell has rules of its own",
 	permission.BehindVariable:     "does not see past the variable `%s`, as it is an allow rule",
 	permission.BehindLauncher:     "does not see past `%s`, as it is an allow rule",
 	permission.BehindFolder:       "does not see past the folder in `%s`, as it is an allow rule",

@@ -75,7 +75,11 @@ func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
 	}
 	f, inner := &flaw{kind: pathFlaw}, written(rule)
 	var meant []string
-	switch rule.Problem {
+	problem := rule.Problem
+	if name, _ := cutVariable(permission.PosixPath(rule.Specifier)); name != "" && problem == permission.WindowsPath {
+		problem, inner = permission.VariableInPath, permission.PosixPath(rule.Specifier)
+	}
+	switch problem {
 	case permission.EmptyPath, permission.LoneTilde:
 		f.cause, meant = "the path names no file or folder below its root", []string{strings.TrimSuffix(inner, "/") + "/**"}
 	case permission.DotSegment:
@@ -145,19 +149,27 @@ func foreignPathSyntax(text string) (cause string, meant []string) {
 	return "", nil
 }
 
-// cutVariable splits a path that starts with $NAME, ${NAME} or %NAME%.
+// cutVariable splits a path that starts with $NAME, ${NAME}, %NAME% or $env:NAME. The last two ignore letter case.
 func cutVariable(text string) (name, rest string) {
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, "/"), "/")
 	if strings.IndexAny(first, "$%") != 0 {
 		return "", ""
 	}
-	return strings.Trim(first, "${}%"), rest
+	name, fromPowerShell := strings.CutPrefix(strings.ToLower(strings.Trim(first, "${}%")), "env:")
+	if fromPowerShell || first[0] == '%' {
+		return strings.ToUpper(name), rest
+	}
+	return strings.Trim(first, "${}"), rest
 }
 
 func withoutVariable(text string, layer settings.Layer) (meant []string, certain bool) {
 	switch name, rest := cutVariable(text); {
 	case lint.IsOneOf(name, homeVariables):
 		return []string{"~/" + rest}, true
+	case name == "APPDATA":
+		return []string{"~/AppData/Roaming/" + rest}, false
+	case name == "LOCALAPPDATA":
+		return []string{"~/AppData/Local/" + rest}, false
 	case !lint.IsOneOf(name, projectVariables):
 		return nil, false
 	case layer == settings.User || layer == settings.Flag:

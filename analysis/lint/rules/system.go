@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
@@ -59,11 +60,19 @@ func portableSpelling(rule *permission.Rule) string {
 	return "./" + written(rule)
 }
 
+// namesShare matches \\server\share, but not a path with every backslash doubled (windows/shares).
+var namesShare = lazy.Compile(`^\\\\[\w.-]+\\\w`)
+
 // pathFlawOn diagnoses a path rule. That only another system can use it is a flaw only where the systems in use are known.
 func (d *ruleDoctor) pathFlawOn(rule *permission.Rule) *flaw {
 	os, posix := d.Snapshot.OS, rule.On(target.Linux)
 	var f *flaw
 	switch windows := rule.On(target.Windows); {
+	case namesShare.In(written(rule)):
+		f = &flaw{
+			kind: pathFlaw, limit: lint.Warning, effect: "this rule misses the network share", cause: "the two backslashes count as one, so it is no absolute path",
+			meant: rulesFor(rule.Name, "/"+permission.PosixPath(posix.Specifier)),
+		}
 	case windows != posix && !windows.Dead() && (os == target.Windows || posix.Dead()):
 		f = d.diagnoseAlike(supposed(rulesFor(rule.Name, permission.PosixPath(posix.Specifier))[0], rule))
 	case !posix.Dead() && windows.Dead():
