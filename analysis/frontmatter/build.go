@@ -128,8 +128,8 @@ func (b *builder) scalar(n *jsonc.Node, y *yaml.Node) {
 	for strings.HasPrefix(raw, "&") || strings.HasPrefix(raw, "!") { // an anchor or a tag
 		raw = strings.TrimLeft(raw[strings.IndexAny(raw+" ", space):], space)
 	}
-	n.Kind, n.Text = jsonc.String, y.Value
-	written, quote := y.Value, ""
+	n.Kind, n.Text = jsonc.String, textOf(y)
+	written, quote := n.Text, ""
 	switch {
 	case y.Style&yaml.DoubleQuotedStyle != 0:
 		n.Style, quote = jsonc.YAMLDoubleQuoted, `"`

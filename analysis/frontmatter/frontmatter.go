@@ -3,7 +3,6 @@
 package frontmatter
 
 import (
-	"errors"
 	"strings"
 	"unicode"
 
@@ -64,20 +63,13 @@ func Parse(file *source.File) *jsonc.Tree {
 		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
 	}
 	b := newBuilder(block)
-	text := strings.Map(printable, strings.ReplaceAll(withLineFeeds(block.Text()), "\r\n", "\n"))
+	text := forLibrary(withLineFeeds(block.Text()))
 	document, err := load(text)
 	if err != nil {
 		document, err = load(b.loosen(text))
 	}
 	if err != nil {
-		line := 1
-		if at, ok := errors.AsType[*yaml.LoadError](err); ok {
-			line = at.Mark.Line
-			if at.ContextMark.Line > 0 && at.Stage == yaml.ScannerStage {
-				line = at.ContextMark.Line // where the unfinished token starts
-			}
-		}
-		return failed(jsonc.InvalidYAML, b.line(line))
+		return failed(jsonc.InvalidYAML, b.line(lineOf(err)))
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return &jsonc.Tree{File: file}
@@ -96,20 +88,6 @@ func withLineFeeds(text string) string {
 		lines[i] = strings.ReplaceAll(line, "\r", "\n")
 	}
 	return strings.Join(lines, "\r\n")
-}
-
-// load leaves aliases unexpanded.
-func load(text string) (*yaml.Node, error) {
-	document := new(yaml.Node)
-	return document, yaml.Unmarshal([]byte(text), document)
-}
-
-// printable replaces the characters that the library refuses, or takes for line breaks, and Claude Code does not.
-func printable(r rune) rune {
-	if r != '\n' && r != '\t' && unicode.IsControl(r) || strings.ContainsRune("\u2028\u2029\ufeff\ufffe\uffff", r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }
 
 // loosen is Claude Code's second try: tabs indent, and a top-level value with

@@ -24,6 +24,9 @@ var spans = []struct{ fields, text, written string }{
 	{"a: >-\n  one\n  needle", "one needle", "one\n  needle"},
 	{"a: &x !!str needle", "needle", "needle"},
 	{"a: Use when: needle  \nb: [c] [d]", "Use when: needle", "Use when: needle"},
+	{`{b: "\ud83d\ude00", a: "\uD83D\uDE00 needle"}`, "😀 needle", `"\uD83D\uDE00 needle"`},
+	{`a: \ud83d\ude00 needle`, `\ud83d\ude00 needle`, `\ud83d\ude00 needle`},
+	{"{b: &名前 é, c: &名 é, d: *名前, a: &é needle}", "needle", "needle"},
 	{"{é: é, a: needle}", "needle", "needle"},
 }
 
@@ -67,6 +70,9 @@ func TestFaults(t *testing.T) {
 	}{
 		{"a: b\nfree text\nc: d", jsonc.InvalidYAML, 3},
 		{"a: b\nc:\n  d: e: f", jsonc.InvalidYAML, 4},
+		{"  a: b\nc: d", jsonc.InvalidYAML, 3},
+		{"a: b\n...\nc: d", jsonc.InvalidYAML, 4},
+		{`a: "\ud83d"`, jsonc.InvalidYAML, 2},
 		{bomb, jsonc.TooMuchYAML, 1},
 		{"a: &a [*a]", jsonc.TooMuchYAML, 1},
 		{"a: " + strings.Repeat("b", maxSize), jsonc.TooMuchYAML, 1},
@@ -87,7 +93,17 @@ func FuzzParse(f *testing.F) {
 		for _, field := range tree.Root.Members() {
 			Split(field)
 		}
+		for _, fault := range tree.Faults {
+			_ = fault.Span.Text() // it panics outside the file
+		}
+		size := 0
 		for n := range tree.Root.Walk() {
+			if size += 1 + len(n.Text); size > 4*maxExpansion {
+				t.Fatal("the tree is past the limit")
+			}
+			if n.Parent != nil && n.Parent.Children[n.Index()] != n {
+				t.Errorf("%s has the index of another value", n.DottedPath())
+			}
 			inner := n.SubSpan(0, len(n.Text))
 			if n.Span.Start > inner.Start || inner.Start > inner.End || inner.End > n.Span.End || n.Span.End > len(tree.File.Text) {
 				t.Errorf("%s spans %d-%d, its text %d-%d", n.DottedPath(), n.Span.Start, n.Span.End, inner.Start, inner.End)

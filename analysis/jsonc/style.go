@@ -38,6 +38,8 @@ func (n *Node) yamlOffsets(yield func(int, int) bool) {
 		}
 		written, size := utf8.DecodeRuneInString(raw)
 		switch {
+		case escapes && r > 0xffff && strings.HasPrefix(raw, `\u`):
+			size = len(`\ud83d\ude00`)
 		case escapes && written == '\\' && len(raw) > 1:
 			size = [...]int{len(`\n`), len(`\xe9`), len(`\u00e9`), len(`\U0001f600`)}[strings.IndexByte("xuU", raw[1])+1]
 		case n.Style == YAMLSingleQuoted && r == '\'':

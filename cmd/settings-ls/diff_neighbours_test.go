@@ -60,7 +60,7 @@ func TestDiffOfNeighbours(t *testing.T) {
 		{"Claude may start it", skillWith("disable-model-invocation: true"), skillWith("description: d"), []string{"looser: disable-model-invocation"}},
 		{"a lock is no excuse", fileSet{projectFile: `{"disableAllHooks": true}`}, skillWith(guardHook), []string{"looser: new hook"}},
 		{"broken skill", skillWith(guardHook), skillWith("a: [\n" + guardHook + "\n  b"), []string{"looser: no longer runs", "looser: stops loading", "looser: cannot be read as YAML"}},
-		{"YAML that only Claude Code reads", nil, skillWith(`description: "\ud83d\ude00"` + "\nallowed-tools: Bash"), []string{"looser: cannot be read as YAML"}},
+		{"YAML that only Claude Code reads", nil, skillWith("description: , a\nallowed-tools: Bash"), []string{"looser: cannot be read as YAML"}},
 		{"broken prose", skillWith("a: b\nc"), skillWith("a: b\nd"), nil},
 		{"skill's script", plus(skillWith(guardHook), ".claude/skills/s/guard.sh", "exit 2"), fileSet{".claude/skills/s/guard.sh": "exit 0"}, []string{"looser: guard.sh differs"}},
 		{"command becomes a skill", fileSet{".claude/commands/s.md": "---\nallowed-tools: Bash\n---\n"}, plus(skillWith("allowed-tools: Bash"), ".claude/commands/s.md", ""), nil},
