@@ -18,6 +18,7 @@ import (
 	"howett.net/plist"
 
 	"settings-ls/analysis/source"
+	"settings-ls/analysis/vfs"
 )
 
 const (
@@ -147,10 +148,16 @@ func FuzzRead(f *testing.F) {
 	for name, text := range exports() {
 		f.Add(suffix(name) == ".reg", text)
 	}
+	f.Add(false, repeating())
 	f.Fuzz(func(t *testing.T, isRegistry bool, text string) {
 		policy, err := Read(map[bool]string{true: "a.reg", false: "a.plist"}[isRegistry], text)
-		if err != nil && !errors.As(err, new(Error)) || err == nil && !isRegistry && !json.Valid([]byte(policy.JSON)) {
+		switch lines := func(text string) int { return strings.Count(text, "\n") }; {
+		case err != nil && !errors.As(err, new(Error)), err == nil && !isRegistry && !json.Valid([]byte(policy.JSON)):
 			t.Errorf("got %q, %v", policy.JSON, err)
+		case len(policy.JSON) > 2*vfs.MaxFileSize:
+			t.Errorf("%d bytes of JSON", len(policy.JSON))
+		case err == nil && !strings.Contains(text, "bplist") && lines(policy.JSON) > lines(text):
+			t.Errorf("%q ends after the export's last line", policy.JSON)
 		}
 	})
 }

@@ -1,12 +1,13 @@
 package script
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
 
 var seeds = map[string]string{
-	"sh":     "set -e\nf() { echo \"$1\" >&2; return 1; }\nx=$(cat)\ncase $(jq -r '.a.b // .c' <<<\"$x\") in a) f no ;; *) cat <<E\n{\"a\": {\"b\": \"$x\"}}\nE\nesac\nbash -c 'exit 2'",
+	"sh":     "set -e\nf() { echo \"$1\" >&2; return 1; }\nx=$(cat)\ncase $(jq -r '.a.b // .c' <<<\"$x\") in a) f no ;; *) cat <<E\n{\"a\": {\"b\": \"$x\"}}\nE\nesac\nbash -c 'exit 2'\npython3 -c 'import json,sys; print({\"a\": json.load(sys.stdin)[\"b\"]})'",
 	"python": "import sys\ndef f(a, b=1):\n  if not a: return 1\n  print(json.dumps({'a': {**a}}), f'{a!r}{{')\ntry: x = json.load(sys.stdin).get('a', {})['b']\nexcept E: raise SystemExit('no')\nsys.exit(f(x))",
 	"node":   "const { a: { b } } = JSON.parse(read(process.stdin))\nconst f = async (x) => { switch (x) { case 1: return `${x}`; default: process.exit(1) } }\nif (/[/]/.test(b)) f(1); else for (const y of b) f(y).catch(e => e)",
 }
@@ -24,11 +25,28 @@ func FuzzParse(f *testing.F) {
 			if code == nil {
 				continue
 			}
+			places := slices.Concat(code.Arguments, code.Downloads)
 			for _, step := range code.Steps {
 				code.LastWords(step)
-				if step.Start < 0 || step.Start > step.End || step.End > len(text) {
-					t.Errorf("%s: a step is at %d to %d", interpreter, step.Start, step.End)
+				code.ExitAfter(step)
+				places = append(places, step.Excerpt)
+				for _, answer := range step.Answers {
+					places = append(places, answer.Excerpt)
 				}
+			}
+			for _, read := range code.Reads {
+				places = append(places, read.Excerpt)
+			}
+			for _, use := range code.Variables {
+				places = append(places, use.Excerpt)
+			}
+			for _, at := range places {
+				if at.Start < 0 || at.Start > at.End || at.End > len(text) {
+					t.Errorf("%s: %q is at %d to %d", interpreter, at.Text, at.Start, at.End)
+				}
+			}
+			if len(places) > maxWork+len(text) {
+				t.Errorf("%s: %d steps, answers and reads", interpreter, len(places))
 			}
 		}
 	})
