@@ -78,9 +78,7 @@ func readSavedForm(disk vfs.FS, path string) *savedForm {
 		form.mode, form.exists = info.Mode().Perm(), true
 	}
 	data, _ := disk.ReadFile(path) // a file that cannot be read has no encoding to keep
-	if text, encoding := source.Decode(data); !encoding.Readable() || strings.HasPrefix(text, byteOrderMark) {
-		form.encoding = encoding
-	}
+	_, form.encoding = source.Decode(data)
 	return form
 }
 

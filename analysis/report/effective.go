@@ -282,7 +282,7 @@ func reasonForState(s *settings.Snapshot, d *settings.Document) string {
 		return vfs.Cause(d.Err).Error()
 	case d.State == settings.Replaced:
 		return settings.Status{Reason: settings.FileReplaced}.String()
-	case !d.Encoding.Readable():
+	case !d.HasReadableEncoding():
 		return "saved as " + d.Encoding.String()
 	case len(d.Tree.Faults) > 0:
 		return fmt.Sprintf("%s on line %d", d.Tree.Faults[0].Cause, d.Tree.Faults[0].Span.Line())

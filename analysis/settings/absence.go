@@ -93,7 +93,7 @@ func (d *Document) ownAbsence() Absence {
 // BreaksPlugin reports whether a fault in this file costs its whole plugin. A hooks file that is no JSON does not (plugins/layouts).
 func (d *Document) BreaksPlugin() bool {
 	return d.InPlugin() && (d.Kind == ManifestKind && d.ownAbsence().Reason != Present ||
-		d.Kind == PluginHooksKind && d.State == Dropped && d.Err == nil && len(d.Tree.Faults) == 0)
+		d.Kind == PluginHooksKind && d.State == Dropped && d.Err == nil && len(d.Tree.Faults) == 0 && d.HasReadableEncoding())
 }
 
 // absencesAmong takes the documents in their order of precedence.

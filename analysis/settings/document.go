@@ -167,7 +167,7 @@ func newDocument(from origin, content reading, parseRule func(string, permission
 		d.lostGuards, d.holdsPolicy = lostGuards(d) && d.has(schema.LostGuardsStopStart), holdsPolicy(d)
 	}
 
-	unreadable := d.Err != nil || !d.Encoding.Readable() || len(d.Tree.Faults) > 0
+	unreadable := d.Err != nil || !d.HasReadableEncoding() || len(d.Tree.Faults) > 0
 	if unreadable || slices.ContainsFunc(d.Faults, func(f Fault) bool { return f.Cost == schema.CostFile }) {
 		d.State = Dropped
 		d.StopsStart = isAdmins && !d.PastLimit() && d.has(schema.BrokenPolicyStopsStart) ||

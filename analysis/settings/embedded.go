@@ -20,7 +20,7 @@ func (d *Document) EmbeddedCommands() (commands []*jsonc.Node) {
 		start = block.End + len("---")
 	}
 	body := d.File.Text[start:]
-	if d.Kind != SkillKind && d.Kind != CommandKind || !strings.Contains(body, "!`") && !strings.Contains(body, "`!") {
+	if d.Kind != SkillKind && d.Kind != CommandKind || !d.HasReadableEncoding() || !strings.Contains(body, "!`") && !strings.Contains(body, "`!") {
 		return nil
 	}
 	for _, form := range embeddings {

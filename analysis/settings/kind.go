@@ -53,9 +53,22 @@ func (k *Kind) catalog(t target.Target) *schema.Catalog {
 	return k.keys
 }
 
+// HasReadableEncoding reports whether Claude Code can decode the file. Only settings may be UTF-16 (encodings/…).
+func (d *Document) HasReadableEncoding() bool {
+	switch {
+	case d.Kind == SettingsKind:
+		return d.Encoding.Readable()
+	case d.Kind == PluginHooksKind, d.Kind == ServersKind && d.InPlugin():
+		return d.Encoding == source.UTF8
+	}
+	return d.Encoding == source.UTF8 || d.Encoding == source.UTF8WithBOM
+}
+
 // parse makes the file's tree. It may reuse that of the reading before, which may be nil.
 func (d *Document) parse(previous *jsonc.Tree) *jsonc.Tree {
 	switch {
+	case d.Kind.Markdown && !d.HasReadableEncoding():
+		return &jsonc.Tree{File: d.File}
 	case d.Kind.Markdown:
 		return d.ParseFields(d.File)
 	case strings.TrimSpace(d.File.Text) == "": // Unicode's spaces too (location/nbsp-only)

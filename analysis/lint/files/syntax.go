@@ -129,8 +129,8 @@ var unreadableFile = &lint.Check{
 	Severity: lint.Error,
 	Kinds:    settings.AllKinds,
 	Summary:  "Claude Code cannot read the file: it is in another encoding, over 2 MiB, or not a regular file.",
-	Why: "None of its settings apply; in a managed file, Claude Code refuses to start. Claude Code reads UTF-8, and UTF-16 LE " +
-		"with a byte order mark, which is what Windows PowerShell writes.",
+	Why: "None of its settings apply; in a managed file, Claude Code refuses to start. Claude Code reads UTF-8. Only a settings file may " +
+		"be UTF-16 LE with a byte order mark, as Windows PowerShell writes it, and a plugin's hooks and MCP files may have no mark at all.",
 	Bad:  lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/settings.json/settings.json", Text: `{ "model": "opus" }`}}},
 	Good: lint.Example{Project: `{ "model": "opus" }`},
 	Run:  checkReadable,
@@ -139,10 +139,10 @@ var unreadableFile = &lint.Check{
 func checkReadable(p *lint.Pass) {
 	var problem, remedy string
 	switch err := p.Document.Err; {
-	case err == nil && p.Document.Encoding.Readable():
+	case err == nil && p.Document.HasReadableEncoding():
 		return
 	case err == nil:
-		problem, remedy = "saved as "+p.Document.Encoding.String(), "save it as UTF-8"
+		problem, remedy = "saved as "+p.Document.Encoding.String(), "save it as plain UTF-8"
 	case errors.Is(err, vfs.ErrCredentialStore):
 		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "this leads to a credential store, which settings-ls never reads", Remedy: "replace the link with a settings file"})
 		return
