@@ -39,7 +39,7 @@ var floors = [][]string{
 // confined names the only packages that may import something: the host's paths and disk are not the target's.
 var confined = map[string][]string{
 	"path/filepath":          {"cmd/settings-ls", "lsp", "analysis", "analysis/report", "analysis/diff", "analysis/config", "analysis/settings", "analysis/git", "analysis/vfs", spawn},
-	"os":                     {"cmd/settings-ls", "analysis/git", "analysis/vfs"},
+	"os":                     {"cmd/settings-ls", "analysis/git", "analysis/vfs", spawn},
 	"os/exec":                {"analysis/git", spawn},
 	"github.com/spf13/cobra": {"cmd/settings-ls"},
 	"go.yaml.in/yaml/v4":     {"analysis/frontmatter"},

@@ -148,6 +148,13 @@ var remarkWords = map[hook.Remark]string{
 	hook.StopsTurn:  "stops Claude after the call, which `\"continue\": false` does not prevent",
 }
 
+// NoteStrays says so if the hooks left any processes that can be laid to no one of them.
+func (c *Can) NoteStrays(count int) {
+	if count > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("The hooks left processes running outside their process groups; settings-ls stopped %d.", count))
+	}
+}
+
 func (c *Can) hasUnrunHooks() bool {
 	return slices.ContainsFunc(c.Results, func(r CanResult) bool {
 		return slices.ContainsFunc(r.Hooks, func(h CanHook) bool { return h.Answer == nil && len(h.Could) > 0 })

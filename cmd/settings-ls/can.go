@@ -13,7 +13,6 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/project"
-	"settings-ls/analysis/report"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -80,9 +79,8 @@ func (a *app) canCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		run, finish := a.hookRunner(*runHooks)
-		answer := report.NewCan(session, calls, run, a.showSecrets)
-		if err := finish(); err != nil {
+		answer, err := a.decide(session, calls, *runHooks)
+		if err != nil {
 			return err
 		}
 		if *format == "json" {

@@ -9,31 +9,33 @@ import (
 	"syscall"
 
 	"settings-ls/analysis/hook"
+	"settings-ls/analysis/permission"
+	"settings-ls/analysis/project"
+	"settings-ls/analysis/report"
 	"settings-ls/cmd/settings-ls/internal/spawn"
 )
 
-// hookRunner returns what runs hooks for --run-hooks; nil if that is not given. Until
-// finish is called, an interrupt stops the hooks, and finish then returns an error.
-func (a *app) hookRunner(wanted bool) (run hook.Runner, finish func() error) {
-	if !wanted {
-		return nil, func() error { return nil }
+// decide answers for the calls. If it runs hooks, an interrupt stops them, and nothing that they start outlives it.
+func (a *app) decide(session project.Session, calls []permission.Call, runHooks bool) (*report.Can, error) {
+	if !runHooks {
+		return report.NewCan(session, calls, nil, a.showSecrets), nil
 	}
 	// Hooks are in process groups of their own, which the terminal's signals do not reach.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
 	var printing sync.Mutex
-	run = func(p hook.Process) hook.Outcome {
+	stopStrays := spawn.WatchStrays()
+	answer := report.NewCan(session, calls, func(p hook.Process) hook.Outcome {
 		if ctx.Err() == nil {
 			printing.Lock()
 			a.notef("running %s", p.Label)
 			printing.Unlock()
 		}
 		return spawn.Run(ctx, p)
+	}, a.showSecrets)
+	answer.NoteStrays(stopStrays())
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted; the hooks that were running have been stopped")
 	}
-	return run, func() error {
-		defer stop()
-		if ctx.Err() != nil {
-			return errors.New("interrupted; the hooks that were running have been stopped")
-		}
-		return nil
-	}
+	return answer, nil
 }

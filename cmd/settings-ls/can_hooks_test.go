@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -49,6 +51,22 @@ func TestCanDoesNotGuessAHooksAnswer(t *testing.T) {
 		if out, _ := machineWithHooks(t, handlers).run(exitOK, "can", "--mode", "default", "--run-hooks", "Bash(ls)"); !strings.HasPrefix(out, want) {
 			t.Errorf("%s: want %s, got\n%s", handlers, want, out)
 		}
+	}
+}
+
+func TestCanReportsWhatItStops(t *testing.T) {
+	reports := map[string]string{
+		`"command": "sleep 60", "timeout": 1`: "timed out, and was stopped",
+		`"command": "yes"`:                    "flooded its output, and was stopped",
+		`"command": "yes >&2"`:                "flooded its output, and was stopped",
+		`"command": "sleep 60 &"`:             "left processes running, which were stopped",
+	}
+	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
+		reports[`"command": "setsid sleep 60 &"`] = "outside their process groups; settings-ls stopped 1"
+	}
+	for handler, want := range reports {
+		out, _ := machineWithHooks(t, `{"hooks": [{"type": "command", `+handler+`}]}`).run(exitOK, "can", "--run-hooks", "Bash(ls)")
+		wantContains(t, out, want)
 	}
 }
 
