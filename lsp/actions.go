@@ -76,15 +76,15 @@ func (s *server) resolveAction(chosen *protocol.CodeAction) (any, error) {
 }
 
 func (s *server) actions(u uri.URI, selection protocol.Range, kinds ...ide.ActionKind) (document, []ide.Action) {
-	if d, ok := s.document(u); !ok || d.IsNeighbour() && len(d.analysed.found()) == 0 {
+	d, ok := s.document(u)
+	if !ok || d.IsNeighbour() && len(d.found()) == 0 {
 		return d, nil // editors ask at every move of the cursor
 	}
-	s.files.checkDisk() // an edit to a closed file must fit that file as it is now
-	d, ok := s.document(u)
-	if !ok || kinds == nil {
+	w := s.files.checkedScope(d.file.Path).workspace // an edit to a closed file must fit that file as it is now
+	if d, ok = s.document(u); !ok || kinds == nil {
 		return d, nil
 	}
-	actions := ide.Actions(s.files.workspaceFor(d.file.Path), d.View, d.analysed.found(), spanOf(d.File(), selection, d.margin()), kinds...)
+	actions := ide.Actions(w, d.View, d.found(), spanOf(d.File(), selection, d.margin()), kinds...)
 	if slices.Contains(kinds, ide.Move) && d.Document != nil && d.Document.Layer == settings.User {
 		actions = append(actions, s.movesToOtherFolders(d, selection)...)
 	}
@@ -94,7 +94,7 @@ func (s *server) actions(u uri.URI, selection protocol.Range, kinds ...ide.Actio
 // movesToOtherFolders offers the workspace folders that the user's file is not seen from, each judged on its own settings.
 func (s *server) movesToOtherFolders(d document, selection protocol.Range) (actions []ide.Action) {
 	for _, folder := range s.files.folders {
-		if w := s.files.workspaceFor(folder); folder != d.Snapshot.Dir {
+		if w := s.files.checkedScope(folder).workspace; folder != d.Snapshot.Dir {
 			if view := w.Open(d.file.Path); view != nil {
 				actions = append(actions, ide.Actions(w, view, nil, spanOf(view.File(), selection, d.margin()), ide.Move)...)
 			}
@@ -134,7 +134,7 @@ func (s *server) workspaceEdit(edits []source.Edit) *protocol.WorkspaceEdit {
 			return nil // the client would put the edit into the old text
 		} else if b != nil {
 			change.TextDocument.Version = new(b.version)
-		} else if _, err := vfs.Stat(s.files.view(), path); err != nil {
+		} else if _, err := vfs.Stat(s.files.scopeOf(path).fs, path); err != nil {
 			if !s.client.createsFiles {
 				return nil
 			}

@@ -7,8 +7,6 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"settings-ls/analysis"
-	"settings-ls/analysis/lint"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -20,16 +18,16 @@ type buffer struct {
 	uri     uri.URI
 	version int32
 	file    *source.File
-	// saved is nil until the file on disk has been looked at.
-	saved *savedForm
+	scope   *scope
+	saved   savedForm
 	// wasOnDisk is set once the file has been seen there, until it is edited after its deletion.
 	wasOnDisk bool
-	// analysed is nil until it is needed, and again after any change to any file.
-	analysed *analysed
 
 	// delivered are the diagnostics that the client has, or has been told to pull.
 	// They are nil if it has had none.
 	delivered []protocol.Diagnostic
+	// deliveredFrom is the analysis that they come from.
+	deliveredFrom *analysed
 	// edited is set from a change of this buffer until its diagnostics are delivered.
 	edited bool
 	// hinted is set while the client may be showing inlay hints for this text.
@@ -43,12 +41,6 @@ type savedForm struct {
 	exists   bool
 	// encoding is UTF8 unless the file's own keeps Claude Code from reading it.
 	encoding source.Encoding
-}
-
-// analysed holds the analysis of a buffer. Its view is nil if that is none of our files.
-type analysed struct {
-	view  *analysis.View
-	found func() []lint.Diagnostic
 }
 
 // A change replaces a range, or without one the whole text. The library's type takes a null range for an empty one.
@@ -70,10 +62,26 @@ func (b *buffer) edit(version int32, changes []change) {
 }
 
 // isDeleted reports whether the editor only still shows a file that is gone. One that was never saved is not deleted.
-func (b *buffer) isDeleted() bool { return b.wasOnDisk && b.saved != nil && !b.saved.exists }
+func (b *buffer) isDeleted() bool { return b.wasOnDisk && !b.saved.exists }
 
-func readSavedForm(disk vfs.FS, path string) *savedForm {
-	form := &savedForm{realPath: vfs.RealPath(disk, path), mode: 0o644}
+func (b *buffer) showsSameFile(other *buffer) bool {
+	return b.saved.realPath == other.saved.realPath && !b.isDeleted()
+}
+
+// attach moves the buffer to a scope, and looks at its file there.
+func (b *buffer) attach(s *scope) {
+	b.scope, b.saved = s, readSavedForm(s.disk, b.file.Path)
+	b.wasOnDisk = b.wasOnDisk || b.saved.exists
+}
+
+func (b *buffer) writeTo(overlay *vfs.Memory) {
+	if !b.isDeleted() {
+		overlay.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
+	}
+}
+
+func readSavedForm(disk vfs.FS, path string) savedForm {
+	form := savedForm{realPath: vfs.RealPath(disk, path), mode: 0o644}
 	if info, err := vfs.Stat(disk, path); err == nil {
 		form.mode, form.exists = info.Mode().Perm(), true
 	}

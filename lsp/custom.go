@@ -79,12 +79,11 @@ type layerResult struct {
 
 // viewAt returns nil for anything but a settings or configuration file.
 func (s *server) viewAt(at placeParams) *analysis.View {
-	s.files.checkDisk()
 	path := pathOf(at.URI)
 	if path == "" {
 		return nil
 	}
-	if view := s.files.workspaceFor(cmp.Or(pathOf(at.Folder), path)).Open(path); view != nil && view.Script == nil {
+	if view := s.files.checkedScope(cmp.Or(pathOf(at.Folder), path)).workspace.Open(path); view != nil && view.Script == nil {
 		return view
 	}
 	return nil
@@ -97,7 +96,7 @@ func (s *server) snapshotAt(at placeParams) *settings.Snapshot {
 		return view.Snapshot
 	}
 	path := cmp.Or(pathOf(at.Folder), pathOf(at.URI))
-	w := s.files.workspaceFor(path)
+	w := *s.files.checkedScope(path).workspace
 	if path != "" && vfs.IsDir(w.Env.FS, path) {
 		w.Env.Dir = path
 	} else if env, _, ok := settings.Locate(w.Env, pathOf(at.URI)); ok {
@@ -152,8 +151,9 @@ func (s *server) audit(params *auditParams) (any, error) {
 
 func (s *server) layers(params *placeParams) (any, error) {
 	layers := []layerResult{}
-	for _, candidate := range s.snapshotAt(*params).Candidates() {
-		_, err := vfs.Stat(s.files.view(), candidate.Path)
+	snapshot := s.snapshotAt(*params)
+	for _, candidate := range snapshot.Candidates() {
+		_, err := vfs.Stat(snapshot.FS, candidate.Path)
 		layers = append(layers, layerResult{candidate.Layer.String(), s.files.uriOf(candidate.Path), err == nil})
 	}
 	return layers, nil

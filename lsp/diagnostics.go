@@ -45,8 +45,12 @@ func (s *server) updateDiagnostics(b *buffer) (news bool, err error) {
 	defer s.survive("diagnostics", &err)
 	edited := b.edited
 	b.edited = false
+	a := s.files.analyse(b)
+	if a == b.deliveredFrom && !edited {
+		return false, nil
+	}
 	diagnostics := []protocol.Diagnostic{}
-	if a := s.files.analyse(b); a.view != nil {
+	if a.view != nil {
 		diagnostics = make([]protocol.Diagnostic, len(a.found()))
 		for i, d := range a.found() {
 			diagnostics[i] = s.diagnostic(b, d)
@@ -55,7 +59,7 @@ func (s *server) updateDiagnostics(b *buffer) (news bool, err error) {
 		return false, nil // silence on other files
 	}
 	news = edited || !reflect.DeepEqual(diagnostics, b.delivered)
-	b.delivered = diagnostics
+	b.delivered, b.deliveredFrom = diagnostics, a
 	return news, nil
 }
 

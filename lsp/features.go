@@ -7,12 +7,14 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/ide"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lint"
 )
 
 // A document is an open settings file, neighbour or configuration.
 type document struct {
 	*buffer
 	*analysis.View
+	found func() []lint.Diagnostic
 }
 
 // document reports false for any other file, about which the server says nothing.
@@ -21,8 +23,8 @@ func (s *server) document(u uri.URI) (document, bool) {
 	if b == nil {
 		return document{}, false
 	}
-	view := s.files.analyse(b).view
-	return document{b, view}, view != nil && view.Script == nil
+	a := s.files.analyse(b)
+	return document{b, a.view, a.found}, a.view != nil && a.view.Script == nil
 }
 
 func (d document) offset(p protocol.Position) int { return offsetOf(d.File(), p, d.margin()) }

@@ -2,41 +2,37 @@ package lsp
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
-	"sync"
+	"strings"
 
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/frontmatter"
-	"settings-ls/analysis/git"
-	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
-// files is the machine as the editor sees it: open buffers over a cache of the
-// disk. A keystroke therefore makes no system call and starts no git.
+// files is the machine as the editor sees it: open buffers over caches of the disk.
+// A keystroke makes no system call, and repeats only the analyses that read its file.
 type files struct {
 	machine analysis.Workspace
 	folders []string
 	buffers []*buffer
 
-	disk      *vfs.Cache
-	gitStates map[string]git.State
-	parsed    *settings.Cache
-	// overlay is nil until it is needed, and again after any change.
-	overlay vfs.FS
-	// neighbours reads each workspace folder's skills and the like once for all buffers, until any change.
-	neighbours map[string]*analysis.NeighbourOpener
+	// unsaved holds the text of the buffers, which every scope lays over its own cache.
+	unsaved *vfs.Memory
+	scopes  map[scopeKey]*scope
+	parsed  *settings.Cache
 	// changed is set from a change until the client has been told of it.
 	changed bool
 }
 
 func newFiles(machine analysis.Workspace) *files {
-	return &files{machine: machine, disk: vfs.NewCache(machine.Env.FS), gitStates: map[string]git.State{}, parsed: new(settings.Cache), neighbours: map[string]*analysis.NeighbourOpener{}}
+	return &files{machine: machine, unsaved: vfs.NewMemory(), scopes: map[scopeKey]*scope{}, parsed: new(settings.Cache)}
 }
 
 func (f *files) open(u uri.URI, version int32, text string) {
@@ -44,20 +40,152 @@ func (f *files) open(u uri.URI, version int32, text string) {
 	if path == "" {
 		return
 	}
-	f.buffers = slices.DeleteFunc(f.buffers, func(b *buffer) bool { return b.file.Path == path })
-	f.buffers = append(f.buffers, &buffer{uri: u, version: version, file: source.NewFile(path, text), edited: true})
-	f.checkDisk()
-	f.invalidate()
+	if old := f.bufferAt(path); old != nil {
+		f.close(old)
+	}
+	b := &buffer{uri: u, version: version, file: source.NewFile(path, text), edited: true}
+	b.attach(f.checkedScope(path))
+	f.buffers = append(f.buffers, b)
+	f.noteOpenOrClose(b)
 }
 
 func (f *files) close(b *buffer) {
 	f.buffers = slices.DeleteFunc(f.buffers, func(other *buffer) bool { return other == b })
 	f.parsed = new(settings.Cache) // it would keep every project that was ever open
-	f.forgetDisk()
+	inUse := map[*scope]bool{}
+	for _, other := range f.buffers {
+		inUse[other.scope] = true
+	}
+	for key, s := range f.scopes {
+		if s.forget(b); !inUse[s] {
+			delete(f.scopes, key)
+		}
+	}
+	f.noteOpenOrClose(b)
+}
+
+func (f *files) noteOpenOrClose(b *buffer) {
+	if b.saved.exists {
+		f.noteText(b)
+	} else {
+		f.startOver() // any analysis may have looked for it
+	}
+}
+
+// edit applies changes to a buffer. Those to the prose of a Markdown file leave every analysis standing.
+func (f *files) edit(b *buffer, version int32, changes []change) {
+	before, known := b.file, b.scope.analyses[b]
+	b.edit(version, changes)
+	isMarkdown := known != nil && filepath.Ext(before.Path) == ".md" && (known.view == nil || known.view.IsMarkdown())
+	switch {
+	case b.isDeleted():
+		b.wasOnDisk = false // whoever types means to save it again
+		f.startOver()
+	case isMarkdown && max(len(before.Text), len(b.file.Text)) <= vfs.MaxFileSize && frontmatter.Head(before) == frontmatter.Head(b.file):
+		f.overlay(b)
+	default:
+		f.noteText(b)
+	}
+}
+
+// noteText follows a change of the text that stands for b's file.
+func (f *files) noteText(b *buffer) {
+	f.overlay(b)
+	b.scope.forget(b)
+	for _, s := range f.scopes {
+		s.noteChange(b.saved.realPath)
+	}
+}
+
+// overlay gives b's file the text of the last buffer that shows it, or else that on disk.
+func (f *files) overlay(b *buffer) {
+	f.changed = true
+	for _, other := range slices.Backward(f.buffers) {
+		if other.showsSameFile(b) {
+			other.writeTo(other.scope.fs)
+			return
+		}
+	}
+	f.unsaved.Restore(b.saved.realPath)
+}
+
+// startOver forgets all that is known of the disk.
+func (f *files) startOver() {
+	f.unsaved, f.changed = vfs.NewMemory(), true
+	clear(f.scopes)
+	for _, b := range f.buffers {
+		b.attach(f.scopeOf(b.file.Path))
+		b.writeTo(b.scope.fs)
+	}
+}
+
+// refresh replaces a scope whose disk has changed.
+func (f *files) refresh(stale *scope) {
+	if f.scopes[stale.scopeKey] != stale {
+		return
+	}
+	delete(f.scopes, stale.scopeKey)
+	f.changed = true
+	for _, b := range f.buffers {
+		if was := b.saved; b.scope == stale {
+			if b.attach(f.scopeOf(b.file.Path)); b.saved != was || !was.exists {
+				f.startOver() // the other scopes see this buffer too
+				return
+			}
+		}
+	}
+}
+
+// checkDisk notices a change on disk now, instead of at the next poll.
+func (f *files) checkDisk() {
+	for _, s := range f.allScopes() {
+		if s.disk.Stale() {
+			f.refresh(s)
+		}
+	}
+}
+
+// checkedScope is scopeOf, after checkDisk for that scope alone.
+func (f *files) checkedScope(path string) *scope {
+	if s := f.scopeOf(path); s.disk.Stale() {
+		f.refresh(s)
+	}
+	return f.scopeOf(path)
+}
+
+func (f *files) allScopes() []*scope { return slices.Collect(maps.Values(f.scopes)) }
+
+// scopeOf returns the scope of a file or folder. It starts from the innermost workspace folder that holds the path, or else from the first.
+func (f *files) scopeOf(path string) *scope {
+	const separator = string(filepath.Separator)
+	var key scopeKey
+	for _, folder := range f.folders {
+		if vfs.Within(path, folder) && len(folder) > len(key.folder) {
+			key.folder = folder
+		}
+	}
+	if len(f.folders) > 0 {
+		key.folder = cmp.Or(key.folder, f.folders[0])
+	}
+	key.folder = cmp.Or(key.folder, f.machine.Env.Dir)
+	if project, _, inProject := strings.Cut(path, separator+settings.FolderName+separator); inProject && project != key.folder {
+		key.project = project
+	}
+	if f.scopes[key] == nil {
+		f.scopes[key] = newScope(key, f.machine, f.unsaved)
+	}
+	s := f.scopes[key]
+	s.workspace.Cache = f.parsed
+	return s
 }
 
 // buffer returns the open buffer with this URI, however it is spelt, or nil.
-func (f *files) buffer(u uri.URI) *buffer { return f.bufferAt(pathOf(u)) }
+func (f *files) buffer(u uri.URI) *buffer {
+	if i := slices.IndexFunc(f.buffers, func(b *buffer) bool { return b.uri == u }); i >= 0 {
+		return f.buffers[i]
+	}
+	return f.bufferAt(pathOf(u))
+}
 
 func (f *files) bufferAt(path string) *buffer {
 	if i := slices.IndexFunc(f.buffers, func(b *buffer) bool { return b.file.Path == path }); i >= 0 {
@@ -71,126 +199,18 @@ func (f *files) bufferShowing(path string) *buffer {
 	if b := f.bufferAt(path); b != nil {
 		return b
 	}
-	realPath := vfs.RealPath(f.view(), path)
+	realPath := vfs.RealPath(f.scopeOf(path).fs, path)
 	if i := slices.IndexFunc(f.buffers, func(b *buffer) bool { return b.saved.realPath == realPath }); i >= 0 {
 		return f.buffers[i]
 	}
 	return nil
 }
 
-// checkDisk notices a change on disk now, instead of at the next poll.
-func (f *files) checkDisk() {
-	if f.disk.Stale() {
-		f.forgetDisk()
-	}
-}
-
-func (f *files) forgetDisk() {
-	f.disk = vfs.NewCache(f.machine.Env.FS)
-	clear(f.gitStates)
-	for _, b := range f.buffers {
-		b.saved = nil
-	}
-	f.invalidate()
-}
-
-// edit applies changes to a buffer. Those to the prose of a Markdown file leave every analysis standing.
-func (f *files) edit(b *buffer, version int32, changes []change) {
-	before := b.file
-	b.edit(version, changes)
-	if b.isDeleted() {
-		b.wasOnDisk = false // whoever types means to save it again
-		f.invalidate()
-	}
-	isMarkdown := b.analysed != nil && filepath.Ext(before.Path) == ".md" && (b.analysed.view == nil || b.analysed.view.IsMarkdown())
-	if isMarkdown && max(len(before.Text), len(b.file.Text)) <= vfs.MaxFileSize && frontmatter.Head(before) == frontmatter.Head(b.file) {
-		f.overlay, f.changed = nil, true
-		return
-	}
-	f.invalidate()
-}
-
-func (f *files) invalidate() {
-	f.overlay, f.changed = nil, true
-	clear(f.neighbours)
-	for _, b := range f.buffers {
-		b.analysed = nil
-	}
-}
-
-// view returns the file system that the analysis reads.
-func (f *files) view() vfs.FS {
-	if f.overlay == nil {
-		overlay := vfs.Overlay(f.disk)
-		for _, b := range f.buffers {
-			if b.saved == nil {
-				b.saved = readSavedForm(f.disk, b.file.Path)
-			}
-			if b.wasOnDisk = b.wasOnDisk || b.saved.exists; !b.isDeleted() {
-				overlay.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
-			}
-		}
-		f.overlay = overlay
-	}
-	return f.overlay
-}
-
-// workspaceFor returns the analysis as seen from the innermost workspace folder
-// that holds path, or else from the first. A project's own files set their folder themselves.
-func (f *files) workspaceFor(path string) *analysis.Workspace {
-	w := f.machine.With(f.view())
-	w.Cache = f.parsed
-	if w.Git != nil {
-		w.Git = f.gitState
-	}
-	inner := ""
-	for _, folder := range f.folders {
-		if vfs.Within(path, folder) && len(folder) > len(inner) {
-			inner = folder
-		}
-	}
-	if len(f.folders) > 0 {
-		w.Env.Dir = cmp.Or(inner, f.folders[0])
-	}
-	return w
-}
-
 func (f *files) analyse(b *buffer) *analysed {
-	if b.analysed == nil {
-		w := f.workspaceFor(b.file.Path)
-		if f.neighbours[w.Env.Dir] == nil {
-			f.neighbours[w.Env.Dir] = &analysis.NeighbourOpener{Workspace: w}
-		}
-		neighbours := f.neighbours[w.Env.Dir]
-		// A link and its target can both be open, and each must be judged by its own text.
-		if !b.isDeleted() && slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.saved.realPath == b.saved.realPath }) {
-			own := vfs.Overlay(w.Env.FS)
-			own.WriteFile(b.saved.realPath, b.content(), b.saved.mode)
-			w = w.With(own)
-			neighbours = &analysis.NeighbourOpener{Workspace: w}
-		}
-		view := w.Open(b.file.Path)
-		if extension := filepath.Ext(b.file.Path); view == nil && (extension == ".md" || extension == ".json") {
-			view = neighbours.Open(b.file.Path)
-		}
-		b.analysed = &analysed{view, sync.OnceValue(func() []lint.Diagnostic { return view.Diagnostics().Diagnostics })}
+	if known := b.scope.analyses[b]; known != nil {
+		return known
 	}
-	return b.analysed
-}
-
-// gitState asks git once, and looks at the files that its answer rests on so that they are watched.
-func (f *files) gitState(path string) git.State {
-	state, known := f.gitStates[path]
-	if known {
-		return state
-	}
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		for _, file := range []string{".gitignore", ".git/index", ".git/info/exclude"} {
-			_, _ = f.disk.Lstat(filepath.Join(dir, file))
-		}
-	}
-	_, _ = f.disk.Lstat(filepath.Join(f.machine.Env.Home, ".config/git/ignore"))
-	state = f.machine.Git(path)
-	f.gitStates[path] = state
-	return state
+	// A link and its target can both be open, and each must be judged by its own text.
+	hasTwin := slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.showsSameFile(b) })
+	return b.scope.analyse(b, hasTwin)
 }

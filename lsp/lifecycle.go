@@ -105,7 +105,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 	removed := folderPaths(params.Event.Removed)
 	kept := slices.DeleteFunc(s.files.folders, func(folder string) bool { return slices.Contains(removed, folder) })
 	s.files.folders = slices.Concat(kept, folderPaths(params.Event.Added))
-	s.files.invalidate()
+	s.files.startOver()
 }
 
 func folderPaths(folders []protocol.WorkspaceFolder) []string {

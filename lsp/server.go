@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -201,31 +202,35 @@ func (s *server) survive(task string, err *error) {
 	}
 }
 
+// pollRest is how many times as long as a poll took the next one waits, which bounds the load of many projects or a slow disk.
+const pollRest = 50
+
 // watchDisk polls instead of asking the client to watch: many clients cannot,
-// or not outside the workspace, and answers depend on a few dozen paths only.
+// or not outside the workspace, and a project's answers depend on a few dozen paths only.
 func (s *server) watchDisk(done <-chan struct{}) {
-	ticker := time.NewTicker(s.PollInterval)
-	defer ticker.Stop()
-	for {
+	for wait := s.PollInterval; ; {
 		select {
 		case <-done:
 			return
-		case <-ticker.C:
-			_ = s.poll() // it is logged
+		case <-time.After(wait):
 		}
+		s.mu.Lock()
+		scopes := s.files.allScopes()
+		s.mu.Unlock()
+		start := time.Now()
+		stale := slices.DeleteFunc(scopes, func(project *scope) bool { return !project.disk.Stale() }) // unlocked, so that it delays no keystroke
+		wait = min(max(s.PollInterval, pollRest*time.Since(start)), 10*s.PollInterval)
+		_ = s.refresh(stale) // it is logged
 	}
 }
 
-func (s *server) poll() (err error) {
-	defer s.survive("reading the disk", &err)
+func (s *server) refresh(stale []*scope) (err error) {
 	s.mu.Lock()
-	disk := s.files.disk
-	s.mu.Unlock()
-	if disk.Stale() { // unlocked, so that a slow disk delays no keystroke
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.files.forgetDisk()
-		s.announceChanges()
+	defer s.mu.Unlock()
+	defer s.survive("reading the disk", &err)
+	for _, project := range stale {
+		s.files.refresh(project)
 	}
+	s.announceChanges()
 	return nil
 }

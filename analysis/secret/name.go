@@ -7,6 +7,14 @@ import (
 
 // kindOfName returns the kind of credential that a variable, header, flag or key of this name holds, or "".
 func kindOfName(name string) string {
+	kind := kindOfWords(name)
+	if _, last := cutLastWord(name); kind != "" && slices.Contains(aboutCredentials, strings.ToLower(last)) {
+		return ""
+	}
+	return kind
+}
+
+func kindOfWords(name string) string {
 	var lower [16]byte
 	for last := true; name != ""; last = false {
 		var word string
@@ -17,8 +25,6 @@ func kindOfName(name string) string {
 			lower[i] = word[i] | 0x20
 		}
 		switch w := string(lower[:len(word)]); {
-		case last && slices.Contains(aboutCredentials, w):
-			return ""
 		case strings.HasSuffix(w, "password") || w == "passwords" || w == "passwd" || w == "passphrase" || last && (w == "pass" || (w == "pwd" || w == "pw") && name != ""):
 			return password
 		case strings.HasSuffix(w, "secret") || strings.HasSuffix(w, "token") || last && slices.Contains(tokenWords, w),

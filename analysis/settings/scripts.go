@@ -53,11 +53,10 @@ func (s *Snapshot) HookScripts() (scripts []*HookScript) {
 }
 
 func (s *Snapshot) scriptText(path string) (string, bool) {
-	info, err := vfs.Stat(s.FS, path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > script.MaxSize {
+	data, err := s.FS.ReadFile(path)
+	if err != nil || len(data) > script.MaxSize {
 		return "", false
 	}
-	data, err := s.FS.ReadFile(path)
 	text, _ := source.Decode(data)
-	return text, err == nil
+	return text, true
 }

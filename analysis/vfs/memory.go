@@ -1,11 +1,13 @@
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -14,13 +16,22 @@ import (
 type Memory struct {
 	under   FS
 	entries map[string]*entry // by real path; nil hides what is under it
+	// onRead may be nil.
+	onRead func(realPath string)
+	// realFolders remembers where folders lead, until one is linked or removed.
+	realFolders sync.Map
 }
 
 // NewMemory returns an empty file system.
 func NewMemory() *Memory { return Overlay(nil) }
 
 // Overlay returns a file system that shows under, except where it is changed.
-func Overlay(under FS) *Memory { return &Memory{under, map[string]*entry{}} }
+func Overlay(under FS) *Memory { return &Memory{under: under, entries: map[string]*entry{}} }
+
+// Over returns the same changes, made now or later, over another file system. onRead hears of each file that is read there.
+func (m *Memory) Over(under FS, onRead func(realPath string)) *Memory {
+	return &Memory{under: under, entries: m.entries, onRead: onRead}
+}
 
 // WriteFile sets the content of the file that path leads to, creating its folders.
 func (m *Memory) WriteFile(path string, data []byte, perm fs.FileMode) {
@@ -30,6 +41,7 @@ func (m *Memory) WriteFile(path string, data []byte, perm fs.FileMode) {
 // Symlink makes path a link to target.
 func (m *Memory) Symlink(target, path string) {
 	m.add(m.realParent(path), &entry{mode: fs.ModeSymlink | 0o777, data: []byte(target)})
+	m.realFolders.Clear()
 }
 
 // MkdirAll creates a folder and its parents.
@@ -40,7 +52,13 @@ func (m *Memory) MkdirAll(path string) {
 }
 
 // Remove hides the file or link at path.
-func (m *Memory) Remove(path string) { m.entries[m.realParent(path)] = nil }
+func (m *Memory) Remove(path string) {
+	m.entries[m.realParent(path)] = nil
+	m.realFolders.Clear()
+}
+
+// Restore undoes the writing of a file.
+func (m *Memory) Restore(realPath string) { delete(m.entries, realPath) }
 
 func (m *Memory) add(path string, e *entry) {
 	e.name = filepath.Base(path)
@@ -58,9 +76,12 @@ func (m *Memory) Readlink(path string) (string, error) { return exact{m}.Readlin
 
 // ReadFile implements FS.
 func (m *Memory) ReadFile(path string) ([]byte, error) {
-	target, err := resolve(exact{m}, path)
+	target, err := m.resolve(path)
 	if err != nil {
 		return nil, err
+	}
+	if m.onRead != nil {
+		m.onRead(target)
 	}
 	e, err := m.find(target)
 	switch {
@@ -77,7 +98,7 @@ func (m *Memory) ReadFile(path string) ([]byte, error) {
 
 // ReadDir implements FS.
 func (m *Memory) ReadDir(path string) ([]fs.DirEntry, error) {
-	path = RealPath(exact{m}, path)
+	path = RealPath(m, path)
 	e, err := m.find(path)
 	if err != nil {
 		return nil, err
@@ -92,9 +113,10 @@ func (m *Memory) ReadDir(path string) ([]fs.DirEntry, error) {
 			byName[child.Name()] = child
 		}
 	}
+	prefix := strings.TrimSuffix(path, separator) + separator
 	for childPath, child := range m.entries {
 		switch {
-		case childPath == path || filepath.Dir(childPath) != path:
+		case !strings.HasPrefix(childPath, prefix) || childPath == path || strings.Contains(childPath[len(prefix):], separator):
 		case child == nil:
 			delete(byName, filepath.Base(childPath))
 		default:
@@ -113,8 +135,24 @@ func (m *Memory) find(path string) (*entry, error) {
 	return e, nil
 }
 
+// realParent resolves the links in all of a path but its last name.
 func (m *Memory) realParent(path string) string {
-	return filepath.Join(RealPath(exact{m}, filepath.Dir(path)), filepath.Base(path))
+	folder, name := filepath.Split(path)
+	realFolder, known := m.realFolders.Load(folder)
+	if !known {
+		realFolder = RealPath(exact{m}, filepath.Clean(folder))
+		m.realFolders.Store(folder, realFolder)
+	}
+	return filepath.Join(realFolder.(string), name)
+}
+
+// resolve is the function of that name, without a walk from the root for a path that ends in no link.
+func (m *Memory) resolve(path string) (string, error) {
+	inRealFolder := m.realParent(path)
+	if info, err := (exact{m}).Lstat(inRealFolder); errors.Is(err, fs.ErrNotExist) && inRealFolder == path || err == nil && info.Mode()&fs.ModeSymlink == 0 {
+		return inRealFolder, nil
+	}
+	return resolve(exact{m}, path)
 }
 
 // exact is a view of a Memory for paths whose folders hold no links.

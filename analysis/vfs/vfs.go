@@ -86,6 +86,9 @@ func Within(path, dir string) bool {
 const separator = string(filepath.Separator)
 
 func resolve(fsys FS, path string) (string, error) {
+	if memory, ok := fsys.(*Memory); ok {
+		return memory.resolve(path)
+	}
 	done, rest := splitRoot(path)
 	for links := 0; rest != ""; {
 		var name string
