@@ -199,7 +199,7 @@ func (s *shellJudge) checkPath(written string, writes, local bool) verdict {
 		tool, denied, outside = "Edit", WritesDenied, WritesOutside
 	}
 	name := s.expandHome(s.OS.Paths().ToSlash(written))
-	obscure := strings.ContainsAny(name, "$`") || writes && (strings.ContainsAny(name, "{}") || strings.Contains(name, shell.Computed))
+	obscure := strings.ContainsAny(name, "$`") || writes && (strings.ContainsAny(name, "{}") && s.call.Tool != "PowerShell" || strings.Contains(name, shell.Computed))
 	wildcard := strings.IndexAny(name, "*?[")
 	if wildcard >= 0 && writes {
 		return because(objected, WritesGlob, written)

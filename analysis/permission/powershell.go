@@ -118,8 +118,8 @@ func writesRepositoryPart(command *powershell.Command) bool {
 func (j *judge) commandObjection(command *powershell.Command) (v verdict) {
 	cmdlet := schema.CmdletNamed(programOf(command.Name.Value))
 	suspect := slices.IndexFunc(command.Args, func(arg powershell.Word) bool {
-		name, _ := arg.Parameter()
-		return cmdlet.AsksWith.Has(cmp.Or(name, strings.ToLower(arg.Value)))
+		name, attached := arg.Parameter()
+		return cmdlet.AsksWith.Has(name) || cmdlet.AsksWith.Has(strings.ToLower(cmp.Or(attached, &arg).Value))
 	})
 	switch {
 	case cmdlet.Unapprovable, cmdlet.Wary && !j.perhaps(UnmeasuredArguments, cmdlet.Name):
@@ -165,7 +165,7 @@ func (j *judge) takesParameters(command *powershell.Command, cmdlet *schema.Cmdl
 		if isProgram := !strings.Contains(cmdlet.Name, "-"); name == "" && isProgram && (!cmdlet.AnyOperands || strings.ContainsAny(arg.Value, `/\*`)) {
 			name = strings.ToLower(arg.Value)
 		}
-		return name != "" && (cmdlet.Refused.Has(name) || roleOf(cmdlet, name) == unlisted && !j.perhaps(UnmeasuredOption, cmdlet.Name+" "+name))
+		return name != "" && (cmdlet.Refused.Has(name) || shortens(cmdlet, name) != nil || roleOf(cmdlet, name) == unlisted && !j.perhaps(UnmeasuredOption, cmdlet.Name+" "+name))
 	})
 }
 

@@ -37,6 +37,19 @@ func roleOf(cmdlet *schema.Cmdlet, parameter string) role {
 	return unlisted
 }
 
+// shortens returns the listed parameters that start with one that is not listed itself.
+func shortens(cmdlet *schema.Cmdlet, parameter string) (names []string) {
+	if roleOf(cmdlet, parameter) != unlisted {
+		return nil
+	}
+	for name := range strings.FieldsSeq(string("-path -literalpath " + cmdlet.Paths + " " + cmdlet.Switches + " " + cmdlet.Values)) {
+		if strings.HasPrefix(name, parameter) && roleOf(cmdlet, name) != unlisted {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // cmdletFiles checks the paths that a command is given.
 func (j *judge) cmdletFiles(command *powershell.Command, cmdlet *schema.Cmdlet) (v verdict) {
 	if cmdlet.Access == "" {
@@ -75,16 +88,23 @@ func (j *judge) pathArguments(command *powershell.Command, cmdlet *schema.Cmdlet
 	for i := 0; i < len(command.Args); i++ {
 		name, value := command.Args[i].Parameter()
 		role := roleOf(cmdlet, name)
-		switch {
-		case name == "":
+		if name == "" {
 			if value, role = &command.Args[i], takesPath; cmdlet.NamedPathsOnly {
 				role = takesValue
 			}
-		case role == unlisted:
-			if !j.perhaps(UnmeasuredArguments, cmdlet.Name+" "+name) {
+		} else if role == unlisted {
+			// A short form counts if it fits one parameter, but Claude Code may know of more (powershell/short-parameters).
+			long := shortens(cmdlet, name)
+			switch known := len(long) < 2 && j.perhaps(UnmeasuredArguments, cmdlet.Name+" "+name); {
+			case !known:
 				v = worse(v, because(objected, OpaquePowerShell, cmdlet.Name+" with "+name))
+			case len(long) == 1:
+				role = roleOf(cmdlet, long[0])
+			default:
+				role = takesValue
 			}
-		case role != takesNothing && value == nil && i+1 < len(command.Args):
+		}
+		if role > takesNothing && value == nil && i+1 < len(command.Args) {
 			if next, _ := command.Args[i+1].Parameter(); next == "" {
 				i++
 				value = &command.Args[i]
@@ -119,7 +139,7 @@ func (j *judge) cmdletPath(word powershell.Word, writes bool) verdict {
 	}
 	paths := &shellJudge{judge: j, route: route{dirs: []string{j.Dir}}}
 	v := paths.checkPath(name, writes, !writes || j.acceptsEdits())
-	if v.grade < guarded && strings.ContainsAny(name, `*?[]'"$`) {
+	if v.grade < guarded && strings.ContainsAny(name, "*?[]'\"$`") {
 		return because(objected, UnclearPath, word.Value)
 	}
 	return v
