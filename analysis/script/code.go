@@ -15,8 +15,14 @@ import (
 const (
 	MaxSize  = 64 << 10
 	maxDepth = 100
-	maxWork  = 50_000 // statements; a function's count at every call
+	maxWork  = 500_000 // words and tokens; a function's count at every call
 	maxSteps = 1000
+)
+
+// What other things cost, in words.
+const (
+	statementCost = 8
+	bytesPerWord  = 32
 )
 
 // Code is what is known about a command or a script.
@@ -97,9 +103,9 @@ func Parse(name, interpreter, text string) *Code {
 		case "sh", "bash", "dash", "ksh", "zsh", "source", "":
 			return OfShell(text, shell.OutlineOf(text))
 		case "python", "py", "uv":
-			return ofProgram(text, true)
+			return ofProgram(text, true, new(int))
 		case "node", "bun", "deno", "tsx", "ts-node":
-			return ofProgram(text, false)
+			return ofProgram(text, false, new(int))
 		}
 	}
 	return nil
@@ -112,7 +118,7 @@ type builder struct {
 	variables map[string]value
 	calling   []string // the functions being walked, outermost first
 	use       string   // for the reads of the statement being walked
-	work      int
+	work      *int     // shared with embedded code
 	depth     int
 }
 
@@ -134,12 +140,24 @@ const hole = "\x00"
 
 var unknown = value{text: hole}
 
+// spend counts work, and reports whether any is left.
+func (b *builder) spend(work int) bool {
+	*b.work += work
+	return *b.work <= maxWork
+}
+
+// between returns an excerpt. That counts as work, since its text is then searched.
+func (b *builder) between(start, end int) shell.Excerpt {
+	b.spend((end - start) / bytesPerWord)
+	return shell.Excerpt{Start: start, End: end, Text: b.Text[start:end]}
+}
+
 // enter reports whether there is room to walk one more statement. If so, leave must follow.
 func (b *builder) enter() bool {
-	if b.work++; b.depth > maxDepth || len(b.Steps) > maxSteps || len(b.Reads) > maxSteps {
-		b.work += maxWork
+	if b.depth > maxDepth || len(b.Steps) > maxSteps || len(b.Reads) > maxSteps {
+		b.spend(maxWork)
 	}
-	if b.work > maxWork {
+	if !b.spend(statementCost) {
 		return false
 	}
 	b.depth++
@@ -149,10 +167,18 @@ func (b *builder) enter() bool {
 func (b *builder) leave() { b.depth-- }
 
 func (b *builder) result() *Code {
-	if b.work > maxWork {
+	if !b.spend(0) {
 		return nil
 	}
 	return &b.Code
+}
+
+// bothAnswers joins two lists, while there is work left.
+func (b *builder) bothAnswers(first, second []Answer) []Answer {
+	if !b.spend((len(first) + len(second)) * statementCost) {
+		return nil
+	}
+	return slices.Concat(first, second)
 }
 
 func (b *builder) add(step Step) {
@@ -191,7 +217,7 @@ func (b *builder) read(at shell.Excerpt, path []string) {
 }
 
 func (b *builder) print(at shell.Excerpt, printed value, stderr bool) {
-	if printed.answers == nil {
+	if b.spend(len(printed.text)/4 + len(printed.answers)*statementCost); printed.answers == nil {
 		printed.answers = answersIn(at, printed.text, nil)
 	}
 	b.add(Step{Excerpt: at, Kind: Print, Stderr: stderr, Words: strings.TrimSpace(strings.ReplaceAll(printed.text, hole, "")), Answers: printed.answers})
@@ -228,7 +254,7 @@ func (b *builder) call(name string, exits bool, walk func()) {
 // assign keeps a variable's earlier values if the new one does not always replace them.
 func (b *builder) assign(name string, v value) {
 	if old, known := b.variables[name]; known && !b.in.Holds(old.in) && len(old.earlier)+len(old.answers) < maxDepth {
-		v.answers, v.earlier = slices.Concat(old.answers, v.answers), append(slices.Clip(old.earlier), old)
+		v.answers, v.earlier = b.bothAnswers(old.answers, v.answers), append(slices.Clip(old.earlier), old)
 	}
 	v.in = b.in
 	b.variables[name] = v

@@ -19,7 +19,7 @@ func (p *program) evaluate(tokens []token) value {
 		p.forget(tokens[loop+1 : loop+1+lengthUntil(tokens[loop+1:], func(t token) bool { return t.is("in", ":") })])
 	}
 	result, outer := unknown, p.in
-	for i := 0; i < len(tokens); {
+	for i := 0; i < len(tokens) && p.spend(1); {
 		if tokens[i].is("&&", "||", "?", "and", "or") {
 			p.in = &Branch{Parent: outer}
 		}
@@ -44,7 +44,7 @@ func (p *program) evaluate(tokens []token) value {
 
 // operand walks the first value with its members and calls, and returns how many tokens that is.
 func (p *program) operand(tokens []token) (value, int) {
-	if f, length := functionAt(tokens); length > 0 {
+	if f, length := p.functionAt(tokens); length > 0 {
 		return p.invoke(strconv.Itoa(tokens[0].Start), f, nil), length
 	}
 	first, v, name := tokens[0], unknown, ""
@@ -69,7 +69,7 @@ func (p *program) operand(tokens []token) (value, int) {
 	}
 	var field []string // the longest that the chain reads
 	length := 1
-	for ; length < len(tokens); length++ {
+	for ; length < len(tokens) && p.spend(1+len(name)/bytesPerWord+len(v.field)); length++ {
 		key, next := hole, tokens[length]
 		switch {
 		case next.is(".", "?.") && at(tokens, length+1).kind == nameToken:
@@ -182,7 +182,10 @@ func isBuiltIn(name string) bool {
 // arguments evaluates those of a call. A function among them runs always, on an error, or perhaps, by the method that it is given to.
 func (p *program) arguments(method string, written [][]token, receiver value) (args []value) {
 	for _, arg := range written {
-		f, length := functionAt(arg)
+		if !p.spend(1) {
+			break
+		}
+		f, length := p.functionAt(arg)
 		if named, ok := p.functions[arg[0].Text]; ok && len(arg) == 1 && arg[0].kind == nameToken {
 			f, length = named, 1
 		}

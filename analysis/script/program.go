@@ -23,12 +23,13 @@ type function struct {
 	body       []statement
 }
 
-func ofProgram(text string, python bool) *Code {
+func ofProgram(text string, python bool, work *int) *Code {
 	tokens, ok := tokenize(strings.Replace(text, "\ufeff", "   ", 1), python)
 	if !ok {
 		return nil
 	}
-	p := &program{builder: builder{Code: Code{Text: text}, variables: map[string]value{}}, python: python, functions: map[string]function{}}
+	p := &program{builder: builder{Code: Code{Text: text}, variables: map[string]value{}, work: work}, python: python, functions: map[string]function{}}
+	p.spend(len(text) / 4)
 	p.ReadsInput = mentionsInput(text) || ContainsAny(text, "input()", "fileinput")
 	p.Borrows = ContainsAny(text, "dotenv", "environ.update", "environ.setdefault")
 	if python {
@@ -47,13 +48,15 @@ func (p *program) excerpt(tokens []token) shell.Excerpt {
 	if len(tokens) == 0 {
 		return shell.Excerpt{}
 	}
-	start, end := tokens[0].Start, tokens[len(tokens)-1].End
-	return shell.Excerpt{Start: start, End: end, Text: p.Text[start:end]}
+	return p.between(tokens[0].Start, tokens[len(tokens)-1].End)
 }
 
 func (p *program) block(statements []statement) {
+	if !p.spend(len(statements)) {
+		return
+	}
 	for _, s := range statements {
-		if parameters := indexOf(s.head, "("); s.keyword == "def" && parameters > 0 {
+		if parameters := indexOf(signature(s.head), "("); s.keyword == "def" && parameters > 0 {
 			p.functions[s.head[0].Text] = function{s.head[parameters].inner, s.body}
 		}
 	}
@@ -120,6 +123,7 @@ func (p *program) statement(s statement) (branch Branch) {
 }
 
 func (p *program) forget(names []token) {
+	p.spend(len(names))
 	for _, name := range names {
 		delete(p.variables, name.Text)
 		p.forget(name.inner)
@@ -128,6 +132,7 @@ func (p *program) forget(names []token) {
 
 // collectInput notes the variables to which code appends chunks of standard input.
 func (p *program) collectInput(tokens []token) {
+	p.spend(len(tokens))
 	for i, t := range tokens {
 		if at(tokens, i+1).is("+=") || at(tokens, i+2).is("push") {
 			p.assign(t.Text, value{text: hole, unparsed: true})
@@ -147,7 +152,7 @@ func (p *program) simple(tokens []token) {
 		if p.returned.field == nil && !p.returned.unparsed {
 			p.returned.field, p.returned.unparsed = result.field, result.unparsed
 		}
-		p.returned.answers = slices.Concat(p.returned.answers, result.answers)
+		p.returned.answers = p.bothAnswers(p.returned.answers, result.answers)
 		if len(tokens) == 1 {
 			result.text = "0"
 		}
@@ -165,7 +170,7 @@ func (p *program) simple(tokens []token) {
 func (p *program) assignment(tokens []token, equals int) {
 	target, source := tokens[:equals], tokens[equals+1:]
 	name := target[0].Text
-	if f, length := functionAt(source); length > 0 && length == len(source) {
+	if f, length := p.functionAt(source); length > 0 && length == len(source) {
 		p.functions[name] = f
 		return
 	}
@@ -194,7 +199,9 @@ func (p *program) assignment(tokens []token, equals int) {
 func (p *program) change(name string) {
 	v := p.lookup(name)
 	for _, answer := range v.answers {
-		answer.Object.open()
+		if p.spend(len(answer.Text) / 4) {
+			answer.Object.open()
+		}
 	}
 	v.field = nil
 	p.variables[name] = v
@@ -205,7 +212,7 @@ func (p *program) destructure(pattern token, from value, environment bool) {
 		key, v := member[0], unknown
 		if environment {
 			p.variable(key.Excerpt, key.Text)
-		} else if from.field != nil && key.kind == nameToken {
+		} else if from.field != nil && key.kind == nameToken && p.spend(len(from.field)) {
 			v.field, p.use = append(slices.Clone(from.field), key.Text), key.Text
 			p.read(key.Excerpt, v.field)
 		}
@@ -226,23 +233,30 @@ func (p *program) variable(where shell.Excerpt, name string) {
 	p.Variables = append(p.Variables, shell.VariableUse{Excerpt: where, Optional: !required})
 }
 
+// signature returns as many tokens as can come before the body of a function, class or case.
+func signature(tokens []token) []token { return tokens[:min(len(tokens), 64)] }
+
 // functionAt reads a function expression of JavaScript, and returns how many tokens it takes.
-func functionAt(tokens []token) (f function, length int) {
+func (p *program) functionAt(tokens []token) (f function, length int) {
+	body := func(braces token) []statement {
+		p.spend((braces.End - braces.Start) / 8)
+		return javaScriptStatements(braces.inner)
+	}
 	if at(tokens, 0).is("async") {
 		length++
 	}
 	switch first := at(tokens, length); {
 	case first.is("function"):
-		parameters, brace := indexOf(tokens, "("), indexOf(tokens, "{")
+		parameters, brace := indexOf(signature(tokens), "("), indexOf(signature(tokens), "{")
 		if 0 < parameters && parameters < brace {
-			return function{tokens[parameters].inner, javaScriptStatements(tokens[brace].inner)}, brace + 1
+			return function{tokens[parameters].inner, body(tokens[brace])}, brace + 1
 		}
 	case at(tokens, length+1).is("=>"):
 		if f.parameters = first.inner; first.kind == nameToken {
 			f.parameters = []token{first}
 		}
-		if body := at(tokens, length+2); body.is("{") {
-			f.body = javaScriptStatements(body.inner)
+		if braces := at(tokens, length+2); braces.is("{") {
+			f.body = body(braces)
 			return f, length + 3
 		}
 		f.body = []statement{{head: tokens[length+2:]}}
@@ -255,7 +269,7 @@ func functionAt(tokens []token) (f function, length int) {
 func (p *program) invoke(name string, f function, args []value) value {
 	variables, returned, use, exiting := p.variables, p.returned, p.use, p.exiting
 	p.variables, p.returned, p.exiting = maps.Clone(variables), unknown, false
-	p.work += len(variables) / 8
+	p.spend(len(variables) + len(f.parameters))
 	for _, parameter := range split(f.parameters, ",") {
 		if p.forget(parameter[:1]); len(args) > 0 && !parameter[0].is("self", "cls") {
 			p.assign(parameter[0].Text, args[0])

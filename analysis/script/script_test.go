@@ -64,6 +64,12 @@ func TestHostileScriptsArePassedOver(t *testing.T) {
 		"doubling calls": {"sh", doubling + "f" + strings.Repeat("0", 41)},
 		"deep brackets":  {"python", strings.Repeat("(", 30000) + strings.Repeat(")", 30000)},
 		"deep templates": {"node", strings.Repeat("`${", 20000)},
+		"long function":  {"sh", "f() { : " + strings.Repeat("a ", 15000) + "; }\n" + strings.Repeat("f\n", 15000)},
+		"long output":    {"sh", "x=" + strings.Repeat("a", 4000) + "\necho " + strings.Repeat("$x ", 15000)},
+		"embedded code":  {"sh", "f() { python3 -c '" + strings.Repeat("a=1;", 8000) + "'; }\n" + strings.Repeat("f\n", 15000)},
+		"long formula":   {"python", "def f():\n  " + strings.Repeat("a+", 15000) + "a\n" + strings.Repeat("f()\n", 8000)},
+		"many answers":   {"python", "def f(x):\n  return x\n  return x\nx = {'a': 1}\n" + strings.Repeat("x = f(x)\n", 64)},
+		"long path":      {"node", "const x = JSON.parse(stdin)\nx" + strings.Repeat(".a", 30000)},
 		"other language": {"ruby", "exit 1"},
 	} {
 		if Parse("", test.interpreter, test.text) != nil {

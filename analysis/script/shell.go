@@ -39,16 +39,15 @@ func OfShell(text string, outline *shell.Outline) *Code {
 		return nil
 	}
 	w := &shellWalker{outline: outline, functions: map[string]*syntax.Stmt{}}
-	w.Code = Code{Text: text, Variables: outline.Variables, Arguments: outline.Arguments, Downloads: outline.Downloads, Borrows: outline.Sources, ReadsInput: outline.Sources}
-	w.variables, w.shellContext = map[string]value{}, shellContext{stdin: value{text: hole, field: []string{}}, stdout: 1, stderr: 2, last: true}
+	w.Code = Code{Text: text, Variables: slices.Clip(outline.Variables), Arguments: outline.Arguments, Downloads: outline.Downloads, Borrows: outline.Sources, ReadsInput: outline.Sources}
+	w.work, w.variables, w.shellContext = new(int), map[string]value{}, shellContext{stdin: value{text: hole, field: []string{}}, stdout: 1, stderr: 2, last: true}
 	w.list(outline.Tree.Stmts)
 	return w.result()
 }
 
 func (w *shellWalker) excerpt(node syntax.Node) shell.Excerpt {
 	end := min(w.base+int(node.End().Offset()), len(w.Text))
-	start := min(w.base+int(node.Pos().Offset()), end)
-	return shell.Excerpt{Start: start, End: end, Text: w.Text[start:end]}
+	return w.between(min(w.base+int(node.Pos().Offset()), end), end)
 }
 
 // list walks statements, and returns what is known of their output.
@@ -251,7 +250,8 @@ func (w *shellWalker) word(word *syntax.Word) value {
 
 var escapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`")
 
-func (w *shellWalker) parts(parts []syntax.WordPart) (joined value) {
+func (w *shellWalker) parts(parts []syntax.WordPart) value {
+	var joined strings.Builder
 	for _, part := range parts {
 		v := unknown
 		switch part := part.(type) {
@@ -273,14 +273,14 @@ func (w *shellWalker) parts(parts []syntax.WordPart) (joined value) {
 		case *syntax.ProcSubst:
 			w.ReadsInput = true
 		}
-		if len(parts) == 1 {
+		if !w.spend(1 + len(v.text)/bytesPerWord) {
+			return unknown
+		} else if len(parts) == 1 {
 			return v
 		}
-		if len(joined.text) < MaxSize {
-			joined.text += v.text
-		}
+		joined.WriteString(v.text)
 	}
-	return joined
+	return value{text: joined.String()}
 }
 
 func (w *shellWalker) parameter(p *syntax.ParamExp) value {

@@ -93,23 +93,24 @@ func (w *shellWalker) simple(stmt *syntax.Stmt, call *syntax.CallExpr) value {
 }
 
 // formatted returns what echo or printf prints.
-func formatted(program string, operands []value) (output value) {
+func formatted(program string, operands []value) value {
+	gaps := slices.Repeat([]string{" "}, len(operands)) // what follows each operand
+	var out strings.Builder
 	if program == "printf" && len(operands) > 0 {
-		output.text, operands = strings.TrimSuffix(operands[0].text, `\n`), operands[1:]
-		if output.text != "%s" || len(operands) != 1 {
-			for _, operand := range operands {
-				output.text = strings.Replace(output.text, "%s", operand.text, 1)
-			}
-			return output
+		format := strings.TrimSuffix(operands[0].text, `\n`)
+		if operands = operands[1:]; format == "%s" && len(operands) == 1 {
+			return operands[0]
 		}
-	}
-	if len(operands) == 1 {
+		gaps = strings.SplitN(format, "%s", len(operands)+1)
+		out.WriteString(gaps[0])
+		gaps = gaps[1:]
+	} else if len(operands) == 1 {
 		return operands[0]
 	}
-	for _, operand := range operands {
-		output.text += operand.text + " "
+	for i, gap := range gaps {
+		out.WriteString(operands[i].text + gap)
 	}
-	return output
+	return value{text: out.String()}
 }
 
 // other walks the call of a program whose output is not known.
@@ -123,7 +124,7 @@ func (w *shellWalker) other(call *syntax.CallExpr, program string, words []*synt
 		}
 	}
 	if python := strings.HasPrefix(program, "python"); (python || program == "node") && len(args) == 2 && slices.Contains([]string{"-c", "-e", "-p"}, args[0].text) && w.stdin.field != nil {
-		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python))
+		w.embedded(words[1], ofProgram(strings.ReplaceAll(args[1].text, hole, "_"), python, w.work))
 	} else if len(args) <= 2 && slices.Contains([]string{"grep", "sed", "awk", "head", "tr", "dd", "xargs"}, program) ||
 		strings.Contains(w.excerpt(call.Args[0]).Text, "/") || ContainsAny(program, hole, "python", "node", "sh", "uv", "npx", "bun", "perl", "ruby", "curl") {
 		w.input()
@@ -157,7 +158,7 @@ func (w *shellWalker) embedded(word *syntax.Word, code *Code) {
 	for _, use := range code.Variables {
 		if _, set := w.variables[use.Text]; !set {
 			use.Start, use.End = where.Start, where.End
-			w.Variables = append(slices.Clip(w.Variables), use)
+			w.Variables = append(w.Variables, use)
 		}
 	}
 	if outer != nil || !w.last || w.stdout != 1 {
@@ -205,13 +206,16 @@ func (w *shellWalker) jq(words []*syntax.Word, args []value) value {
 	from := w.input().field
 	paths, alone := filterPaths(text)
 	use := w.use
+	apart := len(paths) > 1 && !ContainsAny(text, "//", " or ", "if ")
 	for i, path := range paths {
-		if w.use = use; len(paths) > 1 && !ContainsAny(text, "//", " or ", "if ") {
+		if w.use = use; apart {
 			w.use = strconv.Itoa(where.Start + i)
 		} else if use == "" {
 			w.use = strconv.Itoa(where.Start)
 		}
-		w.read(where, slices.Concat(from, path))
+		if w.spend(statementCost + len(from)) {
+			w.read(where, slices.Concat(from, path))
+		}
 	}
 	if w.use = use; text == "." {
 		output.field = from

@@ -54,7 +54,7 @@ func javaScriptStatements(tokens []token) (statements []statement) {
 }
 
 func javaScriptStatement(tokens []token, depth int) (s statement, rest []token) {
-	for at(tokens, 0).is("export", "async") {
+	for exported := false; at(tokens, 0).is("export", "async") || exported && at(tokens, 0).is("default"); exported = true {
 		tokens = tokens[1:]
 	}
 	first := at(tokens, 0)
@@ -63,13 +63,13 @@ func javaScriptStatement(tokens []token, depth int) (s statement, rest []token) 
 		return s, nil
 	case first.is("{"):
 		return statement{keyword: "with", body: javaScriptStatements(first.inner)}, tokens[1:]
-	case first.is("function", "class") && indexOf(tokens, "{") > 0:
+	case first.is("function", "class") && indexOf(signature(tokens), "{") > 0:
 		brace := indexOf(tokens, "{")
 		if first.is("class") {
 			return s, tokens[brace+1:]
 		}
 		return statement{"def", tokens[1:brace], javaScriptStatements(tokens[brace].inner)}, tokens[brace+1:]
-	case first.is("case", "default") && indexOf(tokens, ":") > 0:
+	case first.is("case", "default") && indexOf(signature(tokens), ":") > 0:
 		colon := indexOf(tokens, ":")
 		end := colon + lengthUntil(tokens[colon:], func(t token) bool { return t.is("case", "default") })
 		return statement{"case", tokens[1:colon], javaScriptStatements(tokens[colon+1 : end])}, tokens[end:]
