@@ -22,7 +22,6 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.54.0
-	gopkg.in/ini.v1 v1.68.0
 	howett.net/plist v1.0.1
 	mvdan.cc/sh/v3 v3.15.0
 )

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +58,16 @@ func signed(text string) string {
 	return string(must(data.Finish()))
 }
 
+// streamed signs as macOS does, without lengths and in pieces. It leaves the signer out.
+func streamed(text string) string {
+	const identifier = "\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07"
+	out := "\x30\x80" + identifier + "\x02\xa0\x80\x30\x80\x02\x01\x01\x31\x00\x30\x80" + identifier + "\x01\xa0\x80\x24\x80"
+	for piece := range slices.Chunk([]byte(text), 200) {
+		out += "\x04\x81" + string(append([]byte{byte(len(piece))}, piece...))
+	}
+	return out + strings.Repeat("\x00\x00", 6)
+}
+
 func registryValue(text string) string {
 	return `"Settings"="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + "\"\r\n"
 }
@@ -73,6 +84,7 @@ func exports() map[string]string {
 		"own.mobileconfig":    profile(other, own),
 		"forced.mobileconfig": profile(other, forced),
 		"signed.mobileconfig": signed(profile(own)),
+		"stream.mobileconfig": streamed(profile(own)),
 		"string.reg":          machineKey + "; a note\r\n\"Other\"=dword:00000001\r\n" + registryValue(settingsJSON),
 		"expand.reg":          machineKey + `"Settings"=hex(2):` + digits[:60] + "\\\r\n  " + digits[60:] + "\r\n",
 		"both.reg":            strings.Replace(machineKey, "LOCAL_MACHINE", "CURRENT_USER", 1) + registryValue("{}") + machineKey[38:] + registryValue(settingsJSON),
@@ -123,12 +135,17 @@ func repeating() string {
 func TestABadExportNamesItsCause(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.plist", "", "no property list"},
-		{"a.plist", settingsJSON, "not well formed"},
+		{"a.plist", settingsJSON, "no property list"},
 		{"a.plist", `{"verbose": true}`, "no property list"},
 		{"a.plist", "<plist><array/></plist>", "no property list"},
 		{"a.plist", "<plist><dict>\n<key>a</key><string>a && b</string></dict></plist>", "on line 2"},
 		{"a.plist", propertyList(dict{"a": []byte("x")}, plist.XMLFormat), "JSON cannot hold"},
+		{"a.plist", "<plist><dict><key>a</key><real>nan</real></dict></plist>", "JSON cannot hold"},
 		{"a.plist", repeating(), "2 MiB"},
+		{"a.plist", strings.Replace(repeating(), "\xd1\x01\x02", "\xd1\x01\x00", 1), "256 levels"}, // it holds itself
+		{"a.plist", "<plist>" + strings.Repeat("<array>", 300), "256 levels"},
+		{"a.plist", strings.Repeat("(", vfs.MaxFileSize), "no property list"},
+		{"a.mobileconfig", strings.Repeat("\x30\x80", vfs.MaxFileSize/2), "no property list"},
 		{"a.mobileconfig", profile(dict{"PayloadType": "com.anthropic.claude"}), Domain},
 		{"a.reg", machineKey[38:] + registryValue("{}"), "first line"},
 		{"a.reg", strings.Replace(machineKey, "ClaudeCode", "Claude", 1) + registryValue("{}"), "no `Settings` value"},
@@ -136,6 +153,7 @@ func TestABadExportNamesItsCause(t *testing.T) {
 		{"a.reg", machineKey + `"Settings"="{"verbose": true}"`, "without a backslash"},
 		{"a.reg", machineKey + "\"Settings\"=\"{\r\n}\"", "does not end on its line"},
 		{"a.reg", machineKey + `"Settings"=hex(7):7b,00`, "no string"},
+		{"a.reg", machineKey + registryValue("{}") + strings.Replace(machineKey[38:], "[", "[-", 1), "no `Settings` value"},
 		{"a.reg", machineKey + "[a", "never closed"},
 	} {
 		if _, err := Read(c.name, c.text); !errors.As(err, new(Error)) || !strings.Contains(err.Error(), c.want) {
@@ -154,7 +172,7 @@ func FuzzRead(f *testing.F) {
 		switch lines := func(text string) int { return strings.Count(text, "\n") }; {
 		case err != nil && !errors.As(err, new(Error)), err == nil && !isRegistry && !json.Valid([]byte(policy.JSON)):
 			t.Errorf("got %q, %v", policy.JSON, err)
-		case len(policy.JSON) > 2*vfs.MaxFileSize:
+		case len(policy.JSON) > 8*vfs.MaxFileSize: // an escape takes six bytes
 			t.Errorf("%d bytes of JSON", len(policy.JSON))
 		case err == nil && !strings.Contains(text, "bplist") && lines(policy.JSON) > lines(text):
 			t.Errorf("%q ends after the export's last line", policy.JSON)

@@ -2,110 +2,85 @@ package device
 
 import (
 	"cmp"
-	"encoding/xml"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/smallstep/pkcs7"
 	"howett.net/plist"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/vfs"
 )
 
-// An item is a value of a property list. It is decoded a level at a time,
-// since a small binary list can repeat its parts without bound.
+const errNoList = Error("no property list with a dictionary at its top, in UTF-8 XML or in binary")
+
+// An item is a value of a property list, with its element and the place of its key if the list is XML.
 type item struct {
-	decode func(any) error
-	// tag is the value in the XML, if there is any.
-	*tag
+	value any
+	tag
 	key place
 }
 
-// UnmarshalPlist implements plist.Unmarshaler.
-func (i *item) UnmarshalPlist(decode func(any) error) error {
-	i.decode, i.tag = decode, new(tag)
-	return nil
-}
-
 // members returns a dictionary's values, and nil for any other item.
-func (i item) members() (members map[string]item) {
-	if i.decode == nil || i.decode(&members) != nil {
+func (i item) members() map[string]item {
+	values, ok := i.value.(map[string]any)
+	if !ok {
 		return nil
 	}
-	for pair := range slices.Chunk(i.Children, 2) {
-		if member, ok := members[pair[0].Text]; ok {
-			member.key, member.tag = pair[0].start, pair[len(pair)-1]
-			members[pair[0].Text] = member
+	members := make(map[string]item, len(values))
+	for name, value := range values {
+		members[name] = item{value: value}
+	}
+	for pair := range slices.Chunk(i.children, 2) {
+		if value, ok := values[string(pair[0].text)]; ok {
+			members[string(pair[0].text)] = item{value, *pair[len(pair)-1], pair[0].start}
 		}
 	}
 	return members
 }
 
 // elements returns an array's values.
-func (i item) elements() (elements []item, ok bool) {
-	if i.decode == nil || i.decode(&elements) != nil {
-		return nil, false
+func (i item) elements() (elements []item) {
+	values, _ := i.value.([]any)
+	for n, value := range values {
+		if elements = append(elements, item{value: value}); n < len(i.children) {
+			elements[n].tag = *i.children[n]
+		}
 	}
-	for n := range min(len(elements), len(i.Children)) {
-		elements[n].tag = i.Children[n]
-	}
-	return elements, true
-}
-
-func (i item) text() (text string, ok bool) { return text, i.decode != nil && i.decode(&text) == nil }
-
-// A tag is an XML element with the place where its content starts, which the plist library does not keep.
-type tag struct {
-	Text     string `xml:",chardata"`
-	Children []*tag `xml:",any"`
-	start    place
-}
-
-// UnmarshalXML implements xml.Unmarshaler.
-func (t *tag) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
-	line, column := d.InputPos()
-	t.start = place{line - 1, column - len(`>"`)}
-	type plain tag
-	return d.DecodeElement((*plain)(t), &start)
+	return elements
 }
 
 // readPropertyList reads the domain's preferences, or a configuration profile that delivers them.
 func readPropertyList(text string) (Policy, error) {
-	if signed, err := pkcs7.Parse([]byte(text)); err == nil {
-		text = string(signed.Content)
-	}
+	text = signedContent(text)
 	var root item
-	format, err := plist.Unmarshal([]byte(text), &root)
-	var document tag
-	if !strings.HasPrefix(text, "bplist") {
-		if syntax, ok := errors.AsType[*xml.SyntaxError](xml.Unmarshal([]byte(text), &document)); ok {
-			return Policy{}, Error(fmt.Sprintf("XML that is not well formed, on line %d", syntax.Line))
+	isBinary := strings.HasPrefix(text, "bplist")
+	if !isBinary {
+		top, err := readTags(text)
+		if err != nil {
+			return Policy{}, err
 		}
+		root.tag = *top
+	} else if !isWithinLimits([]byte(text)) {
+		return Policy{}, errPastLimit
 	}
-	if err == nil && len(document.Children) > 0 {
-		root.tag = document.Children[0]
-	}
-	if err != nil || format != plist.XMLFormat && format != plist.BinaryFormat || root.members() == nil {
-		return Policy{}, Error("no property list with a dictionary at its top, in UTF-8 XML or in binary")
+	if _, err := plist.Unmarshal([]byte(text), &root.value); err != nil || root.members() == nil {
+		return Policy{}, errNoList
 	}
 	settings := preferences(root)
 	if settings == nil {
 		return Policy{}, Error("no payload for `" + Domain + "`")
 	}
-	w := writer{linePerValue: format == plist.BinaryFormat}
-	err = w.object(root.start, settings, 0)
+	w := writer{linePerValue: isBinary}
+	err := w.object(root.start, settings)
 	return Policy{JSON: w.String()}, err
 }
 
 // preferences returns the settings in a list, or nil if it is a profile without any.
 func preferences(root item) map[string]item {
 	payloads := []item{root}
-	if kind, _ := root.members()["PayloadType"].text(); kind == "Configuration" {
+	if root.members()["PayloadType"].value == "Configuration" {
 		payloads = domainPayloads(root)
 	}
 	if payloads == nil {
@@ -121,13 +96,11 @@ func preferences(root item) map[string]item {
 
 // domainPayloads returns a profile's payloads of the domain's own type, and what custom settings force on it.
 func domainPayloads(profile item) (found []item) {
-	payloads, _ := profile.members()["PayloadContent"].elements()
-	for _, payload := range payloads {
-		if kind, _ := payload.members()["PayloadType"].text(); kind == Domain {
+	for _, payload := range profile.members()["PayloadContent"].elements() {
+		if payload.members()["PayloadType"].value == Domain {
 			found = append(found, payload)
 		}
-		forced, _ := payload.members()["PayloadContent"].members()[Domain].members()["Forced"].elements()
-		for _, entry := range forced {
+		for _, entry := range payload.members()["PayloadContent"].members()[Domain].members()["Forced"].elements() {
 			found = append(found, entry.members()["mcx_preference_settings"])
 		}
 	}
@@ -147,38 +120,33 @@ func (w *writer) write(at place, text string) {
 	w.put(at, text)
 }
 
-func (w *writer) value(i item, depth int) error {
-	if depth > jsonc.MaxDepth || w.Len() > vfs.MaxFileSize {
-		return Error("settings that are nested deeper than " + strconv.Itoa(jsonc.MaxDepth) + " levels, or " + vfs.ErrTooLarge.Error())
-	}
-	if text, ok := i.text(); ok {
-		w.write(i.start, jsonc.Quote(text))
+func (w *writer) value(i item) error {
+	switch value := i.value.(type) {
+	case map[string]any:
+		return w.object(i.start, i.members())
+	case []any:
+		elements := i.elements()
+		return w.list(i.start, "[]", len(elements), func(n int) error { return w.value(elements[n]) })
+	case string:
+		w.write(i.start, jsonc.Quote(value))
 		return nil
-	}
-	if members := i.members(); members != nil {
-		return w.object(i.start, members, depth)
-	}
-	if elements, ok := i.elements(); ok {
-		return w.list(i.start, "[]", len(elements), func(n int) error { return w.value(elements[n], depth+1) })
-	}
-	var scalar any
-	_ = i.decode(&scalar) // any item fits
-	switch scalar.(type) {
 	case bool, int64, uint64, float32, float64:
-		w.write(i.start, fmt.Sprint(scalar))
-		return nil
+		if text := fmt.Sprint(value); json.Valid([]byte(text)) {
+			w.write(i.start, text)
+			return nil
+		}
 	}
-	return Error("a date or data among the settings, which JSON cannot hold")
+	return Error("a date, data or a number among the settings that JSON cannot hold")
 }
 
-func (w *writer) object(at place, members map[string]item, depth int) error {
+func (w *writer) object(at place, members map[string]item) error {
 	names := slices.SortedFunc(maps.Keys(members), func(a, b string) int {
 		x, y := members[a].key, members[b].key
 		return cmp.Or(x.line-y.line, x.column-y.column, strings.Compare(a, b))
 	})
 	return w.list(at, "{}", len(names), func(n int) error {
 		w.write(members[names[n]].key, jsonc.Quote(names[n])+":")
-		return w.value(members[names[n]], depth+1)
+		return w.value(members[names[n]])
 	})
 }
 

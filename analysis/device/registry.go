@@ -2,9 +2,8 @@ package device
 
 import (
 	"encoding/hex"
+	"fmt"
 	"strings"
-
-	"gopkg.in/ini.v1"
 
 	"settings-ls/analysis/source"
 )
@@ -15,38 +14,53 @@ func readRegistryFile(text string) (Policy, error) {
 	if !isUnicode && !strings.HasPrefix(text, "REGEDIT4") {
 		return Policy{}, Error("no `Windows Registry Editor Version 5.00` on the first line, without which Windows imports nothing")
 	}
-	file, err := ini.LoadSources(ini.LoadOptions{
-		Insensitive: true, IgnoreInlineComment: true, PreserveSurroundedQuote: true, SkipUnrecognizableLines: true, KeyValueDelimiters: "=",
-	}, []byte(text))
+	values, err := policyValues(text)
 	if err != nil {
-		return Policy{}, Error("a bracket or a value's name that is never closed") // the library's error would quote the file
+		return Policy{}, err
 	}
 	for i, hive := range []string{"HKEY_LOCAL_MACHINE", "HKEY_CURRENT_USER"} {
-		key := hive + `\` + RegistryKey
-		value, err := file.Section(key).GetKey(ValueName)
-		if err != nil || value.Value() == "-" { // which deletes the value
-			continue
+		if value, ok := values[strings.ToLower(hive+`\`+RegistryKey)]; ok && value.text != "-" { // which deletes the value
+			json, err := registryString(value.text, isUnicode)
+			var out layout
+			out.put(value.start, json)
+			return Policy{out.String(), i > 0}, err
 		}
-		json, err := registryString(value.Value(), isUnicode)
-		var out layout
-		out.put(placeOfValue(text, key), json)
-		return Policy{out.String(), i > 0}, err
 	}
 	return Policy{}, Error("no `" + ValueName + "` value under `HKEY_LOCAL_MACHINE\\" + RegistryKey + "`")
 }
 
-// placeOfValue finds where the last value of a key's policy starts, after its quote.
-func placeOfValue(text, key string) (at place) {
-	inKey := false
-	for i, line := range strings.Split(strings.ToLower(text), "\n") {
-		switch trimmed := strings.TrimSpace(line); {
-		case strings.HasPrefix(trimmed, "["):
-			inKey = trimmed == "["+strings.ToLower(key)+"]"
-		case inKey && strings.HasPrefix(trimmed, `"`+strings.ToLower(ValueName)+`"`):
-			at = place{i, strings.IndexByte(line, '=') + len(`="`)}
+// A writtenValue is what follows a value's equals sign. It starts after its quote.
+type writtenValue struct {
+	text  string
+	start place
+}
+
+// policyValues returns the last value called ValueName of each key, by the key in lower case.
+func policyValues(text string) (map[string]writtenValue, error) {
+	values, key, lines := map[string]writtenValue{}, "", strings.Split(text, "\n")
+	for i := 0; i < len(lines); i++ {
+		name, value, _ := strings.Cut(lines[i], "=")
+		switch line := strings.TrimSpace(lines[i]); {
+		case strings.HasPrefix(line, "["):
+			end := strings.LastIndexByte(line, ']')
+			if end < 0 {
+				return nil, Error(fmt.Sprintf("a bracket that is never closed, on line %d", i+1))
+			}
+			key = strings.ToLower(line[1:end])
+			if deleted, ok := strings.CutPrefix(key, "-"); ok {
+				delete(values, deleted)
+			}
+		case strings.EqualFold(strings.TrimSpace(name), `"`+ValueName+`"`):
+			start, parts := place{i, len(name + `="`)}, []string{strings.TrimSpace(value)}
+			for last := 0; !strings.HasPrefix(parts[0], `"`) && strings.HasSuffix(parts[last], `\`) && i+1 < len(lines); last++ { // bytes go on over several lines
+				i++
+				parts[last] = strings.TrimSuffix(parts[last], `\`)
+				parts = append(parts, strings.TrimSpace(lines[i]))
+			}
+			values[key] = writtenValue{strings.Join(parts, ""), start}
 		}
 	}
-	return at
+	return values, nil
 }
 
 // registryString decodes a value of the type REG_SZ or REG_EXPAND_SZ.
