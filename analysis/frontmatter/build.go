@@ -18,13 +18,11 @@ type builder struct {
 	lines []source.Span
 	// verbatim holds the numbers of the lines whose value loosen has taken out.
 	verbatim map[int]bool
-	budget   int
+	// budget is what is left of maxExpansion, and below 0 once any limit is passed.
+	budget, values int
 	// last is the latest place looked up, so that a long line is walked once.
 	last struct{ line, column, offset int }
 }
-
-// nodeCost is what a node takes from the budget, besides its text.
-const nodeCost = 64
 
 func newBuilder(block source.Span) *builder {
 	b := &builder{block: block, verbatim: map[int]bool{}, budget: maxExpansion}
@@ -58,7 +56,7 @@ func (b *builder) start(y *yaml.Node) int {
 func (b *builder) node(y *yaml.Node, depth int) *jsonc.Node {
 	start := b.start(y)
 	n := &jsonc.Node{Kind: jsonc.Null, Text: "null", Style: jsonc.YAMLBare, Span: b.block.File.Span(start, start)}
-	if b.budget -= nodeCost + len(y.Value); b.budget < 0 || depth > jsonc.MaxDepth {
+	if b.budget, b.values = b.budget-len(y.Value), b.values+1; b.budget < 0 || b.values > maxValues || depth > jsonc.MaxDepth {
 		b.budget = -1
 		return n
 	}
@@ -68,6 +66,7 @@ func (b *builder) node(y *yaml.Node, depth int) *jsonc.Node {
 		n.Span = b.block.File.Span(start, min(start+len("*")+len(y.Value), b.block.End))
 	case yaml.ScalarNode:
 		b.scalar(n, y)
+		b.budget -= n.Span.End - start
 	default:
 		b.collection(n, y, depth)
 	}
@@ -109,7 +108,7 @@ func (b *builder) collection(n *jsonc.Node, y *yaml.Node, depth int) {
 	}
 	if y.Style&yaml.FlowStyle != 0 {
 		rest := strings.TrimLeft(b.rest(n.Span.End), space+",[{")
-		if strings.IndexAny(rest, "]}") == 0 {
+		if b.budget -= len(b.rest(n.Span.End)) - len(rest); strings.IndexAny(rest, "]}") == 0 {
 			n.Span.End = b.block.End - len(rest) + 1
 		}
 	}

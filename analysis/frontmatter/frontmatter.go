@@ -17,6 +17,7 @@ const (
 	space = " \t\r\n"
 	// maxSize bounds the block, and maxExpansion what its aliases make of it.
 	maxSize, maxExpansion = 256 << 10, 1 << 20
+	maxValues             = 10_000 // with keys
 )
 
 // Block returns the text between the fences. They count only at the very start of the
@@ -65,10 +66,12 @@ func Parse(file *source.File) *jsonc.Tree {
 	b := newBuilder(block)
 	text := forLibrary(withLineFeeds(block.Text()))
 	document, err := load(text)
-	if err != nil {
+	if err != nil && !isPastLimit(err) {
 		document, err = load(b.loosen(text))
 	}
-	if err != nil {
+	if isPastLimit(err) {
+		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
+	} else if err != nil {
 		return failed(jsonc.InvalidYAML, b.line(lineOf(err)))
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {

@@ -73,6 +73,8 @@ func TestFaults(t *testing.T) {
 		{"  a: b\nc: d", jsonc.InvalidYAML, 3},
 		{"a: b\n...\nc: d", jsonc.InvalidYAML, 4},
 		{`a: "\ud83d"`, jsonc.InvalidYAML, 2},
+		{"a: " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000), jsonc.TooMuchYAML, 1},
+		{"a:\n" + strings.Repeat("- b\n", maxValues), jsonc.TooMuchYAML, 1},
 		{bomb, jsonc.TooMuchYAML, 1},
 		{"a: &a [*a]", jsonc.TooMuchYAML, 1},
 		{"a: " + strings.Repeat("b", maxSize), jsonc.TooMuchYAML, 1},

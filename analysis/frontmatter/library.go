@@ -94,6 +94,11 @@ func loadOnce(text string) (*yaml.Node, error) {
 	return &document, err
 }
 
+// isPastLimit reports whether the library gave up on a text that may be sound. Its error has no type.
+func isPastLimit(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "exceeded max depth")
+}
+
 // lineOf returns the line to blame for an error of load.
 func lineOf(err error) int {
 	switch fault, ok := errors.AsType[*yaml.LoadError](err); {

@@ -86,7 +86,7 @@ var causes = [...]struct{ name, remedy string }{
 	TooMany:            {"more than 200,000 keys and values", "make it smaller"},
 	InvalidYAML:        {"front matter that is not YAML", "put the value in quotes, or indent it under `|`"},
 	UnfencedYAML:       {"front matter that does not start the file or is never closed", "put `---` on the first line and after the last field"},
-	TooMuchYAML:        {"front matter over 256 KiB or 256 levels, or over 1 MiB with its aliases expanded", "make it smaller"},
+	TooMuchYAML:        {"front matter over 256 KiB or, with its aliases expanded, 1 MiB, 256 levels or 10,000 values", "make it smaller"},
 }
 
 func (c Cause) String() string { return causes[c].name }
