@@ -66,8 +66,11 @@ func Parse(file *source.File) *jsonc.Tree {
 	b := newBuilder(block)
 	text := forLibrary(withLineFeeds(block.Text()))
 	document, err := load(text)
-	if err != nil && !isPastLimit(err) {
-		document, err = load(b.loosen(text))
+	if strict := err; err != nil && !isPastLimit(err) {
+		// The second try breaks every value under "|" or ">", so there the fault to mend is the first.
+		if document, err = load(b.loosen(text)); err != nil && hasBlockScalar(text) {
+			err = strict
+		}
 	}
 	if isPastLimit(err) {
 		return failed(jsonc.TooMuchYAML, file.Span(0, len(fence)))
@@ -130,4 +133,13 @@ func isLoose(value string) bool {
 		return err != nil
 	}
 	return true
+}
+
+func hasBlockScalar(text string) bool {
+	for line := range strings.Lines(text) {
+		if start := valueStart(line); start > 0 && strings.IndexAny(line[start:], "|>") == 0 {
+			return true
+		}
+	}
+	return false
 }

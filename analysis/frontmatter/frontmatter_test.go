@@ -70,6 +70,7 @@ func TestFaults(t *testing.T) {
 	}{
 		{"a: b\nfree text\nc: d", jsonc.InvalidYAML, 3},
 		{"a: b\nc:\n  d: e: f", jsonc.InvalidYAML, 4},
+		{"a: |\n  text\n  b: c\nd: \"e\" [f]", jsonc.InvalidYAML, 5},
 		{"  a: b\nc: d", jsonc.InvalidYAML, 3},
 		{"a: b\n...\nc: d", jsonc.InvalidYAML, 4},
 		{`a: "\ud83d"`, jsonc.InvalidYAML, 2},
