@@ -17,5 +17,10 @@ func (s Suite) CheckScript(p *project.Project, script *settings.HookScript) Resu
 	}
 	slices.SortStableFunc(pass.found, func(a, b Diagnostic) int { return a.Span.Start - b.Span.Start })
 	found := slices.CompactFunc(pass.found, func(a, b Diagnostic) bool { return a.Span.Start == b.Span.Start })
+	if script.Runs[0].Document.Layer.InRepository() && isKeptAside(p.Snapshot) {
+		for i := range found {
+			found[i].Severity = min(found[i].Severity, Info)
+		}
+	}
 	return apply(p.Config.Governing(script.Runs[0].Document), found, nil)
 }

@@ -92,7 +92,7 @@ func checkUnusedIgnores(p *lint.Pass) {
 		return
 	}
 	used := map[*config.Ignore]bool{}
-	for _, doc := range p.Project.Snapshot.Documents {
+	for _, doc := range slices.Concat(p.Project.Snapshot.Documents, p.Project.Snapshot.Neighbours()) {
 		maps.Copy(used, p.Suite.Check(p.Project, doc).UsedIgnores)
 	}
 	for _, script := range p.Project.Snapshot.HookScripts() {

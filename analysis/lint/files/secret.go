@@ -28,10 +28,16 @@ var exposedSecret = &lint.Check{
 }
 
 func checkSecrets(p *lint.Pass) {
+	type use struct {
+		value      *jsonc.Node
+		credential string
+	}
+	reported := map[use]bool{}
 	for _, found := range lint.Memo(p, lint.SecretsOf) {
-		if !found.Credible {
+		if !found.Credible || reported[use{found.Node, found.Span.Text()}] {
 			continue
 		}
+		reported[use{found.Node, found.Span.Text()}] = true
 		d := lint.Diagnostic{Span: found.Span, Consequence: "anyone who can read this shared file can use this " + found.Kind}
 		if p.Document.Layer.IsPersonal() && lint.Memo(p, gitStateOf) != git.Tracked {
 			d.Severity, d.Consequence = lint.Warning, "this "+found.Kind+" is stored in plain text"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
@@ -108,7 +109,7 @@ func checkInputFields(p *lint.Pass) {
 		handled := map[string]bool{} // the uses and paths that get a real field, or have their finding
 		for _, read := range s.Reads {
 			f, runs := fault{Read: read}, s.reaching(read.In)
-			if len(runs) > 0 && all(runs, func(r settings.Run) bool {
+			if len(runs) > 0 && !slices.ContainsFunc(read.In.Chain(), isForUnknownTool) && all(runs, func(r settings.Run) bool {
 				f.event = r.Event
 				f.missing, f.meant = s.missingField(r.Command, read.Path)
 				return f.missing != nil
@@ -139,6 +140,14 @@ func checkInputFields(p *lint.Pass) {
 			p.Report(d)
 		}
 	}
+}
+
+// toolTest matches a comparison of the tool's name with others.
+var toolTest = lazy.Compile(`(?i)tool_?(name)?\W*(\s(=|in)\s|==)`)
+
+// isForUnknownTool reports whether a branch is for a tool of an MCP server or of another agent, whose input is its own.
+func isForUnknownTool(b *script.Branch) bool {
+	return !b.Negated && toolTest.In(b.Test) && !slices.ContainsFunc(schema.Tools(), func(t *schema.Tool) bool { return strings.Contains(b.Test, t.Name) })
 }
 
 // isFieldElsewhere reports whether a path is about a tool or a prompt, and so surely belongs to another event or tool.

@@ -121,7 +121,7 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 		d.Severity = lint.Error
 	}
 	d.Severity = min(d.Severity, cmp.Or(f.limit, lint.Error))
-	if f.mayBeSaved(p) {
+	if f.mayBeSaved(p) || f.offersEveryTool(p) {
 		d.Severity = min(d.Severity, lint.Info)
 	} else if f.idle && rule.Problem == permission.RetiredTool && p.Document.Kind.Markdown {
 		d.Severity = lint.Hint // a shared skill may serve older releases too
@@ -164,6 +164,11 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 // mayBeSaved reports whether Claude Code itself may have written the rule, for an approval. Nobody misses such a rule.
 func (f flawedRule) mayBeSaved(p *lint.Pass) bool {
 	return p.Document.Layer == settings.Local && f.rule.List == permission.Allow && (f.rule.Name == "Bash" || f.rule.Name == "Read") && f.rule.Text != f.rule.Name+"()"
+}
+
+// offersEveryTool recognises a skill's "allowed-tools: *". Its author wants no tool withheld, and none is.
+func (f flawedRule) offersEveryTool(p *lint.Pass) bool {
+	return p.Document.Kind.Markdown && f.rule.List == permission.Allow && f.rule.Text == "*"
 }
 
 // isSure reports whether the rule cannot have been intended as it is.

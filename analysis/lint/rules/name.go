@@ -130,6 +130,9 @@ func badMCPName(rule *permission.Rule) *flaw {
 		f.cause, name = "rules are not regular expressions", start+"*"
 	} else if start, ok := strings.CutSuffix(name, ":*"); ok {
 		f.cause, name = "`:*` works for commands only", start
+		if strings.HasSuffix(start, "_") {
+			name += "*"
+		}
 	} else if strings.HasSuffix(name, "__") {
 		f.cause, name = "the name stops short", name+"*"
 	} else {
