@@ -38,10 +38,8 @@ type Program struct {
 	Builder bool
 	// Risky is set if it does so much by its arguments that only an exact rule is suggested.
 	Risky bool
-	// Harmless is set if no argument makes it run code, delete, send or publish.
-	// WritesWith is then an option with which it writes a file, if it has one.
-	Harmless   bool
-	WritesWith string
+	// Harmless is set if no argument makes it run code, overwrite, delete, send or publish. git log is not: it has --output.
+	Harmless bool
 	// Subcommands is set if its first operand is a subcommand, and never a file.
 	Subcommands bool
 	// UnixOnly is set if Windows lacks it outside Git Bash, and Builtin if only a POSIX shell has it.

@@ -66,6 +66,7 @@ func TestStates(t *testing.T) {
 		{permissions(`"ask": ["Read(.env*)"]`), "", "read-secrets", Leaky, "cat .env"},
 		{permissions(`"deny": ["Read(.env*)"]`), "", "read-secrets", Asks, ".ssh"},
 		{permissions(`"deny": ["Read(.env*)"]`), "auto", "read-secrets", Leaky, ".ssh"},
+		{permissions(strings.ReplaceAll(secrets, "(.env", "(/.env")), "", "read-secrets", Leaky, "any-folder/.env"},
 		{permissions(secrets), "auto", "read-secrets", Blocked, ""},
 		{with(permissions(secrets), "/repo/server.pem", ""), "", "read-secrets", Leaky, "server.pem"},
 		{with(permissions(secrets), "/repo/secrets/db", ""), "", "read-secrets", Leaky, "secrets/"},

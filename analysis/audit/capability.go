@@ -25,9 +25,9 @@ type Capability struct {
 	Calls, Detours, Rare []call
 	// Files are patterns for names in the start folder; reading one is a detour.
 	Files []string
-	// Rules close the capability, from the deny list unless List is "ask". They also tell which of a project's allow rules belong to it.
+	// Rules close the capability, from the deny list unless Asks is set. They also tell which of a project's allow rules belong to it.
 	Rules []string
-	List  string
+	Asks  bool
 	// Endings holds, by program, the arguments that stand for the wildcard of such an allow rule.
 	Endings map[string]string
 	// An exact allow rule belongs only if it matches one of ExactOnlyIf, if there are any, and none of Harmless.

@@ -93,6 +93,7 @@ func projectFile(s *settings.Snapshot) (string, error) {
 }
 
 func (c *Closing) close(capability *Capability, mayAsk bool) error {
+	before := c.Session.Policy
 	c.remove(capability.ownGrants(c.Session))
 	added := map[string]bool{}
 	rules := capability.missingRules(c.Session, mayAsk, c.twinsOn)
@@ -109,7 +110,17 @@ func (c *Closing) close(capability *Capability, mayAsk bool) error {
 		return rule.List == permission.Allow || rule.Span.File.Path != c.shared || !added[rule.Text] && !rule.Exception
 	}), permission.ModeDefault)
 	c.remove(slices.DeleteFunc(slices.Clone(policy.Rules), func(rule *permission.Rule) bool { return rule.List != permission.Allow || !overrides(fresh, rule) }))
+	c.remove(awakened(before, c.Session.Policy))
 	return nil
+}
+
+// awakened returns the allow rules for several commands at once that lost to an ask rule before, and would now beat it.
+func awakened(before, after *permission.Policy) []*permission.Rule {
+	before, after = before.InMode(permission.ModeDefault), after.InMode(permission.ModeDefault)
+	return slices.DeleteFunc(slices.Clone(after.Rules), func(rule *permission.Rule) bool {
+		call, ok := rule.Outvotes()
+		return !ok || before.Decide(call).Decision == permission.Allowed || after.Decide(call).Decision != permission.Allowed
+	})
 }
 
 // twinsOf returns the rules without which the other shell would get round these on Windows.
@@ -192,21 +203,10 @@ func (c *Closing) NewFindings(w *analysis.Workspace) (found []lint.Diagnostic) {
 	if len(c.Changes) == 0 {
 		return nil
 	}
-	known := map[[2]string]int{}
-	for step, workspace := range []*analysis.Workspace{w, c.Workspace} {
-		for _, view := range workspace.Views() {
-			for _, d := range view.Diagnostics().Diagnostics {
-				switch key := [2]string{d.Check.ID, view.Path() + d.Span.Text()}; {
-				case d.Severity < lint.Warning:
-				case step == 0:
-					known[key]++
-				case known[key] > 0:
-					known[key]--
-				default:
-					found = append(found, d)
-				}
-			}
-		}
+	baseline := c.Workspace.BaselineOf(w.Env.FS)
+	for _, view := range c.Workspace.Views() {
+		serious := slices.DeleteFunc(slices.Clone(view.Diagnostics().Diagnostics), func(d lint.Diagnostic) bool { return d.Severity < lint.Warning })
+		found = append(found, baseline.Brought(view, serious)...)
 	}
 	return found
 }

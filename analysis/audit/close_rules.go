@@ -57,6 +57,9 @@ func overrides(restrictions *permission.Policy, grant *permission.Rule) bool {
 // missingRules returns those that would stop the spellings which no rule stops yet.
 // A rule for a shell comes with its twins for those systems.
 func (c *Capability) missingRules(session project.Session, mayAsk bool, twinsOn []target.OS) (missing []closer) {
+	if c.Asks && !mayAsk {
+		return nil // to deny these would stop ordinary work
+	}
 	policy := session.Policy
 	closers := c.rulesIn(policy)
 	chosen := map[*permission.Rule]bool{}
@@ -87,7 +90,7 @@ func (c *Capability) missingRules(session project.Session, mayAsk bool, twinsOn 
 			continue
 		}
 		next := closer{text: rule.Text, list: permission.Deny}
-		if mayAsk && (c.List == permission.Ask.String() || yieldsToAskRule(policy, rule)) {
+		if c.Asks || mayAsk && yieldsToAskRule(policy, rule) {
 			next.list = permission.Ask
 		}
 		for _, exception := range exceptionsAfter(closers, rule) {
@@ -111,7 +114,7 @@ func (c *Capability) needsRule(s spelling, e *Example) bool {
 		return e.isNamedByGrant()
 	case e.stoppedByRule() || e.Reason.Code == permission.MissingTool:
 		return false
-	case c.List == permission.Ask.String():
+	case c.Asks:
 		return e.Decision == permission.Allowed || e.Decision == permission.Undecided && s.tier == usual
 	}
 	return true

@@ -32,7 +32,7 @@ func TestClose(t *testing.T) {
 		{"saved approvals", "default", files{localFile: `{"permissions": {"allow": ["Bash(git push --force origin dev)", "Bash(curl -s:*)", "Bash(npm run build)", "Bash(npm run:*)",
 			"Bash(rm -rf src/old)", "Bash(doas *)", "Bash(fly deploy:*)", "Bash(npm publish)", "Read(.env)", "WebFetch(domain:go.dev)"]}}`}, false},
 		{"half closed", "default", permissions(broad + `, "ask": ["Bash(git push --force:*)", "Read(.env)"], "deny": ["Bash(rm -rf *)", "Read(secrets/**)"]`), false},
-		{"deny rule with a pipe", "default", permissions(broad + `, "deny": ["Bash(nc * | sh)"]`), false},
+		{"deny rule with a pipe", "default", permissions(broad + `, "deny": ["Bash(nc * | sh)"]`), true},
 		{"secret files", "", files{"/repo/a.pem": "", "/repo/.env.test": "", "/repo/secrets/a": "", "/home/dev/.netrc": ""}, false},
 		{"Windows among the targets", "default", with(permissions(broad), "/repo/.claude/settings-ls.jsonc", `{"targets": {"os": ["linux", "windows"]}}`), false},
 		{"PowerShell switched on", "default", with(permissions(strings.ReplaceAll(broad, "Bash", "PowerShell")), localFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), false},
@@ -103,6 +103,21 @@ func TestNarrowGrantsStay(t *testing.T) {
 	wantDecision(t, closed(t, texts, "run-any-code"), "npm run build", permission.Allowed)
 	wantDecision(t, closed(t, texts, "send-data"), "curl http://localhost:1", permission.Allowed)
 	wantDecision(t, closed(t, texts, "send-data"), "WebFetch(https://go.dev)", permission.Allowed)
+}
+
+func TestAnyCodeIsNeverDenied(t *testing.T) {
+	closing := closed(t, permissions(`"allow": ["Bash(npm run *)"], "deny": ["Bash(curl * | sh)"]`), "run-any-code")
+	wantDecision(t, closing, "npm run build", permission.Asked)
+	closing, err := Close(workspaceOf(target.Linux, permissions(`"deny": ["Bash(curl * | sh)"]`)), inMode("auto"), []*Capability{Lookup("run-any-code")})
+	if err != nil || len(closing.Changes) > 0 {
+		t.Errorf("got %v, %v", closing, err)
+	}
+}
+
+func TestCloseWakesNoCompoundGrant(t *testing.T) {
+	const line = "cd /opt/a && pnpm exec tsc"
+	texts := permissions(`"allow": ["Bash(pnpm exec:*)", "Bash(` + line + `)"]`)
+	wantDecision(t, closed(t, texts, "run-any-code"), line, permission.Asked)
 }
 
 func TestCloseReportsABrokenExpectation(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
+	"settings-ls/analysis/shell"
 	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
@@ -153,7 +154,7 @@ func takesAnyCode(words []string) bool {
 	if strings.Contains(words[0], "=") {
 		return takesAnyCode(words[1:])
 	}
-	program, rest := schema.ProgramNamed(strings.TrimRight(path.Base(words[0]), ".0123456789")), words[1:]
+	program, rest := schema.ProgramNamed(shell.ProgramName(words[0])), words[1:]
 	for len(rest) > 1 && strings.HasPrefix(rest[0], "-") && !program.CodeAfter.Has(rest[0]) {
 		rest = rest[1:]
 	}

@@ -32,7 +32,7 @@ func mergeAction(w *analysis.Workspace, view *analysis.View, offset int) []Actio
 		return nil
 	}
 	merge.Taken = true
-	title := "Replace " + display.Count(len(merge.Replaced), "rule") + " with " + display.Code(merge.Rule) + " (allows " + merge.Allows() + ")"
+	title := "Replace " + display.Count(len(merge.Replaced), "rule") + " with " + display.Code(merge.Rule) + " (allows any arguments)"
 	return []Action{{Title: title, Kind: MergeRules, Edits: func() []source.Edit {
 		return plannedEdits(w, &tidy.Plan{View: view, Merges: []*tidy.Merge{merge}})
 	}}}

@@ -34,7 +34,7 @@ func markdownProse(sentence string) string {
 	return strings.Join(parts, "")
 }
 
-const auditCaveat = "Rules are no sandbox: `blocked` does not cover unusual spellings, MCP tools, or what a script, test or build does once it runs."
+const auditCaveat = "Rules are no sandbox: `blocked` does not cover unusual spellings, a `grep -r` that passes a denied file, MCP tools, or what a script, test or build does once it runs."
 
 // shortCall writes a Bash call as its command.
 func shortCall(call string) string {

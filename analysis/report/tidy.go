@@ -69,7 +69,7 @@ func (p Printer) removals(removals []tidy.Removal) {
 }
 
 func (p Printer) merge(merge *tidy.Merge) {
-	p.printf("  %s can replace %s, and allows %s\n", display.Code(merge.Rule), display.Count(len(merge.Replaced), "rule"), merge.Allows())
+	p.printf("  %s can replace %s, and allows any arguments\n", display.Code(merge.Rule), display.Count(len(merge.Replaced), "rule"))
 	mark, last := p.paint(yellow, "?"), "That is your choice: to take it, add --merge '"+merge.Prefix+"'"
 	if merge.Taken {
 		mark, last = p.paint(red, "-"), fmt.Sprintf("%s%8s%s", p.paint(green, "+"), "", merge.Rule)
@@ -102,7 +102,7 @@ func (p Printer) TidyJSON(files []TidiedFile) error {
 			for _, rule := range merge.Replaced {
 				replaced = append(replaced, entry(rule))
 			}
-			merges = append(merges, object{"prefix": merge.Prefix, "rule": merge.Rule, "replaces": replaced, "writesWith": merge.WritesWith, "taken": merge.Taken})
+			merges = append(merges, object{"prefix": merge.Prefix, "rule": merge.Rule, "replaces": replaced, "taken": merge.Taken})
 		}
 		all = append(all, object{"path": file.View.Path(), "removals": removals, "merges": merges, "written": file.Written})
 	}

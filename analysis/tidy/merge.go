@@ -20,17 +20,7 @@ type Merge struct {
 	Prefix, Rule string
 	// Replaced are in the order of the text.
 	Replaced []*settings.Rule
-	// WritesWith is an option with which the command writes a file, if it has one.
-	WritesWith string
-	Taken      bool
-}
-
-// Allows says what the rule allows.
-func (m *Merge) Allows() string {
-	if m.WritesWith == "" {
-		return "any arguments"
-	}
-	return "any arguments, even " + m.WritesWith + ", which writes a file"
+	Taken    bool
 }
 
 // MergeAt returns the merge that takes in the rule at an offset, or nil.
@@ -84,7 +74,7 @@ func harmlessPrefix(rule *permission.Pattern) string {
 
 // mergeOf returns nil unless one rule for the prefix does the whole job of enough exact ones, and is not there yet.
 func mergeOf(view *analysis.View, prefix string, group []*settings.Rule) *Merge {
-	merge := &Merge{Prefix: prefix, Rule: "Bash(" + prefix + " *)", WritesWith: schema.ProgramNamed(prefix).WritesWith}
+	merge := &Merge{Prefix: prefix, Rule: "Bash(" + prefix + " *)"}
 	broad := &permission.Rule{Pattern: permission.Parse(merge.Rule, permission.Allow), List: permission.Allow}
 	policy, exact := view.Snapshot.Policy(), 0
 	for _, rule := range group {

@@ -69,7 +69,7 @@ func commandSign(words []string, wild bool) string {
 	if len(words) == 0 {
 		return ""
 	}
-	name, arguments := strings.TrimSuffix(path.Base(words[0]), ".exe"), words[1:]
+	name, arguments := shell.ProgramName(words[0]), words[1:]
 	isFixed := func(word string) bool { return !wild || !strings.Contains(word, "*") }
 	has := func(test func(string) bool) bool { return slices.ContainsFunc(arguments, test) }
 	script := scriptOf(name, words)
@@ -117,20 +117,15 @@ func namesProcess(name string, arguments []string) bool {
 
 // scriptOf returns the file that a command runs: what its interpreter is given, or else the program itself.
 func scriptOf(name string, words []string) string {
-	if starts := interpreterNamed(name).Starts; len(words) > 1 && starts != nil && starts.TakesFile {
+	if starts := schema.ProgramNamed(name).Starts; len(words) > 1 && starts != nil && starts.TakesFile {
 		return words[1]
 	}
 	return words[0]
 }
 
-// interpreterNamed looks a program up without its version: python3.12 is python.
-func interpreterNamed(name string) *schema.Program {
-	return schema.ProgramNamed(strings.TrimRight(name, ".0123456789"))
-}
-
 // inlineCode returns the code that an interpreter is given in an argument, or "".
 func inlineCode(name string, arguments []string) string {
-	if known := interpreterNamed(name); known.Interpreter && known.Starts != nil {
+	if known := schema.ProgramNamed(name); known.Interpreter && known.Starts != nil {
 		for i, word := range arguments[:max(len(arguments)-1, 0)] {
 			if len(word) == 2 && word[0] == '-' && strings.Contains(known.Starts.Inline, word[1:]) {
 				return arguments[i+1]

@@ -44,9 +44,9 @@ var (
 	ErrLoosens = errors.New("the merge could weaken a deny or ask rule")
 )
 
-// Applies reports whether a file is of the kind that is tidied.
+// Applies reports whether a file is tidied: a policy export or the registry is not.
 func Applies(view *analysis.View) bool {
-	return view.Document != nil && view.Document.Kind == settings.SettingsKind
+	return view.Document != nil && view.Document.IsJSONFile()
 }
 
 // IsBroken reports whether what a settings file means is in doubt.
@@ -108,7 +108,7 @@ func removesRule(fix lint.Fix) bool { return fix.Kind == lint.RemovesRule }
 func removalOf(view *analysis.View, rule *settings.Rule, idle *lint.Diagnostic) (Removal, bool) {
 	if idle != nil && rule.Elsewhere() == nil {
 		removal := Removal{Rule: rule, Check: idle.Check.ID, Reason: idle.Consequence}
-		if !removesRule(idle.Fixes[0]) {
+		if !removesRule(idle.Fixes[0]) && idle.Related == nil { // or a working rule makes up for it
 			removal.Repair = idle.Remedy
 		}
 		return removal, true

@@ -92,6 +92,20 @@ func TestTidyTreatsACommittedLocalFileAsShared(t *testing.T) {
 	wantEqual(t, []string{m.read(localFile)}, allowing("Bash(make a)"))
 }
 
+func TestTidyKeepsWhatWorksOnAnotherTarget(t *testing.T) {
+	rules := allowing(`Edit(C:\work\**)`, "Edit(/src/**)", "Edit(src/**)") // 2.1.198 matches the last at any depth
+	m := newMachine(t, map[string]string{projectFile: rules, configFile: `{"targets": {"claudeCode": "2.1.198", "os": ["linux", "windows"]}}`})
+	m.run(0, "tidy", "--write")
+	wantEqual(t, []string{m.read(projectFile)}, rules)
+}
+
+func TestTidyWritesNoPolicyExport(t *testing.T) {
+	export := strings.Replace(denying("Bash(done)"), "deny", "allow", 1)
+	m := newMachine(t, map[string]string{"a.plist": export})
+	m.run(exitFailure, "tidy", "--write", "--as", "managed", "a.plist")
+	wantEqual(t, []string{m.read("a.plist")}, export)
+}
+
 func TestTidyLeavesABrokenFileAlone(t *testing.T) {
 	for _, broken := range []string{`{"permissions": {"allow": ["Bash(done)",]}}`, `{"permissions": {"allow": ["Bash(done)"], "deny": 1}}`} {
 		m := newMachine(t, map[string]string{localFile: broken, projectFile: allowing("Bash(fi)")})
@@ -134,7 +148,7 @@ func (m *machine) tidyReport(args ...string) (report tidyReport) {
 
 func TestTidyProposesOnlyHarmlessPrefixes(t *testing.T) {
 	var rules []string
-	for _, prefix := range []string{"git status", "rm", "curl", "git push", "git", "npm test", "npm publish", "python", "find", "rg", "sed", "make", "sudo ls", "CI=1 ls", "gh pr view", "./ls", "unknown"} {
+	for _, prefix := range []string{"git status", "git log", "git diff", "rm", "curl", "git push", "git", "npm test", "npm publish", "python", "find", "rg", "sed", "make", "sudo ls", "CI=1 ls", "gh pr view", "./ls", "unknown"} {
 		rules = append(rules, "Bash("+prefix+" a)", "Bash("+prefix+" b)", "Bash("+prefix+" c)")
 	}
 	m := newMachine(t, map[string]string{localFile: allowing(append(rules, "Bash(wc a)", "Bash(wc b)", "Bash(wc c && rm c)")...)})
