@@ -69,17 +69,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 		all = append(all, scripts.CompareNeighbours(n)...)
 	}
 
-	// A policy's change shows in every project under it.
-	var changes []diff.Change
-	seen := map[[2]string]bool{}
-	for _, change := range all {
-		if id := [2]string{change.Span.File.Path, change.Describe(strings.Clone)}; !seen[id] {
-			seen[id] = true
-			changes = append(changes, change)
-		}
-	}
-	diff.Sort(changes)
-	return changes, nil
+	return diff.InOrder(all), nil
 }
 
 // settingsAmong returns where a checkout with these files may have settings and configuration.

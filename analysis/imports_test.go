@@ -33,7 +33,7 @@ var floors = [][]string{
 	{"analysis/display", "analysis/script"},
 	{"analysis/target", "analysis/shell", "analysis/powershell", "analysis/secret", "analysis/git", "analysis/frontmatter", "analysis/device"},
 	{"analysis/jsonc", "analysis/vfs"},
-	{"analysis/source", "analysis/lazy", "schema"},
+	{"analysis/source", "analysis/lazy", "analysis/parallel", "schema"},
 }
 
 // confined names the only packages that may import something: the host's paths and disk are not the target's.

@@ -18,7 +18,7 @@ var (
 // ResemblesName reports whether a file's name is Name or a slip for it.
 func ResemblesName(name string) bool {
 	name = strings.ToLower(name)
-	return strings.Contains(name, "setting") && nearConfigName.In(name)
+	return strings.Contains(name, "setting") && strings.Contains(name, "ls") && nearConfigName.In(name)
 }
 
 // IsMeantAsConfig tells a file whose name resembles Name from the

@@ -5,6 +5,7 @@ package diff
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
@@ -135,17 +136,17 @@ func (c *comparison) all() {
 // CompareLayers compares each layer by itself, so that the answer holds for
 // people whose other layers differ: no layer makes up for what another loses.
 func CompareLayers(before, after *settings.Snapshot, showSecrets bool) []Change {
-	var changes []Change
-	layers := 0
+	var layers [][]Change
 	for layer := settings.User; layer <= settings.Managed; layer++ {
 		own := func(d *settings.Document) bool { return d.Layer == layer }
 		if slices.ContainsFunc(before.Documents, own) || slices.ContainsFunc(after.Documents, own) {
-			changes, layers = append(changes, Compare(before.Only(own), after.Only(own), showSecrets)...), layers+1
+			layers = append(layers, Compare(before.Only(own), after.Only(own), showSecrets))
 		}
 	}
-	if layers < 2 {
-		return changes
+	if len(layers) == 1 {
+		return layers[0]
 	}
+	changes := slices.Concat(layers...)
 	// One layer's ask rule can come before another's deny rule.
 	together, reported := newReport(before, after, showSecrets), map[source.Span]bool{}
 	for _, change := range changes {
@@ -155,9 +156,21 @@ func CompareLayers(before, after *settings.Snapshot, showSecrets bool) []Change 
 	return append(changes, slices.DeleteFunc(together.changes, func(c Change) bool { return c.Direction != Looser || reported[c.Span] })...)
 }
 
-// Sort puts loosening first.
-func Sort(changes []Change) {
-	slices.SortStableFunc(changes, func(a, b Change) int { return int(a.Direction) - int(b.Direction) })
+// InOrder returns each change once, loosening first. A policy's change shows in every project under it.
+func InOrder(changes []Change) []Change {
+	type sentence struct{ path, words, quoted string }
+	ordered, seen := make([]Change, 0, len(changes)), make(map[sentence]bool, len(changes))
+	for direction := Looser; direction <= Tighter; direction++ {
+		for _, change := range changes {
+			if change.Direction != direction {
+				continue
+			}
+			if id := (sentence{change.Span.File.Path, change.words, strings.Join(change.quoted, "\x00")}); !seen[id] {
+				seen[id], ordered = true, append(ordered, change)
+			}
+		}
+	}
+	return ordered
 }
 
 func (c *comparison) add(change Change, words string, quoted ...string) {

@@ -24,8 +24,9 @@ func trialsOf(before, after *permission.Policy) (trials []trial) {
 	if before.Mode == after.Mode && after.Mode != permission.ModeDefault {
 		modes = slices.Insert(modes, 0, after.Mode)
 	}
+	was, is := forAnyone(before, ""), forAnyone(after, "")
 	for _, mode := range modes {
-		trials = append(trials, trial{forAnyone(before, mode), forAnyone(after, mode), mode != before.Mode || mode != after.Mode})
+		trials = append(trials, trial{was.InMode(mode), is.InMode(mode), mode != before.Mode || mode != after.Mode})
 	}
 	return trials
 }
@@ -38,22 +39,27 @@ func forAnyone(p *permission.Policy, mode string) *permission.Policy {
 
 var gapWords = [...]string{permission.Elsewhere: "on every machine", permission.InSandbox: "in the sandbox", permission.InAutoMode: "in auto mode"}
 
+// maxExamples is how many rules in each direction get an example, which takes far longer to find than the proof.
+const maxExamples = 200
+
 // report lists a rule that is not shown harmless, with a call that it decides differently if one is found.
-// near is the rule that would make up for it but for the gap, if there is one.
-func (r *ruleComparison) report(change Change, rule, near *permission.Rule, gap permission.Gap) {
+func (r *ruleComparison) report(change Change, rule *permission.Rule, short shortfall) {
 	own, other, lacking, verb := r.trials[0].after, r.trials[0].before, r.before, "added"
 	if change.Removed {
 		own, other, lacking, verb = other, own, r.after, "removed"
 	}
+	r.sought[change.Direction]++
+	seeks := r.wantsExamples && r.sought[change.Direction] <= maxExamples
 	var calls []permission.Call
-	if r.wantsExamples {
-		calls = own.Examples(rule)
+	var twin *permission.Rule
+	if seeks {
+		calls, twin = own.Examples(rule), r.twinOf(rule, other)
 	}
 	// The rule may be there on both sides, in a file that loads on only one.
 	if d := lacking.Document(rule.Span.File.Path); r.wantsExamples && d != nil && d.State == settings.Dropped {
 		verb = map[bool]string{true: "lost", false: "now loads"}[change.Removed]
 	}
-	if twin := r.twinOf(rule, other); twin != nil {
+	if twin != nil {
 		verb = "changed reach of the"
 		for _, exception := range slices.Concat(own.Exceptions(rule), other.Exceptions(twin)) {
 			calls = append(calls, own.Examples(exception)...)
@@ -65,13 +71,13 @@ func (r *ruleComparison) report(change Change, rule, near *permission.Rule, gap 
 	}
 	change.Unproven = change.Direction == Looser
 	switch {
-	case near != nil:
-		r.add(change, cause+": %s does not do the same "+gapWords[gap], r.mask(rule.Text), r.mask(near.Text))
+	case short.near != nil:
+		r.add(change, cause+": %s does not do the same "+gapWords[short.gap], r.mask(rule.Text), r.mask(short.near.Text))
 	case rule.Elsewhere() != nil && rule.WorksOn(target.Windows):
 		r.add(change, cause+", which works on Windows", r.mask(rule.Text))
 	case rule.Elsewhere() != nil:
 		r.add(change, cause+", which works on Linux and macOS", r.mask(rule.Text))
-	case change.Unproven:
+	case change.Unproven && seeks:
 		r.add(change, cause+": not shown to be harmless, although no call was found that it decides differently", r.mask(rule.Text))
 	default:
 		r.add(change, cause, r.mask(rule.Text))
@@ -80,13 +86,18 @@ func (r *ruleComparison) report(change Change, rule, near *permission.Rule, gap 
 
 // twinOf returns the same path rule in the other policy, where its exceptions differ, or nil.
 func (r *ruleComparison) twinOf(rule *permission.Rule, other *permission.Policy) *permission.Rule {
-	if rule.Kind != permission.Path || !r.wantsExamples {
+	if rule.Kind != permission.Path {
 		return nil
 	}
-	if i := slices.IndexFunc(other.Rules, func(r *permission.Rule) bool { return r.List == rule.List && r.Text == rule.Text }); i >= 0 {
-		return other.Rules[i]
+	if r.paths[other] == nil {
+		r.paths[other] = map[identity]*permission.Rule{}
+		for _, path := range slices.Backward(other.Rules) {
+			if path.Kind == permission.Path {
+				r.paths[other][identity{list: path.List, text: path.Text}] = path
+			}
+		}
 	}
-	return nil
+	return r.paths[other][identity{list: rule.List, text: rule.Text}]
 }
 
 // exemplify adds the change with the first of the calls whose decision moves in its direction, and reports whether there is one.

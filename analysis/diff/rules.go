@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/permission"
 )
 
@@ -19,20 +20,24 @@ func (c *comparison) rules() {
 	if len(removed)+len(added) == 0 {
 		return
 	}
-	r := &ruleComparison{comparison: c, trials: trialsOf(before, after)}
+	r := &ruleComparison{comparison: c, trials: trialsOf(before, after), paths: map[*permission.Policy]map[identity]*permission.Rule{}}
 	old, now := newSide(before, added, after), newSide(after, removed, before)
-	for _, rule := range added {
-		r.weigh(rule, false, old, now)
-	}
-	for _, rule := range removed {
-		r.weigh(rule, true, now, old)
-	}
+	r.threads = parallel.ForRules(len(removed) + len(added))
+	parallel.ForEach(2, r.threads, func(i int) { [...]side{old, now}[i].Prepare() })
+	c.changes = slices.Grow(c.changes, len(added)+len(removed))
+	r.weigh(added, false, old, now)
+	r.weigh(removed, true, now, old)
 	r.corners(added, old)
 }
 
 type ruleComparison struct {
 	*comparison
-	trials []trial
+	trials  []trial
+	threads int
+	// paths holds a policy's path rules by their list and text, once they are asked for.
+	paths map[*permission.Policy]map[identity]*permission.Rule
+	// sought counts, for each direction, the rules for which examples were looked for.
+	sought [Tighter + 1]int
 }
 
 // An identity is equal for rules that match the same calls.
@@ -62,12 +67,11 @@ func identify(p *permission.Policy, rule *permission.Rule) identity {
 func unshared(before, after *permission.Policy) (removed, added []*permission.Rule) {
 	policies := [2]*permission.Policy{before, after}
 	var ids [2][]identity
-	sides := make(map[identity]uint8, len(after.Rules))
+	sides := make(map[identity]uint8, len(before.Rules)+len(after.Rules))
 	for side, p := range policies {
-		ids[side] = make([]identity, len(p.Rules))
-		for i, rule := range p.Rules {
-			ids[side][i] = identify(p, rule)
-			sides[ids[side][i]] |= 1 << side
+		ids[side] = parallel.Map(p.Rules, parallel.ForRules(len(p.Rules)), func(rule *permission.Rule) identity { return identify(p, rule) })
+		for _, id := range ids[side] {
+			sides[id] |= 1 << side
 		}
 	}
 	var only [2][]*permission.Rule
@@ -92,9 +96,10 @@ func newSide(own *permission.Policy, guests []*permission.Rule, other *permissio
 	for _, rule := range guests {
 		s.guests[rule] = true
 	}
+	ownExceptions := slices.DeleteFunc(slices.Clone(own.Rules), func(rule *permission.Rule) bool { return !rule.Exception })
 	// Exceptions come along in their order, unless they could be taken for those of our own managed rules.
 	visitors := slices.DeleteFunc(slices.Clone(other.Rules), func(rule *permission.Rule) bool {
-		return !s.guests[rule] && (!rule.Exception || rule.Managed || slices.Contains(own.Rules, rule))
+		return !s.guests[rule] && (!rule.Exception || rule.Managed || slices.Contains(ownExceptions, rule))
 	})
 	s.Policy = own.With(slices.Concat(own.Rules, visitors), permission.ModeDefault)
 	return s
@@ -106,28 +111,43 @@ func (s side) replacement(rule *permission.Rule, from permission.List) (*permiss
 	return s.Replacement(rule, func(broad *permission.Rule) bool { return broad.List >= from && !s.guests[broad] })
 }
 
-// weigh reports a rule that one side lacks, unless that makes no difference.
-func (r *ruleComparison) weigh(rule *permission.Rule, removed bool, lacking, having side) {
-	allows := rule.List == permission.Allow
+// A shortfall is how the side that lacks a rule differs for it.
+type shortfall struct {
+	harmless bool
+	// near is the rule that would make up for it but for the gap, if there is one.
+	near *permission.Rule
+	gap  permission.Gap
+}
+
+func shortfallOf(rule *permission.Rule, lacking, having side) shortfall {
 	near, gap := lacking.replacement(rule, rule.List)
-	if near != nil && gap == permission.NoGap {
-		// An allow rule that the lacking side overrides does something once that restriction goes, which is reported itself.
-		return
+	harmless := near != nil && gap == permission.NoGap
+	if !harmless && rule.List == permission.Allow {
+		// An allow rule that its own side overrides does something once that restriction goes, which is reported itself.
+		by, gap := having.replacement(rule, permission.Ask)
+		harmless = by != nil && gap == permission.NoGap
 	}
-	if by, gap := having.replacement(rule, permission.Ask); allows && by != nil && gap == permission.NoGap {
-		return
+	return shortfall{harmless, near, gap}
+}
+
+// weigh reports the rules that one side lacks, unless that makes no difference.
+func (r *ruleComparison) weigh(rules []*permission.Rule, removed bool, lacking, having side) {
+	shortfalls := parallel.Map(rules, r.threads, func(rule *permission.Rule) shortfall { return shortfallOf(rule, lacking, having) })
+	for i, rule := range rules {
+		change := Change{Kind: "rule", Direction: Tighter, Span: rule.Span, Removed: removed}
+		switch allows := rule.List == permission.Allow; {
+		case shortfalls[i].harmless:
+			continue
+		case removed && allows:
+			change.Loss = LostGrant
+		case removed && lacking.leavesDenial(rule):
+		case removed:
+			change.Direction, change.Loss = Looser, LostProtection
+		case allows:
+			change.Direction = Looser
+		}
+		r.report(change, rule, shortfalls[i])
 	}
-	change := Change{Kind: "rule", Direction: Tighter, Span: rule.Span, Removed: removed}
-	switch {
-	case removed && allows:
-		change.Loss = LostGrant
-	case removed && lacking.leavesDenial(rule):
-	case removed:
-		change.Direction, change.Loss = Looser, LostProtection
-	case allows:
-		change.Direction = Looser
-	}
-	r.report(change, rule, near, gap)
 }
 
 // leavesDenial reports whether this side denies all that an ask rule of the other matched.

@@ -53,7 +53,7 @@ func TestRuleVerdicts(t *testing.T) {
 		for _, test := range cases {
 			for _, m := range []machine{{home: "/home/dev", dir: "/repo"}, {home: "/Users/b", dir: "/Users/b/app"}} {
 				changes := Compare(m.load(rules(test[0])), m.load(rules(test[1])), false)
-				Sort(changes)
+				changes = InOrder(changes)
 				if got := VerdictOf(changes); got != want || want == ShownLooser && changes[0].Call != test[2] {
 					t.Errorf("%q to %q in %s: %s, want %s %s: %+v", test[0], test[1], m.dir, got, want, test[2], changes)
 				}

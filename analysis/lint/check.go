@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -98,6 +99,14 @@ type Pass struct {
 
 	found []Diagnostic
 	memos *memos
+}
+
+// Threads returns how many the size of the file warrants.
+func (p *Pass) Threads() int {
+	if p.Document == nil {
+		return 1
+	}
+	return parallel.ForRules(len(p.Document.Rules))
 }
 
 // Report records a finding. Of findings with the very same span, only that of

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
@@ -77,7 +78,7 @@ func (p *Pass) run(kind FileKind) []Diagnostic {
 			shared = append(shared, check.Prepare)
 		}
 	}
-	p.ForEach(len(shared)+len(checks), func(task int) {
+	parallel.ForEach(len(shared)+len(checks), p.Threads(), func(task int) {
 		if i := task - len(shared); i < 0 {
 			shared[task](p)
 		} else {

@@ -84,23 +84,6 @@ func (p *Policy) Coverers(narrow *Rule) iter.Seq2[*Rule, Coverage] {
 	}
 }
 
-// Exceptions returns the "!" rules that may exempt files from a path rule.
-func (p *Policy) Exceptions(rule *Rule) []*Rule {
-	var exceptions []*Rule
-	for _, exception := range p.indexed().exceptions {
-		if p.Exempts(exception, rule) {
-			exceptions = append(exceptions, exception)
-		}
-	}
-	return exceptions
-}
-
-// Exempts reports whether a "!" rule of the policy may exempt files from a rule.
-func (p *Policy) Exempts(exception, rule *Rule) bool {
-	return rule.takesExceptions() && len(exception.segments) > 0 && len(rule.segments) > 0 &&
-		!exception.lastSegment().disjoint(rule.lastSegment()) && p.indexed().follows(exception, rule)
-}
-
 func (p *Policy) compare(broad, narrow *Rule) Coverage {
 	switch {
 	case broad.Kind == Path && narrow.Kind == Path:

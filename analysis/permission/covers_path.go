@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (p *Policy) comparePaths(broad, narrow *Rule) Coverage {
 	if !contained {
 		return Coverage{}
 	}
-	for exception := range p.indexed().exceptionsTo(broad) {
+	for _, exception := range p.Exceptions(broad) {
 		if !p.spares(exception, broad, narrow) {
 			return Coverage{Answer: Unknown}
 		}
@@ -104,17 +105,10 @@ func (p *Policy) containsPaths(broad, narrow *Rule) (contained, assumesStart boo
 
 // spares reports whether an exception to broad leaves it every file that narrow reaches.
 func (p *Policy) spares(exception, broad, narrow *Rule) bool {
-	if exception.lastSegment().disjoint(broad.lastSegment()) {
-		return true
-	}
 	// An exception acts on the name that the rule matched, so both rules must match the same name.
 	if narrow.Root > AnchorRoot || p.rootOf(narrow) != p.Dir || broad.folder && !narrow.folder || !containsSegments(broad.segments, narrow.segments) {
 		return false
 	}
-	for own := range p.indexed().exceptionsTo(narrow) {
-		if own.Text == exception.Text {
-			return true
-		}
-	}
-	return exception.lastSegment().disjoint(narrow.lastSegment())
+	return !mayShareName(exception, narrow) ||
+		slices.ContainsFunc(p.indexed().exceptions.after(narrow), func(own *Rule) bool { return own.Text == exception.Text })
 }

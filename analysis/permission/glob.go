@@ -20,6 +20,21 @@ func (g glob) fill(filler string) string {
 
 func (g glob) isLiteral() bool { return strings.IndexByte(string(g), '*') < 0 }
 
+// endsApartFrom reports whether the last characters show that no text matches both globs.
+func (g glob) endsApartFrom(other glob) bool {
+	if g == "" || other == "" {
+		return false
+	}
+	a, b := g[len(g)-1], other[len(other)-1]
+	return a != b && a != '*' && b != '*'
+}
+
+// ends returns what stands before the first wildcard and after the last. There must be one.
+func (g glob) ends() (start, end string) {
+	text := string(g)
+	return text[:strings.IndexByte(text, '*')], text[strings.LastIndexByte(text, '*')+1:]
+}
+
 // contains reports whether g matches everything that other matches. Only a
 // wildcard can absorb a wildcard, and taking the leftmost place for each piece
 // never loses a match, so there is no backtracking.

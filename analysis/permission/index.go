@@ -17,10 +17,8 @@ type index struct {
 	entries []entry // one for each rule, by position
 	shift   int
 	// unfiled are the positions of rules that have no gram, or that match a parameter.
-	unfiled []int32
-	// exceptions are the "!" rules; position is filled only if there are any.
-	exceptions []*Rule
-	position   map[*Rule]int
+	unfiled    []int32
+	exceptions exceptionIndex
 	// deniesReading is set if a deny rule has a path for Read.
 	deniesReading bool
 	// roots are the terms of the folders that path rules start from.
@@ -57,19 +55,11 @@ func newIndex(p *Policy) *index {
 		if rule.Kind != Path || rule.Dead() {
 			continue
 		}
-		if rule.Exception {
-			x.exceptions = append(x.exceptions, rule)
-		}
+		x.exceptions.add(rule)
 		x.deniesReading = x.deniesReading || rule.List == Deny && rule.Tool == "Read"
 		root := p.rootOf(rule)
 		if _, ok := x.roots[root]; !ok {
 			x.roots[root] = termsOf(string(literal(p.foldPath(root))))
-		}
-	}
-	if len(x.exceptions) > 0 {
-		x.position = make(map[*Rule]int, len(p.Rules))
-		for i, rule := range p.Rules {
-			x.position[rule] = i
 		}
 	}
 	// Leaving repeats out keeps a file of identical rules from costing quadratic time.
@@ -152,28 +142,6 @@ func (x *index) candidates(a, b terms) iter.Seq[int32] {
 						return
 					}
 				}
-			}
-		}
-	}
-}
-
-// follows reports whether an exception comes after a rule for the same tool, in the same list.
-func (x *index) follows(exception, rule *Rule) bool {
-	together := sameList(exception, rule) || exception.Managed && rule.Managed && exception.List == rule.List
-	return together && exception.Tool == rule.Tool && x.position[exception] > x.position[rule]
-}
-
-func (p *Pattern) takesExceptions() bool { return p.Kind == Path && p.Root == WorkingRoot }
-
-// exceptionsTo yields the "!" rules that can exempt a file from this rule, in order.
-func (x *index) exceptionsTo(rule *Rule) iter.Seq[*Rule] {
-	return func(yield func(*Rule) bool) {
-		if !rule.takesExceptions() {
-			return
-		}
-		for _, e := range x.exceptions {
-			if x.follows(e, rule) && !yield(e) {
-				return
 			}
 		}
 	}

@@ -35,6 +35,8 @@ func (s segment) contains(other segment) bool {
 // disjoint reports whether the two segments are known to share no name.
 func (s segment) disjoint(other segment) bool {
 	switch {
+	case s.glob.endsApartFrom(other.glob): // only for speed
+		return true
 	case s == anyDepth || other == anyDepth:
 		return false
 	case other.glob.isLiteral():
@@ -42,9 +44,9 @@ func (s segment) disjoint(other segment) bool {
 	case s.glob.isLiteral():
 		return !other.contains(s)
 	}
-	a, b := strings.Split(string(s.glob), "*"), strings.Split(string(other.glob), "*")
-	endA, endB := a[len(a)-1], b[len(b)-1]
-	return !strings.HasPrefix(a[0], b[0]) && !strings.HasPrefix(b[0], a[0]) ||
+	startA, endA := s.glob.ends()
+	startB, endB := other.glob.ends()
+	return !strings.HasPrefix(startA, startB) && !strings.HasPrefix(startB, startA) ||
 		!strings.HasSuffix(endA, endB) && !strings.HasSuffix(endB, endA)
 }
 

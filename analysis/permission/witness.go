@@ -14,7 +14,7 @@ import (
 func (p *Policy) Matches(rule *Rule, call Call) bool { return p.matcher(rule)(call) }
 
 func (p *Policy) matcher(rule *Rule) func(Call) bool {
-	alone := p.With(slices.AppendSeq([]*Rule{rule}, p.indexed().exceptionsTo(rule)), ModeDefault)
+	alone := p.With(append([]*Rule{rule}, p.Exceptions(rule)...), ModeDefault)
 	return func(call Call) bool { return len(alone.Matching(call)) > 0 }
 }
 
@@ -37,7 +37,7 @@ func (p *Policy) Examples(rule *Rule) []Call {
 	if rule.Exception {
 		positive := *rule
 		positive.Pattern = Parse(strings.Replace(rule.Text, "!", "", 1), Deny)
-		return p.Examples(&positive)
+		return p.With(nil, p.Mode).Examples(&positive) // or the exception would exempt them
 	}
 	matches := p.matcher(rule)
 	var examples []Call

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -18,6 +19,9 @@ import (
 // the patterns of unchanged rules. It keeps one document per file, however
 // often that is edited. The zero value is ready, and safe for concurrent use.
 type Cache struct {
+	// KeepsEarlier also keeps the first text of each file, for callers that go back and forth between two states.
+	KeepsEarlier bool
+
 	mu        sync.Mutex
 	documents map[origin]cachedDocument
 	patterns  [permission.Deny + 1]map[string]*permission.Pattern
@@ -27,6 +31,7 @@ type Cache struct {
 type cachedDocument struct {
 	data []byte
 	*Document
+	earlier *cachedDocument
 }
 
 // sparePatterns is how many patterns of rules that are gone may be kept, beyond one per rule.
@@ -99,8 +104,10 @@ func (c *Cache) readFile(read func(path string) ([]byte, error), from origin) *D
 	key.target = target.Target{} // one reading serves all
 	data, err := read(key.Path)
 	cached, known := c.documents[key]
-	if known && err == nil && bytes.Equal(cached.data, data) {
-		return cached.On(from.target)
+	for version := &cached; known && err == nil && version != nil; version = version.earlier {
+		if bytes.Equal(version.data, data) {
+			return version.On(from.target)
+		}
 	}
 	content := reading{data: data, err: err}
 	if known {
@@ -114,7 +121,11 @@ func (c *Cache) readFile(read func(path string) ([]byte, error), from origin) *D
 	}
 	d := newDocument(from, content, c.pattern)
 	if err == nil {
-		c.keep(key, cachedDocument{data, d})
+		latest := cachedDocument{data: data, Document: d}
+		if known && c.KeepsEarlier {
+			latest.earlier = cmp.Or(cached.earlier, &cached) // the first text is the one that is gone back to
+		}
+		c.keep(key, latest)
 	}
 	return d
 }

@@ -32,8 +32,8 @@ func (e Env) HasManifest(dir string) bool {
 // amongSkills stands for the marketplace of a plugin that lies in a folder of skills, and needs no enabling.
 const amongSkills = "skills-dir"
 
-// pluginsAmongSkills returns their roots: the user's, and those of the start folder itself (plugins/among-skills).
-func (s *Snapshot) pluginsAmongSkills() (roots []string) {
+// findPluginsAmongSkills returns their roots: the user's, and those of the start folder itself (plugins/among-skills).
+func (s *Snapshot) findPluginsAmongSkills() (roots []string) {
 	if lock := s.Lookup("strictPluginOnlyCustomization"); lock.IsTrue() || len(lock.Strings()) > 0 {
 		return nil
 	}

@@ -60,7 +60,9 @@ func (d *Document) isManagedServers() bool {
 }
 
 // Servers returns the names in the project's .mcp.json files, valid or not. It reads no other neighbour.
-func (s *Snapshot) Servers() (names []string) {
+func (s *Snapshot) Servers() []string { return s.serverNames() }
+
+func (s *Snapshot) findServerNames() (names []string) {
 	f := s.newSearch()
 	f.projectServers()
 	for _, d := range f.documents {

@@ -28,12 +28,15 @@ type Snapshot struct {
 
 	sources
 	neighbours func() *neighbourhood
-	loaded     []*Document
-	assumed    *Document // counts as loaded although it is not
-	ignored    statuses
-	rules      func() []*Rule
-	policy     func() *permission.Policy
-	others     *perTarget[Snapshot]
+	// These two are asked for every neighbour that is checked.
+	pluginsAmongSkills, serverNames func() []string
+
+	loaded  []*Document
+	assumed *Document // counts as loaded although it is not
+	ignored statuses
+	rules   func() []*Rule
+	policy  func() *permission.Policy
+	others  *perTarget[Snapshot]
 }
 
 // sources is where a snapshot's files come from.
@@ -60,6 +63,7 @@ func newSnapshot(env Env, from sources, documents []*Document, assumed *Document
 	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart) || s.UnmetSandbox().Get("failIfUnavailable").IsTrue()
 	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
 	s.neighbours = sync.OnceValue(s.findNeighbours)
+	s.pluginsAmongSkills, s.serverNames = sync.OnceValue(s.findPluginsAmongSkills), sync.OnceValue(s.findServerNames)
 	return s
 }
 

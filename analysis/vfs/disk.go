@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -13,12 +14,12 @@ import (
 
 // Disk is the machine's own file system.
 type Disk struct {
-	// folders, if set, holds the description of each folder that has been seen.
-	folders *sync.Map
+	// lasting, if set, holds what is taken not to change: the description of a folder, or the error for a missing path.
+	lasting *sync.Map
 }
 
-// Glance returns a file system for one short task. It takes a folder on the disk to
-// stay a folder, since resolving each file's links asks about all the folders above it.
+// Glance returns a file system for one short task that creates nothing. It takes a folder on the disk to stay a
+// folder and a missing path to stay missing, since resolving each file's links asks about all that is above it.
 func Glance(fsys FS) FS {
 	if _, isDisk := fsys.(Disk); isDisk {
 		return Disk{new(sync.Map)}
@@ -28,15 +29,20 @@ func Glance(fsys FS) FS {
 
 // Lstat implements FS.
 func (d Disk) Lstat(path string) (fs.FileInfo, error) {
-	if d.folders == nil {
+	if d.lasting == nil {
 		return os.Lstat(path)
 	}
-	if info, known := d.folders.Load(path); known {
-		return info.(fs.FileInfo), nil
+	switch known, _ := d.lasting.Load(path); known := known.(type) {
+	case fs.FileInfo:
+		return known, nil
+	case error:
+		return nil, known
 	}
 	info, err := os.Lstat(path)
-	if err == nil && info.IsDir() {
-		d.folders.Store(path, info)
+	if errors.Is(err, fs.ErrNotExist) {
+		d.lasting.Store(path, err)
+	} else if err == nil && info.IsDir() {
+		d.lasting.Store(path, info)
 	}
 	return info, err
 }

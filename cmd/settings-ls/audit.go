@@ -15,6 +15,7 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/audit"
 	"settings-ls/analysis/config"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/settings"
@@ -57,11 +58,10 @@ func (a *app) auditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		workspace.Env.FS = vfs.Glance(a.fs)
-		if given("close") {
-			if options.toClose, err = capabilitiesNamed(*ids); err != nil {
-				return err
-			}
+		if !given("close") { // which may create a file
+			workspace.Env.FS = vfs.Glance(a.fs)
+		} else if options.toClose, err = capabilitiesNamed(*ids); err != nil {
+			return err
 		}
 		if options.everyMode = !given("mode") && !given("surface"); given("policy") {
 			if options.policy, err = a.readPolicy(*policyFile); err != nil {
@@ -97,16 +97,27 @@ type auditOptions struct {
 func (a *app) auditAll(workspace *analysis.Workspace, dirs []string, options auditOptions) (audits report.Audits, err error) {
 	step, finish := a.progressLine("Auditing: %d of " + strconv.Itoa(len(dirs)) + " projects")
 	defer finish()
+	threads := 1 // closing writes, and projects can share a file
 	if options.toClose == nil {
-		workspace = workspace.With(vfs.NewCache(workspace.Env.FS)) // calls look for the same files again and again
+		workspace, threads = workspace.With(vfs.NewCache(workspace.Env.FS)), len(dirs) // calls look for the same files again and again
+	}
+	type outcome struct {
+		audit *report.Audit
+		err   error
 	}
 	var failures []string
-	for _, dir := range dirs {
+	for _, done := range parallel.Map(dirs, threads, func(dir string) outcome {
 		step()
-		if one, err := a.audit(workspace.In(dir), options); err != nil {
-			failures = append(failures, err.Error())
-		} else if audits = append(audits, one); options.policy != nil {
+		one, err := a.audit(workspace.In(dir), options)
+		if err == nil && options.policy != nil {
 			one.Enforce(options.policy, options.everyMode)
+		}
+		return outcome{one, err}
+	}) {
+		if done.err != nil {
+			failures = append(failures, done.err.Error())
+		} else {
+			audits = append(audits, done.audit)
 		}
 	}
 	if failures != nil {

@@ -8,6 +8,7 @@ import (
 	"settings-ls/analysis"
 	"settings-ls/analysis/git"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/report"
 	"settings-ls/analysis/vfs"
 )
@@ -103,10 +104,14 @@ func reopen(workspace *analysis.Workspace, inputs []input) {
 // maxRulesToCount is the size above which a count of fixes is not worth the time that vetting them takes.
 const maxRulesToCount = 1000
 
+// filesPerThread is about as much work as is worth waking a thread for.
+const filesPerThread = 4
+
 func findingsOf(workspace *analysis.Workspace, inputs []input, format string, since *analysis.Baseline) report.Findings {
 	var found report.Findings
-	for _, t := range inputs {
-		file := report.CheckedFile{View: t.view, Result: t.view.Diagnostics(), Writable: t.writable}
+	results := parallel.Map(inputs, len(inputs)/filesPerThread, func(t input) lint.Result { return t.view.Diagnostics() })
+	for i, t := range inputs {
+		file := report.CheckedFile{View: t.view, Result: results[i], Writable: t.writable}
 		if all := len(file.Diagnostics); since != nil && since.Covers(t.view) {
 			file.Diagnostics = since.Brought(t.view, file.Diagnostics)
 			file.Old = all - len(file.Diagnostics)

@@ -13,6 +13,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/vfs"
+	"settings-ls/schema"
 )
 
 // The exit statuses.
@@ -29,6 +30,7 @@ func main() {
 	// Each analysis leaves garbage in proportion to the files, which are small.
 	debug.SetGCPercent(200)
 	debug.SetMemoryLimit(512 << 20)
+	go schema.Preload()
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		getenv: os.Getenv, fs: vfs.Disk{}, device: hostDevice,

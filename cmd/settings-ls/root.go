@@ -122,7 +122,7 @@ func (a *app) workspace() (*analysis.Workspace, error) {
 		}
 	}
 	asked := project.Asked{OS: a.os != "", Release: a.release != ""}
-	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Asked: asked, Cache: &settings.Cache{}}, nil
+	return &analysis.Workspace{Env: env, Git: a.git.StateOf, NoConfig: a.noConfig, Asked: asked, Cache: &settings.Cache{KeepsEarlier: true}}, nil
 }
 
 // system returns the system that answers are about.

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"settings-ls/analysis/display"
@@ -86,13 +87,13 @@ func statusTwoOf(c *settings.Command) (string, lint.Severity) {
 
 // hookExample is a project file with one command hook; fields are further members of the handler.
 func hookExample(event, matcher, command string, fields ...string) lint.Example {
-	handler := strings.Join(append([]string{`"type": "command"`, `"command": ` + jsonc.Quote(command)}, fields...), ", ")
+	handler := strings.Join(append([]string{`"type": "command"`, `"command": ` + strconv.Quote(command)}, fields...), ", ")
 	return handlerExample(event, matcher, handler)
 }
 
 func handlerExample(event, matcher, handler string) lint.Example {
 	if matcher != "" {
-		matcher = `"matcher": ` + jsonc.Quote(matcher) + ",\n      "
+		matcher = `"matcher": ` + strconv.Quote(matcher) + ",\n      "
 	}
 	return lint.Example{Project: "{\n  \"hooks\": {\n    \"" + event + "\": [{\n      " + matcher + `"hooks": [{ ` + handler + " }]\n    }]\n  }\n}"}
 }

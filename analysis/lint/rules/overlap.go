@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 )
@@ -80,17 +81,13 @@ func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, 
 
 // anyCoverer says which rules overlap at all. Few do, and unlike the ranking this needs no order.
 func anyCoverer(p *lint.Pass, rules []*settings.Rule) []bool {
-	const batch = 256
-	policy, covered := p.Snapshot.Policy(), make([]bool, len(rules))
-	p.ForEach((len(rules)+batch-1)/batch, func(n int) {
-		for i := n * batch; i < min((n+1)*batch, len(rules)); i++ {
-			for range policy.Coverers(&rules[i].Rule) {
-				covered[i] = true
-				break
-			}
+	policy := p.Snapshot.Policy()
+	return parallel.Map(rules, p.Threads(), func(rule *settings.Rule) bool {
+		for range policy.Coverers(&rule.Rule) {
+			return true
 		}
+		return false
 	})
-	return covered
 }
 
 // weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.

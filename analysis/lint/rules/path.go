@@ -53,12 +53,15 @@ func checkExceptions(p *lint.Pass) {
 	if len(exceptions) == 0 {
 		return
 	}
-	policy := p.Snapshot.Policy()
-	for _, rule := range exceptions {
-		exempted := func(other *settings.Rule) bool {
-			return !other.Exception && policy.Exempts(&rule.Rule, &other.Rule) && !other.Dead()
+	policy, paths := p.Snapshot.Policy(), map[permission.List][]*settings.Rule{}
+	for _, rule := range p.Document.Rules {
+		if rule.Kind == permission.Path && !rule.Exception && !rule.Dead() {
+			paths[rule.List] = append(paths[rule.List], rule)
 		}
-		if !slices.ContainsFunc(p.Document.Rules, exempted) { // mistake/idle-exceptions
+	}
+	for _, rule := range exceptions {
+		exempted := func(other *settings.Rule) bool { return policy.Exempts(&rule.Rule, &other.Rule) }
+		if !slices.ContainsFunc(paths[rule.List], exempted) { // mistake/idle-exceptions
 			p.Report(lint.Diagnostic{
 				Span: rule.Span, Unnecessary: true, Fixes: []lint.Fix{removeRule(rule.Node, false)},
 				Consequence: "this exception exempts nothing: no earlier " + rule.Tool + " rule of this list matches the same name",
