@@ -92,7 +92,8 @@ func (t *translator) quantifier(text string) error {
 
 // braces reads a count such as {1,3}; any other brace stands for itself.
 func (t *translator) braces() error {
-	count, rest, closed := strings.Cut(t.rest, "}")
+	rest, closed := strings.CutPrefix(strings.TrimLeft(t.rest, "0123456789,"), "}")
+	count := strings.TrimSuffix(t.rest[:len(t.rest)-len(rest)], "}")
 	low, high, _ := strings.Cut(count, ",")
 	least, lowErr := strconv.ParseUint(low, 10, 64)
 	most, highErr := strconv.ParseUint(high, 10, 64)

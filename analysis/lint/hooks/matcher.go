@@ -196,7 +196,7 @@ func (g hookGroup) checkBranches(p *lint.Pass) {
 // checkNames finds an alternative that just misses a visible agent, or the server of a plugin.
 func (g hookGroup) checkNames(p *lint.Pass) {
 	for _, b := range g.matcher.Branches {
-		d, meant := lint.Diagnostic{Span: g.matcherNode.SubSpan(b.Start, b.End)}, ""
+		d, meant := lint.Diagnostic{}, ""
 		if rest, ok := strings.CutPrefix(b.Text, "mcp__"); ok && g.event.AboutTool() {
 			server, _, _ := strings.Cut(rest, "__")
 			if full := lint.Memo(p, lint.ToolServersOf).Prefixed[server]; full != "" {
@@ -209,6 +209,7 @@ func (g hookGroup) checkNames(p *lint.Pass) {
 			}
 		}
 		if meant != "" {
+			d.Span = g.matcherNode.SubSpan(b.Start, b.End)
 			d.Consequence, d.Remedy = d.Consequence+", so this misses it", "write "+display.Code(meant)
 			p.Report(d)
 		}
