@@ -42,7 +42,7 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	d, actions := s.actions(params.TextDocument.URI, params.Range, kinds...)
 	for _, action := range actions {
 		kind := actionKinds[action.Kind]
-		converted := protocol.CodeAction{Title: display.Plain(action.Title), Kind: &kind}
+		converted := protocol.CodeAction{Title: display.Printable(display.Plain(action.Title)), Kind: &kind}
 		// Light bulbs leave source actions out, so one that resolves the finding at the cursor is a quick fix there.
 		if action.Finding != nil && isWanted(protocol.CodeActionKindQuickFix, only) {
 			kind = protocol.CodeActionKindQuickFix

@@ -6,6 +6,7 @@ import (
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/source"
 )
 
@@ -28,6 +29,7 @@ func HoverAt(view *analysis.View, offset int) Hover {
 	switch rule := ruleAt(v.Document, n); {
 	case v.ConfigFile != nil:
 		paragraphs = describeConfig(n)
+	case rule != nil && secret.MaskAt(n, rule.Text) != secret.Mask(rule.Text): // a flag before it marks it as a credential
 	case rule != nil:
 		title := bold(rule.Text) + " · " + rule.List.String() + " rule in " + v.originOf(v.Document, n)
 		path, _ := settingPath(v.Document, n)

@@ -12,10 +12,10 @@ import (
 // Places are the credentials of a file, by their offsets, in order and apart.
 type Places []Match
 
-// InFile also scans the raw text of a file with faults, as comments and broken parts are in no value.
+// InFile also scans the raw text of any file but sound JSON, as comments, prose and broken parts are in no value.
 func InFile(tree *jsonc.Tree) Places {
 	var all []Match
-	if len(tree.Faults) > 0 || tree.Root == nil {
+	if len(tree.Faults) > 0 || tree.Root == nil || tree.Root.Style != jsonc.JSON {
 		all = append(Find(tree.File.Text), inComments(tree)...)
 	}
 	for _, found := range InTree(tree) {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +11,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"settings-ls/analysis/conformance"
-	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/source"
 )
@@ -51,6 +51,7 @@ func addFuzzSeeds(f *testing.F) {
 // FuzzCommands takes any text through its reader, the checks and the reports.
 func FuzzCommands(f *testing.F) {
 	addFuzzSeeds(f)
+	controls := regexp.MustCompile(obeyed)
 	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
 		name := fuzzedFiles[int(which)%len(fuzzedFiles)]
 		env, _ := conformance.LayOut([]lint.ExampleFile{
@@ -68,7 +69,7 @@ func FuzzCommands(f *testing.F) {
 			switch status := a.run(slices.Concat(flags, command)); {
 			case status == exitFailure && (command[0] == "check" || !strings.Contains(errs.String(), "cannot analyse")):
 				t.Errorf("%s fails: %s", command, &errs)
-			case strings.ContainsFunc(out.String()+errs.String(), func(r rune) bool { return display.Unprintable(r) && r != '\n' && r != '\ufffd' }):
+			case controls.MatchString(out.String() + errs.String()):
 				t.Errorf("%s prints %q", command, out.String()+errs.String())
 			case len(command) > 1 && status != exitFailure && !json.Valid([]byte(out.String())):
 				t.Errorf("%s prints no JSON: %s", command, &out)

@@ -114,6 +114,14 @@ func (m *machine) run(status int, args ...string) (stdout, stderr string) {
 	return out.String(), errs.String()
 }
 
+// output runs a command that may end in any way, and returns all that it prints.
+func (m *machine) output(stdin string, args ...string) string {
+	var out strings.Builder
+	a := &app{stdin: strings.NewReader(stdin), stdout: &out, stderr: &out, getenv: func(string) string { return "" }, home: m.path("../home"), fs: m.fs}
+	a.run(slices.Concat([]string{"-C", m.repo, "--managed-dir", m.path("../policy")}, args))
+	return out.String()
+}
+
 // findings runs check, and returns "file:check" for each finding.
 func (m *machine) findings(status int, args ...string) []string {
 	m.t.Helper()

@@ -109,10 +109,7 @@ func (m *machine) everyOutput(files map[string]string, calls []string) map[strin
 	m.write(files)
 	outputs := map[string]string{}
 	run := func(stdin string, args ...string) {
-		var out strings.Builder
-		a := &app{stdin: strings.NewReader(stdin), stdout: &out, stderr: &out, getenv: func(string) string { return "" }, home: m.path("../home"), fs: m.fs}
-		a.run(append([]string{"-C", m.repo, "--managed-dir", m.path("../policy")}, args...))
-		outputs[strings.Join(args[:min(len(args), 3)], " ")] += out.String()
+		outputs[strings.Join(args[:min(len(args), 3)], " ")] += m.output(stdin, args...)
 	}
 	inFormats := func(command string, formats ...string) {
 		for _, format := range formats {
