@@ -26,8 +26,8 @@ type Cmdlet struct {
 	AnyParameters, AnyOperands bool
 	// Feeds are the cmdlets with an Access into which it may be piped.
 	Feeds Words
-	// Moves is set if it changes the folder of the commands after it.
-	Moves bool
+	// Alone is set if it asks beside any other command, as it changes folder or unpacks files.
+	Alone bool
 	// Unapprovable is set if only a bare rule approves it. Wary is set if that may hang on its arguments.
 	Unapprovable, Wary bool
 	// AsksWith are the arguments that make it Unapprovable.

@@ -90,17 +90,15 @@ func (j *judge) fragments(text string) (v verdict) {
 
 // lineObjection returns what Claude Code holds against a line whatever its commands' rules say.
 func (j *judge) lineObjection(line *powershell.Line) (v verdict) {
-	moves := slices.ContainsFunc(line.Commands, func(command *powershell.Command) bool { return cmdletOf(command).Moves })
-	runs := func(names schema.Words) bool {
-		return slices.ContainsFunc(line.Commands, func(command *powershell.Command) bool { return names.Has(canonical(command.Name.Value)) })
-	}
+	alone := slices.IndexFunc(line.Commands, func(command *powershell.Command) bool {
+		return schema.CmdletNamed(programOf(command.Name.Value)).Alone
+	})
 	switch {
 	case line.Obstacle != "":
 		v = because(objected, OpaquePowerShell, line.Obstacle)
-	case moves && len(line.Commands) > 1:
-		v = because(objected, OpaquePowerShell, "a change of folder beside another command")
-	case !runs("git"):
-	case runs("tar"), (runs("7z unzip expand-archive") || slices.ContainsFunc(line.Commands, writesRepositoryPart)) && !j.perhaps(UnmeasuredArguments, "git beside this command"):
+	case alone >= 0 && len(line.Commands) > 1:
+		v = because(objected, OpaquePowerShell, line.Commands[alone].Name.Value+" beside another command")
+	case slices.ContainsFunc(line.Commands, isGit) && slices.ContainsFunc(line.Commands, writesRepositoryPart):
 		v = because(objected, GitInMadeRepository)
 	}
 	for _, file := range line.Outputs {
@@ -108,6 +106,8 @@ func (j *judge) lineObjection(line *powershell.Line) (v verdict) {
 	}
 	return v
 }
+
+func isGit(command *powershell.Command) bool { return canonical(command.Name.Value) == "git" }
 
 func writesRepositoryPart(command *powershell.Command) bool {
 	return cmdletOf(command).Access == "write" &&

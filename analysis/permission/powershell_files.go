@@ -162,21 +162,25 @@ func (j *judge) itemRemoval(written string, command *powershell.Command) verdict
 	return verdict{}
 }
 
-// gitFiles objects, once a Read rule denies anything, to git showing a file that is denied or outside.
+// gitFiles objects to git showing a file that is denied or outside (powershell/git-outside).
 func (j *judge) gitFiles(command *powershell.Command) verdict {
-	if !j.indexed().deniesReading || canonical(command.Name.Value) != "git" || len(command.Args) == 0 {
+	if !isGit(command) || len(command.Args) == 0 || !schema.Words("diff grep blame").Has(strings.ToLower(command.Args[0].Value)) {
 		return verdict{}
 	}
-	subcommand := strings.ToLower(command.Args[0].Value)
-	if !schema.Words("diff grep blame").Has(subcommand) {
-		return verdict{}
-	}
+	mayBePattern := strings.EqualFold(command.Args[0].Value, "grep")
 	for _, arg := range command.Args[1:] {
-		file := j.absolute(j.Dir, strings.ReplaceAll(arg.Value, `\`, "/"))
-		if !strings.HasPrefix(arg.Value, "-") && (!j.inWorkingDir(file) || j.pathRules("Read", file)[Deny] != nil) &&
-			(subcommand == "diff" || !j.perhaps(UnmeasuredArguments, "git "+subcommand+" on this file")) {
-			return because(objected, OpaquePowerShell, "git "+subcommand+" on "+arg.Value)
+		name := arg.Value
+		if strings.HasPrefix(name, "-") {
+			if _, name, _ = strings.Cut(name, "="); name == "" {
+				continue
+			}
 		}
+		file := j.absolute(j.Dir, strings.ReplaceAll(name, `\`, "/"))
+		rules, what := j.pathRules("Read", file), "git "+command.Args[0].Value+" on "+name
+		if (rules[Deny] != nil || !j.inWorkingDir(file)) && (!mayBePattern && rules[Allow] == nil || !j.perhaps(UnmeasuredArguments, what)) {
+			return because(objected, OpaquePowerShell, what)
+		}
+		mayBePattern = mayBePattern && name != arg.Value
 	}
 	return verdict{}
 }

@@ -306,11 +306,11 @@ func (r *reader) command(c *Command) {
 			r.output()
 		} else if c.Args = append(c.Args, r.argument()); c.Args[len(c.Args)-1].Raw == "--%" {
 			r.obstacle("--%")
-			r.at += len(r.run(func(c byte) bool { return !isLineBreak(c) && c != '|' }))
+			r.at += len(strings.TrimRight(r.run(func(c byte) bool { return !isLineBreak(c) && c != '|' }), " \t"))
 		}
 		end = r.at
 	}
-	c.Text = strings.TrimRight(r.text[start:end], " \t")
+	c.Text = r.text[start:end]
 }
 
 // redirection returns the operator ahead, such as 2>&1 or >>.
