@@ -62,12 +62,17 @@ func TestRecordedHookOutcomes(t *testing.T) {
 
 // Scenarios can hold neither a carriage return nor an executable Python file.
 func TestScriptFirstLine(t *testing.T) {
-	for script, want := range map[string]string{
-		"#!/usr/bin/env python3\n":   "",
-		"#!/usr/bin/env python3\r\n": "has Windows line ends",
-		"import sys\n":               "has no `#!` line",
+	for _, c := range []struct{ command, script, want string }{
+		{"/repo/status.py", "#!/usr/bin/env python3\n", ""},
+		{"/repo/status.py", "#!/usr/bin/env python3\r\n", "has Windows line ends"},
+		{"/repo/status.py", "\ufeff#!/usr/bin/env python3\n", "byte order mark"},
+		{"/repo/status.py", "import sys\n", "has no `#!` line"},
+		{"python3 /repo/status.py", "\ufeff#!/usr/bin/env python3\r\n", ""},
+		{"bash /repo/status.py", "echo a\r\nexit 0\r\n", "has Windows line ends"},
+		{"bash /repo/status.py", "# a\r\nexit 0\n", ""},
 	} {
-		example := lint.Example{Project: `{"statusLine": {"type": "command", "command": "/repo/status.py"}}`}
+		script, want := c.script, c.want
+		example := lint.Example{Project: `{"statusLine": {"type": "command", "command": "` + c.command + `"}}`}
 		w, _ := machineWith(example.AllFiles(), nil)
 		w.Env.FS.(*vfs.Memory).WriteFile(conformance.OnDisk("/repo/status.py"), []byte(script), 0o755)
 		got := ""

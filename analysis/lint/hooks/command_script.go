@@ -9,10 +9,12 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
+	"settings-ls/analysis/source"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
@@ -34,7 +36,7 @@ var scriptCannotRun = &lint.Check{
 	ID:       "script-cannot-run",
 	Severity: lint.Warning,
 	Kinds:    settings.HookKinds,
-	Summary:  "A command's script is not executable, is a folder, or lacks a working `#!` line.",
+	Summary:  "A command's script is not executable, is a folder, lacks a working `#!` line, or has Windows line ends.",
 	Why: "The shell gives up with status 126 or 127, which blocks nothing; for a `PreToolUse` script that is an error. Run `chmod +x` and commit " +
 		"the mode, or name the interpreter in the command. A carriage return after `#!/bin/sh` becomes part of the interpreter's name. " +
 		"On Windows the mode does not matter, but `args` starts only real programs, and Git Bash does not run a `.ps1` file.",
@@ -246,14 +248,23 @@ func isInsideDoubleQuotes(before string) bool { return strings.Count(before, `"`
 // isHelper reports whether a command supplies credentials, and so runs without a hook's variables.
 func isHelper(c *settings.Command) bool { return c.Node.Parent.Parent == nil }
 
+// endsLinesInCode matches a carriage return that becomes part of a shell's keyword or exit status.
+var endsLinesInCode = lazy.Compile(`(?m)^[ \t]*(fi|done|esac|\}|exit \d+)\r$`)
+
 func checkScriptsCanRun(p *lint.Pass) {
 	for _, f := range lint.Memo(p, scriptFilesOf) {
-		if f.info == nil || f.Interpreter != "" {
+		if f.info == nil {
 			continue
 		}
 		var fault, remedy string
 		consequence, severity := failureOf(f.command)
+		text, encoding := source.Decode(f.text)
 		switch first, _, _ := bytes.Cut(f.text, []byte("\n")); {
+		case lint.IsAmong(f.Interpreter, "sh", "bash", "dash", "zsh") && p.Snapshot.OS != target.Windows && endsLinesInCode.In(text):
+			fault, remedy = "has Windows line ends", "save it with LF line ends"
+			consequence, severity = "the shell misreads its keywords and statuses, and often ends with exit code 2, which blocks", lint.Warning
+		case f.Interpreter != "":
+			continue
 		case f.info.IsDir():
 			fault, remedy = "is a folder", "name a file in it"
 		case p.Snapshot.OS == target.Windows:
@@ -264,6 +275,9 @@ func checkScriptsCanRun(p *lint.Pass) {
 			fault, remedy = "is not executable", "run `chmod +x` on it and commit that, or put its interpreter, such as `bash`, in front"
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
+		case encoding != source.UTF8 && strings.HasPrefix(text, "#!"):
+			fault, remedy = "is saved as "+encoding.String()+", which hides its `#!` line", "save it as plain UTF-8"
+			consequence, severity = "`/bin/sh` reads it as its own code", lint.Warning
 		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, target.Disk.Ext(f.path)):
 			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
 			consequence, severity = "the shell reads it as its own code and fails, often with exit code 2, which blocks", lint.Warning // hook/outcome/no-shebang
