@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/target"
 )
 
@@ -23,7 +25,7 @@ func (e Env) IsDotfile(d *Document) bool {
 	}
 	dir := d.Path[:len(folder)]
 	entries, _ := e.FS.ReadDir(dir) // a folder that cannot be listed shows no signs
-	signs, hasConfig, onlyHidden := 0, false, true
+	signs, hasConfig, onlyHidden := e.installedScripts(d, dir), false, true
 	for _, entry := range entries {
 		name := entry.Name()
 		hasConfig, onlyHidden = hasConfig || name == ".config", onlyHidden && (name[0] == '.' || name == "README.md")
@@ -34,6 +36,12 @@ func (e Env) IsDotfile(d *Document) bool {
 			}
 		}
 	}
+	if slices.ContainsFunc(d.Root().Members(), func(n *jsonc.Node) bool {
+		key := d.Catalog.Lookup(n.Name())
+		return key != nil && key.WorksIn(User) && !key.WorksIn(Project)
+	}) {
+		signs++
+	}
 	root, name := git.Root(e.FS, dir), strings.ToLower(target.Disk.Base(dir))
 	if strings.Contains(strings.ToLower(target.Disk.Base(root)), "dotfiles") || strings.Contains(name, "dotfiles") {
 		if signs++; hasConfig || dir != root && onlyHidden {
@@ -42,6 +50,23 @@ func (e Env) IsDotfile(d *Document) bool {
 	}
 	isStowPackage := dir != root && onlyHidden && slices.Contains([]string{"claude", "claude-code", "claudecode", "home"}, name)
 	return signs >= 2 || isStowPackage
+}
+
+// inUserFolder captures the rest of a path in anyone's ~/.claude.
+var inUserFolder = lazy.Compile(`(?:~|\$\{?HOME\}?|/(?:Users|home)/[\w.-]+)/\.claude/([\w./-]+\.(?:sh|py|[cm]?[jt]s))\b`)
+
+// installedScripts counts the scripts that a settings file runs from ~/.claude, and that lie in its own .claude folder.
+func (e Env) installedScripts(d *Document, dir string) int {
+	if d.Kind != SettingsKind || !strings.Contains(d.File.Text, "/"+FolderName+"/") {
+		return 0
+	}
+	found := map[string]bool{}
+	for _, match := range inUserFolder().FindAllStringSubmatch(d.File.Text, -1) {
+		if _, err := e.FS.Lstat(target.Disk.Join(dir, FolderName, match[1])); err == nil {
+			found[match[1]] = true
+		}
+	}
+	return len(found)
 }
 
 // namesOwnFolder reports whether a file runs something from the project's .claude folder, as only a project's would.

@@ -18,6 +18,8 @@ func TestIsDotfile(t *testing.T) {
 		{"shell files", "/repo", "{}", map[string]string{".zshrc": "x", ".gitconfig": "x"}, true},
 		{"a stow package", "/repo/claude", "{}", nil, true},
 		{"a folder of dotfiles", "/repo/dotfiles", "{}", map[string]string{".config/git/config": "x", "Makefile": "x"}, true},
+		{"a key for the user among dotfiles", "/repo/dotfiles", `{"skipDangerousModePermissionPrompt": true}`, map[string]string{"Makefile": "x"}, true},
+		{"a key for the user alone", "/repo", `{"skipDangerousModePermissionPrompt": true}`, nil, false},
 		{"one shell file", "/repo", "{}", map[string]string{".bashrc": "x"}, false},
 		{"the sandbox's empty files", "/repo", "{}", map[string]string{".zshrc": "", ".gitconfig": ""}, false},
 		{"a project named claude", "/repo/claude", "{}", map[string]string{"go.mod": "x"}, false},

@@ -17,7 +17,7 @@ var personalPath = &lint.Check{
 	Kinds:    settings.AllKinds,
 	Summary:  "The shared project file has a path inside one person's home folder.",
 	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
-		"`settings.local.json`. In an allow rule or a list of open folders it is only an info, as nothing breaks for the others.",
+		"`settings.local.json`. In an allow rule or a list of open folders it is only an info, as nothing breaks for the others; so are a file's further paths.",
 	Bad:  hookExample("Stop", "", "/Users/ana/code/shop/scripts/notify"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkPersonalPaths,
@@ -50,6 +50,13 @@ func checkPersonalPaths(p *lint.Pass) {
 	if p.Document.Kind != settings.SettingsKind {
 		remedy = "start from the project or `${HOME}`"
 	}
+	severity := lint.Warning
+	report := func(d lint.Diagnostic) {
+		if d.Severity == 0 {
+			d.Severity, severity = severity, lint.Info // the first speaks for the file
+		}
+		p.Report(d)
+	}
 	// A script is reported on the same span as missing-script, whose cause this is.
 	reported := map[*jsonc.Node]bool{}
 	for c, script := range scriptsOf(p) {
@@ -58,7 +65,7 @@ func checkPersonalPaths(p *lint.Pass) {
 			if path := p.Snapshot.ScriptPath(c, script); path != "" && lint.ShortPath(p, path) != path {
 				d.Fixes = anchorFix(p, c, script, path)
 			}
-			p.Report(d)
+			report(d)
 			reported[c.NodeOf(script)] = true
 		}
 	}
@@ -74,7 +81,7 @@ func checkPersonalPaths(p *lint.Pass) {
 		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Path()[0] == "sandbox" || isPath(p.Document.KeyOf(n))) {
 			d.Fixes = lint.UnsafeFix("Start from ~", rewrite(n, start, end, "~"))
 		}
-		p.Report(d)
+		report(d)
 	}
 }
 

@@ -310,7 +310,7 @@ func checkRelativeScripts(p *lint.Pass) {
 			}
 			d.Consequence, d.Remedy = "this path is not found once Claude has run `cd`, so "+consequence, "start it with "+display.Code(quotedProjectDir+"/")
 			d.Fixes = anchorFix(p, c, script, target.Disk.Join(p.Snapshot.Dir, script.Text))
-			if !isGuard(c) && !blocksAll && !p.Document.InPlugin() {
+			if (!isGuard(c) || onlyAdvises(codeOf(p, c.Hook.Handler))) && !blocksAll && !p.Document.InPlugin() {
 				d.Severity = lint.Info // it works from the top, and elsewhere fails in plain sight and at little cost
 			}
 		case script.Optional:
@@ -323,4 +323,9 @@ func checkRelativeScripts(p *lint.Pass) {
 		}
 		p.Report(d)
 	}
+}
+
+// onlyAdvises reports whether a hook's code gives Claude a note, and shows no way to refuse.
+func onlyAdvises(code string) bool {
+	return strings.Contains(code, "additionalContext") && !strings.Contains(code, "ecision") && !refusing.In(code) && !refusesWithOne(code)
 }

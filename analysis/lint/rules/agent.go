@@ -46,6 +46,7 @@ func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
 		name, _, _ := strings.Cut(entry.Str(), "(")
 		whole[entry.Str()], hasTool = true, hasTool || schema.LookupTool(name) != nil || name == "*" || strings.HasPrefix(name, "mcp__")
 	}
+	limit := lint.Warning
 	for _, entry := range list.Elements() {
 		name, pattern, _ := strings.Cut(entry.Str(), "(")
 		d := lint.Diagnostic{Span: entry.Span}
@@ -53,12 +54,12 @@ func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
 		case name == "":
 			continue
 		case f != nil:
-			d.Severity, d.Consequence, d.Remedy = min(lint.Warning, f.limit), f.cause+", so this entry gives the agent nothing", f.remedy
+			d.Severity, d.Consequence, d.Remedy = min(limit, f.limit), f.cause+", so this entry gives the agent nothing", f.remedy
 			if side == permission.Deny {
 				d.Severity, d.Consequence = f.limit, f.cause+", so this entry takes nothing away"
 			} else if !hasTool {
 				d.Severity, d.Consequence = lint.Error, f.cause+", and Claude Code refuses to start a subagent whose list names no tool"
-				hasTool = true // said once
+				hasTool, limit = true, lint.Info // it speaks for the list
 			}
 			if lint.IsAmong(name, "all", "inherit") {
 				d.Remedy = "leave `tools` out to give every tool"
@@ -104,6 +105,8 @@ func toolEntryFlaw(p *lint.Pass, name string, side permission.List) *flaw {
 	switch {
 	case strings.Contains(name, "*"):
 		f.cause, f.remedy = "only the names of MCP tools take a wildcard here", "name each tool"
+	case meant != "" && schema.LookupTool(meant).Retired():
+		return toolEntryFlaw(p, meant, side)
 	case meant == "" || slices.ContainsFunc(p.Root.Get("tools").Elements(), func(n *jsonc.Node) bool { return n.Text == meant && side == permission.Allow }):
 		f.limit, f.remedy = lint.Info, "remove it, unless the tool is newer than Claude Code "+p.Snapshot.Version
 	default:

@@ -59,7 +59,7 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 	case permission.NeverApproved:
 		f.cause, f.limit, f.idle = "Claude Code always asks about a subshell or a background command", lint.Info, true
 	case permission.OperatorInPattern:
-		f.cause, f.remedy = "Claude Code judges each command of a line by itself, so a rule with `*` cannot span `&&`, `||` or `;`", "write a rule for each command"
+		f.cause, f.remedy = "Claude Code judges each command of a line by itself, so a rule with `*` cannot span `|`, `&&` or `;`", "write a rule for each command"
 		if rule.List != permission.Allow { // it does match a stage of a pipeline
 			f.effect = "this rule misses commands that it describes"
 		}

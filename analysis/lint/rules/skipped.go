@@ -95,6 +95,9 @@ func skipReason(rule *permission.Rule) *flaw {
 			}
 		} else if name := strings.TrimRight(rule.Text, "*:. "); schema.LookupTool(name) != nil {
 			f.cause, f.meant = "a tool's name alone matches every call, and takes no `*`", []string{name}
+			if schema.LookupTool(name).Retired() {
+				f = retiredTool(supposed(name, rule))
+			}
 		} else if isSpelledOut(rule.Name) {
 			f.cause, f.meant, f.certain = guessTool(rule)
 		}

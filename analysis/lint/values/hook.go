@@ -84,6 +84,8 @@ func hookConsequence(p *lint.Pass, fault *settings.Fault) (string, lint.Severity
 		return "Claude Code skips it with a warning", lint.Info
 	case fault.Problem == settings.UnknownEvent && soundsRestrictive(p, lint.NameMeant(n.Name(), schema.EventNames())):
 		return "its hooks never run, so they guard nothing", lint.Error
+	case fault.Problem == settings.UnknownEvent && p.Document.Kind.Markdown && n.Is(jsonc.String):
+		return "only another tool can run it", lint.Hint // neither the name nor the shape is Claude Code's
 	case n.Kind == jsonc.Null && n.Key != nil && fault.Lost == n:
 		return "Claude Code skips it, and other files' hooks still run", lint.Warning
 	case fault.Lost.Key != nil:

@@ -39,7 +39,7 @@ type reference struct {
 var references = map[string]reference{
 	"agent":                          {schema.HoldsAgent, "Claude Code runs without the agent and its limits", []lint.Miss{lint.Unprefixed}},
 	"outputStyle":                    {schema.HoldsStyle, "the default style applies", nil},
-	"skills[]":                       {schema.HoldsSkill, "the agent starts without it", []lint.Miss{lint.Absent, lint.Unprefixed}},
+	"skills[]":                       {schema.HoldsSkill, "the agent starts without it", []lint.Miss{lint.Absent, lint.Unprefixed, lint.Label}},
 	"mcpServers[]":                   {schema.HoldsServer, "this entry does nothing", []lint.Miss{lint.Absent}},
 	"allowedMcpServers[].serverName": {schema.HoldsServer, "this entry does not allow it", []lint.Miss{lint.Absent, lint.Unprefixed}},
 	"deniedMcpServers[].serverName":  {schema.HoldsServer, "this entry does not block it", []lint.Miss{lint.Absent}},
