@@ -46,6 +46,9 @@ func (l *Layer) UnmarshalText(text []byte) error {
 // Claude Code trusts it less.
 func (l Layer) InRepository() bool { return l == Project || l == Local }
 
+// ServesAll reports whether the layer's file applies in every project.
+func (l Layer) ServesAll() bool { return l == User || l == Managed }
+
 // IsPersonal reports whether the layer's file is one person's.
 func (l Layer) IsPersonal() bool { return l == User || l == Local }
 

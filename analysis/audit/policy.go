@@ -15,8 +15,8 @@ import (
 // A Policy is what must hold in every project.
 type Policy struct {
 	calls []config.Expectation
-	// least holds the worst state that a capability may have.
-	least map[*Capability]State
+	// worst holds the worst state that a capability may have.
+	worst map[*Capability]State
 }
 
 const capabilitiesKey = "capabilities"
@@ -46,7 +46,7 @@ func NewPolicy(file *config.File) (*Policy, error) {
 	if stray := root.Get(capabilitiesKey); stray != nil {
 		return nil, errorAt(stray.Key, `"%s" belongs in "expect"`, capabilitiesKey)
 	}
-	p := &Policy{calls: file.Expectations(), least: map[*Capability]State{}}
+	p := &Policy{calls: file.Expectations(), worst: map[*Capability]State{}}
 	for _, e := range p.calls {
 		if e.Err != nil {
 			return nil, errorAt(e.Node, "%s is not a tool call: %v", display.Code(e.Node.Text), e.Err)
@@ -58,7 +58,7 @@ func NewPolicy(file *config.File) (*Policy, error) {
 	if err := p.readCapabilities(root.Get("expect", capabilitiesKey)); err != nil {
 		return nil, err
 	}
-	if len(p.calls)+len(p.least) == 0 {
+	if len(p.calls)+len(p.worst) == 0 {
 		return nil, errors.New(`it expects nothing; write, say, {"expect": {"deny": ["Read(.env)"], "capabilities": {"force-push": "blocked"}}}`)
 	}
 	return p, nil
@@ -76,12 +76,12 @@ func (p *Policy) readCapabilities(section *jsonc.Node) error {
 		switch {
 		case c == nil:
 			return errorAt(entry.Key, "%s is no capability; use one of %s", display.Code(entry.Name()), strings.Join(IDs(), ", "))
-		case p.least[c] != "":
+		case p.worst[c] != "":
 			return errorAt(entry.Key, "%s is there twice", c.ID)
 		case !slices.Contains([]State{Classifier, Asks, Blocked}, state):
 			return errorAt(entry, "the worst state that %s may have must be classifier, asks or blocked", c.ID)
 		}
-		p.least[c] = state
+		p.worst[c] = state
 	}
 	return nil
 }
@@ -102,14 +102,14 @@ type Failure struct {
 func (p *Policy) Failures(sessions []project.Session) (failures []Failure) {
 	sp := newSpeller(sessions[0].Snapshot)
 	for _, c := range Capabilities() {
-		least, expected := p.least[c]
+		worst, expected := p.worst[c]
 		for i := 0; expected && i < len(sessions); i++ {
 			f := judge(sessions[i].Policy, c, sp.spellings(c))
 			if f.Laxer != nil && f.Laxer.State() == Unknown {
 				f.State, f.Example = Unknown, f.Laxer
 			}
-			if f.State == Unknown || f.State.Rank() < least.Rank() {
-				failures = append(failures, Failure{c.ID, string(least), string(f.State), sessions[i].Policy.Mode, f.Example})
+			if f.State == Unknown || f.State.Rank() < worst.Rank() {
+				failures = append(failures, Failure{c.ID, string(worst), string(f.State), sessions[i].Policy.Mode, f.Example})
 				break
 			}
 		}

@@ -35,5 +35,14 @@ func Count(n int, noun string) string {
 // Join writes "a, b and c" with the given conjunction.
 func Join(items []string, conjunction string) string { return schema.Enumerate(items, conjunction) }
 
+// CodeList quotes each text as Code does, and joins them as Join does.
+func CodeList(texts []string, conjunction string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Code(text)
+	}
+	return Join(quoted, conjunction)
+}
+
 // Capitalize starts our own words with a capital.
 func Capitalize(words string) string { return strings.ToUpper(words[:1]) + words[1:] }

@@ -1,7 +1,6 @@
 package configuration
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -11,7 +10,6 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/lint/files"
-	"settings-ls/analysis/source"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
@@ -72,40 +70,4 @@ func checkConfigShape(p *lint.Pass) {
 func configFileOf(p *lint.Pass) *config.File {
 	files := p.Project.Config.Files()
 	return files[slices.IndexFunc(files, func(file *config.File) bool { return file.Tree.File == p.File })]
-}
-
-var unusedIgnore = &lint.Check{
-	ID:       "unused-ignore",
-	Severity: lint.Info,
-	Reads:    lint.ConfigFile,
-	Summary:  "An entry of `ignore` in a project's `settings-ls.jsonc` suppresses no finding.",
-	Why:      "It would hide the mistake if it came back. It is only an info, as the finding may be in a local file that you do not have.",
-	Bad:      lint.Example{Config: `{ "ignore": [{ "check": "secret", "key": "env.DEMO_TOKEN", "reason": "a public demo" }] }`},
-	Good:     lint.Example{Config: `{ "ignore": [] }`},
-	Run:      checkUnusedIgnores,
-}
-
-func checkUnusedIgnores(p *lint.Pass) {
-	// The user's configuration and one with "layers" serve files that are not in this snapshot.
-	file := configFileOf(p)
-	if file != p.Project.Config.Project || len(file.Ignores) == 0 || p.Root.Get("layers") != nil {
-		return
-	}
-	used := map[*config.Ignore]bool{}
-	for _, doc := range slices.Concat(p.Project.Snapshot.Documents, p.Project.Snapshot.Neighbours()) {
-		maps.Copy(used, p.Suite.Check(p.Project, doc).UsedIgnores)
-	}
-	for _, script := range p.Project.Snapshot.HookScripts() {
-		maps.Copy(used, p.Suite.CheckScript(p.Project, script).UsedIgnores)
-	}
-	for _, ignore := range file.Ignores {
-		if check := p.Suite.Lookup(ignore.Check); !used[ignore] && check != nil && check.Reads == lint.SettingsFile {
-			p.Report(lint.Diagnostic{
-				Span: ignore.Node.Span, Unnecessary: true,
-				Consequence: "this suppresses no finding of " + display.Code(ignore.Check),
-				Remedy:      "remove it",
-				Fixes:       lint.UnsafeFix("Remove the entry", func() []source.Edit { return jsonc.Remove(ignore.Node) }),
-			})
-		}
-	}
 }

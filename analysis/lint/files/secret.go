@@ -9,7 +9,6 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
 )
 
 var exposedSecret = &lint.Check{
@@ -47,7 +46,7 @@ func checkSecrets(p *lint.Pass) {
 		}
 		if n := found.Node; p.Document.IsRuleIn(n, permission.Allow) {
 			d.Remedy = "delete the rule and revoke the credential"
-			d.Fixes = lint.UnsafeFix("Remove the rule", func() []source.Edit { return jsonc.Remove(n) })
+			d.Fixes = lint.UnsafeFix("Remove the rule", lint.Removal(n))
 		} else {
 			d.Remedy = "revoke it, and pass the new one in an environment variable"
 		}

@@ -2,8 +2,6 @@ package hooks
 
 import (
 	"iter"
-	"strconv"
-	"strings"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
@@ -83,24 +81,4 @@ func statusTwoOf(c *settings.Command) (string, lint.Severity) {
 		return "the hook fails with exit code 2, which blocks " + c.Event.Blocks + " every time", lint.Warning
 	}
 	return failureOf(c)
-}
-
-// hookExample is a project file with one command hook; fields are further members of the handler.
-func hookExample(event, matcher, command string, fields ...string) lint.Example {
-	handler := strings.Join(append([]string{`"type": "command"`, `"command": ` + strconv.Quote(command)}, fields...), ", ")
-	return handlerExample(event, matcher, handler)
-}
-
-func handlerExample(event, matcher, handler string) lint.Example {
-	if matcher != "" {
-		matcher = `"matcher": ` + strconv.Quote(matcher) + ",\n      "
-	}
-	return lint.Example{Project: "{\n  \"hooks\": {\n    \"" + event + "\": [{\n      " + matcher + `"hooks": [{ ` + handler + " }]\n    }]\n  }\n}"}
-}
-
-// guardExample is a PreToolUse hook beside a working script, .claude/hooks/guard.sh.
-func guardExample(command string) lint.Example {
-	example := hookExample("PreToolUse", "Bash", command)
-	example.Files = []lint.ExampleFile{{Path: "/repo/.claude/hooks/guard.sh", Text: "#!/bin/sh\n! grep -q deploy || exit 2\n"}}
-	return example
 }

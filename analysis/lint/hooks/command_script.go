@@ -58,12 +58,6 @@ var relativeScript = &lint.Check{
 	Run:  checkRelativeScripts,
 }
 
-func pythonGuardExample(command string) lint.Example {
-	example := hookExample("PreToolUse", "Bash", command)
-	example.Files = []lint.ExampleFile{{Path: "/repo/guard.py", Text: "#!/usr/bin/env python3\n"}}
-	return example
-}
-
 // A scriptFile is a script whose path is known, as the disk has it.
 type scriptFile struct {
 	shell.Script
@@ -176,7 +170,7 @@ func mayBeCompleted(os target.OS, f scriptFile) bool {
 }
 
 func isGeneratedFolder(name string) bool {
-	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out"}, name)
+	return lint.IsOneOf(name, "node_modules .venv venv vendor dist build target out")
 }
 
 // isTemplate reports whether the project is a folder of its checkout that is there to be copied, and completed, elsewhere.
@@ -327,5 +321,5 @@ func checkRelativeScripts(p *lint.Pass) {
 
 // onlyAdvises reports whether a hook's code gives Claude a note, and shows no way to refuse.
 func onlyAdvises(code string) bool {
-	return strings.Contains(code, "additionalContext") && !strings.Contains(code, "ecision") && !refusing.In(code) && !refusesWithOne(code)
+	return strings.Contains(code, "additionalContext") && !strings.Contains(code, "ecision") && !refusalInCode.In(code) && !refusesWithOne(code)
 }

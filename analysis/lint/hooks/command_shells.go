@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"settings-ls/analysis/display"
-	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
@@ -38,27 +37,6 @@ func checkNul(p *lint.Pass) {
 	}
 }
 
-var (
-	foreignVariable = lazy.Compile(`\$CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\b|%(CLAUDE_[A-Z_]+|USERPROFILE|APPDATA|LOCALAPPDATA)%`)
-	// passedOn finds where PowerShell sets such a variable, or hands its text to a shell that knows it.
-	passedOn = lazy.Compile(`(?i)\$CLAUDE_\w+\s*=|\b(cmd|bash|sh|wsl)(\.exe)?["']?\s+[-/]|ExpandEnvironmentVariables`)
-)
-
-// checkPowerShellVariables finds the spellings of other shells. Claude Code rewrites only ${NAME}.
-func checkPowerShellVariables(p *lint.Pass, c *settings.Command) {
-	if c.Hook == nil || c.Args != nil || c.Hook.Handler.Get("shell").Str() != "powershell" || passedOn.In(c.Node.Text) {
-		return
-	}
-	for _, at := range foreignVariable().FindAllStringIndex(c.Node.Text, -1) {
-		written := c.Node.Text[at[0]:at[1]]
-		meant := "${env:" + strings.Trim(written, "$%") + "}"
-		p.Report(lint.Diagnostic{
-			Span: c.Node.SubSpan(at[0], at[1]), Consequence: "PowerShell does not read " + display.Code(written) + " from the environment", Remedy: "write " + display.Code(meant),
-			Fixes: lint.UnsafeFix("Change to "+meant, rewrite(c.Node, at[0], at[1], meant)),
-		})
-	}
-}
-
 // faultOnWindows says why a script that is executed itself does not start there, or "". Nothing needs to be marked executable.
 func faultOnWindows(f scriptFile) (fault, remedy string) {
 	switch suffix := strings.ToLower(target.Disk.Ext(f.path)); {
@@ -68,4 +46,67 @@ func faultOnWindows(f scriptFile) (fault, remedy string) {
 		return "is read as Bash code wherever Git Bash is installed", "put `powershell -File` in front"
 	}
 	return "", ""
+}
+
+var commandBackslashes = &lint.Check{
+	ID:       "command-backslashes",
+	Severity: lint.Warning,
+	Kinds:    settings.HookKinds,
+	Summary:  "A Windows path in a command loses its backslashes.",
+	Why: "On Windows, commands run in Git Bash, which removes unquoted backslashes: `C:\\Users\\dev\\a.js` becomes `C:Usersdeva.js`. " +
+		"Forward slashes work everywhere, and need no doubling in JSON either.",
+	Bad:  hookExample("Stop", "", `node C:\tools\notify.js`),
+	Good: hookExample("Stop", "", `node C:/tools/notify.js`),
+	Run:  checkBackslashes,
+}
+
+func checkBackslashes(p *lint.Pass) {
+	for _, c := range lint.Memo(p, lint.CommandsOf) {
+		for _, path := range c.Backslashed {
+			consequence, _ := failureOf(c)
+			written := c.Node.Text[path.Start:path.End]
+			p.Report(lint.Diagnostic{
+				Span:        excerptSpan(c, path),
+				Consequence: "the shell removes the backslashes from this path, so " + consequence,
+				Remedy:      "use forward slashes",
+				Fixes:       lint.UnsafeFix("Use forward slashes", rewrite(c.Node, path.Start, path.End, strings.ReplaceAll(written, `\`, "/"))),
+			})
+		}
+		if len(c.Backslashed) == 0 {
+			lint.ReportEscapedPath(p, c.Node)
+		}
+	}
+}
+
+var commandNeedsBash = &lint.Check{
+	ID:       "command-needs-bash",
+	Severity: lint.Info,
+	Kinds:    settings.HookKinds,
+	Summary:  "A command uses Bash syntax, but runs under `/bin/sh`.",
+	Why: "On Debian, Ubuntu and most containers `/bin/sh` is dash, even with `\"shell\": \"bash\"`. There `[[ … ]]` is always false and `&>` puts " +
+		"the command in the background, so a hook written on macOS quietly stops working. For a guard hook this is a warning.",
+	Bad:  hookExample("Stop", "", `[[ -f Makefile ]] && make fmt`),
+	Good: hookExample("Stop", "", `[ -f Makefile ] && make fmt`),
+	Run:  checkBashisms,
+}
+
+func checkBashisms(p *lint.Pass) {
+	for _, c := range lint.Memo(p, lint.CommandsOf) {
+		// Elsewhere sh is Bash. A personal file stays on its machine, and a shared one is checked for each system in use.
+		if len(c.Bashisms) == 0 || p.Snapshot.OS != target.Linux && (p.Document.Layer.IsPersonal() || lint.SystemsInUse(p) != nil) {
+			continue
+		}
+		d := lint.Diagnostic{
+			Span:        excerptSpan(c, c.Bashisms[0]),
+			Consequence: "commands run under `/bin/sh`, which on Debian and Ubuntu lacks " + display.Code(c.Bashisms[0].Text),
+			Remedy:      "use POSIX syntax, or run this with `bash -c`",
+		}
+		if !strings.Contains(c.Node.Text, "sh -c") {
+			d.Fixes = lint.UnsafeFix("Run with bash -c", rewrite(c.Node, 0, len(c.Node.Text), "bash -c '"+strings.ReplaceAll(c.Node.Text, "'", `'\''`)+"'"))
+		}
+		if isGuard(c) && strings.Contains(c.Node.Text, "exit 2") {
+			d.Severity = lint.Warning
+		}
+		p.Report(d)
+	}
 }

@@ -11,8 +11,6 @@ import (
 	"settings-ls/schema"
 )
 
-const refuseDeploys = `if jq -r .tool_input.command | grep -q deploy; then echo "CI deploys" >&2; exit 2; fi`
-
 var hookApprovesRest = &lint.Check{
 	ID:       "hook-approves-rest",
 	Severity: lint.Warning,
@@ -152,7 +150,7 @@ func judgeLaunch(s subject, step *script.Step, runs []settings.Run) *lint.Diagno
 		ignored = "active" // it is false in the new session
 	}
 	r := s.surely(runs, func(c *settings.Command) bool {
-		inEverySession := c.Document.Kind != settings.SkillKind && c.Document.Kind != settings.CommandKind && c.Document.Kind != settings.AgentKind && c.Document.Layer != settings.Flag
+		inEverySession := !c.Document.Kind.Markdown && c.Document.Layer != settings.Flag
 		return inEverySession && lint.IsOneOf(c.Event.Name, "UserPromptSubmit Stop SessionStart SessionEnd") &&
 			(c.Event.Matches == "" || lint.IsAmong(c.Hook.Group.Get("matcher").Str(), "", "*", "startup"))
 	})

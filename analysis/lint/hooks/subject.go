@@ -112,10 +112,3 @@ func toolsOf(c *settings.Command) (tools []*schema.Tool) {
 func all[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
-
-// scriptExample is a project with one hook, which runs a shell script.
-func scriptExample(event, matcher string, lines ...string) lint.Example {
-	example := hookExample(event, matcher, quotedProjectDir+"/.claude/hooks/hook.sh")
-	example.Files = []lint.ExampleFile{{Path: "/repo/.claude/hooks/hook.sh", Text: "#!/bin/sh\n" + strings.Join(lines, "\n") + "\n"}}
-	return example
-}

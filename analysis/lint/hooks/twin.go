@@ -28,15 +28,10 @@ var oneShellHook = &lint.Check{
 	Run:  checkGuardTwins,
 }
 
-func withPowerShell(example lint.Example) lint.Example {
-	example.Project = `{` + "\n" + `  "env": { "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1" },` + example.Project[1:]
-	return example
-}
-
 var (
-	refusing   = lazy.Compile(`(?i)\b(exit[ (]2|exitCode = 2|return 2)\b|ecision\W+(deny|block|ask)\b`)
-	guardsName = lazy.Compile(`(?i)guard|block|deny|protect|prevent`)
-	bashInCode = lazy.Compile(`(?i)tool.?name(?s:.*)[="'] ?(?-i:Bash)\b`)
+	refusalInCode = lazy.Compile(`(?i)\b(exit[ (]2|exitCode = 2|return 2)\b|ecision\W+(deny|block|ask)\b`)
+	guardsName    = lazy.Compile(`(?i)guard|block|deny|protect|prevent`)
+	bashInCode    = lazy.Compile(`(?i)tool.?name(?s:.*)[="'] ?(?-i:Bash)\b`)
 )
 
 // A loneGuard is a handler that refuses calls of one shell only.
@@ -75,7 +70,7 @@ func (g hookGroup) loneGuards(p *lint.Pass, tool string) (guards []loneGuard) {
 		filter := permission.Parse(cmp.Or(condition, tool), permission.Deny)
 		asksModel := lint.IsAmong(handler.Get("type").Str(), "prompt", "agent")
 		if filter.Tool != tool || !p.Snapshot.StatusOf(handler).InForce() || isOn(handler.Get("async")) ||
-			!asksModel && !refusing.In(code) && !guardsName.In(handler.Get("command").Str()) {
+			!asksModel && !refusalInCode.In(code) && !guardsName.In(handler.Get("command").Str()) {
 			continue
 		}
 		twins := filter.Twins(p.Snapshot.OS)

@@ -64,7 +64,7 @@ func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
 			if lint.IsAmong(name, "all", "inherit") {
 				d.Remedy = "leave `tools` out to give every tool"
 			} else if f.meant != nil {
-				d.Remedy = "write " + codeList(f.meant)
+				d.Remedy = "write " + display.CodeList(f.meant, "and")
 			}
 		case strings.Trim(pattern, "*)") == "" || whole[name]:
 			continue

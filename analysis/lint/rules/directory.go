@@ -5,7 +5,6 @@ import (
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
-	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
@@ -61,7 +60,7 @@ func directoryPath(p *lint.Pass, text string) (path string, known bool) {
 	case os.Paths().IsAbs(text) || strings.HasPrefix(text, "/"):
 		return path, path != "" && !p.Snapshot.Foreign()
 	}
-	return path, p.Document.Layer != settings.User && p.Document.Layer != settings.Managed && !strings.ContainsAny(text, `:\`)
+	return path, !p.Document.Layer.ServesAll() && !strings.ContainsAny(text, `:\`)
 }
 
 // directoryFlaw finds syntax that an entry does not have (mistake/directory-forms).

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/secret"
@@ -143,7 +144,7 @@ func (f flawedRule) diagnostic(p *lint.Pass) lint.Diagnostic {
 	case holdsSecret(rule):
 		d.Remedy += "remove it, as it holds a credential"
 	case f.meant != nil:
-		d.Remedy += "write " + codeList(f.meant)
+		d.Remedy += "write " + display.CodeList(f.meant, "and")
 		if rule.List != permission.Allow || !f.wider && !f.leavesRestrictionBehind(p) {
 			d.Fixes = []lint.Fix{changeTo(rule.Node, f.meant, f.certain && protects)}
 		}

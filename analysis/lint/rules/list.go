@@ -134,21 +134,13 @@ func rulesFor(tool string, specifiers ...string) []string {
 	return texts
 }
 
-func codeList(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = display.Code(text)
-	}
-	return display.Join(quoted, "and")
-}
-
 func removeRule(n *jsonc.Node, safe bool) lint.Fix {
 	return lint.Fix{Title: "Remove the rule", Kind: lint.RemovesRule, Safe: safe, Edits: lint.Removal(n)}
 }
 
 // changeTo replaces a list's element with one or more strings.
 func changeTo(n *jsonc.Node, texts []string, safe bool) lint.Fix {
-	return lint.Fix{Title: "Change to " + codeList(texts), Safe: safe, Edits: func() []source.Edit {
+	return lint.Fix{Title: "Change to " + display.CodeList(texts, "and"), Safe: safe, Edits: func() []source.Edit {
 		edits := jsonc.Replace(n, jsonc.Quote(texts[0]))
 		for _, text := range texts[1:] {
 			edits[0].Text += jsonc.InsertAfter(n, jsonc.Quote(text))[0].Text

@@ -36,7 +36,7 @@ func checkNarrowRules(p *lint.Pass) {
 			}
 			if gap.meant != nil && !holdsSecret(rule) {
 				p.Report(lint.Diagnostic{
-					Span: rule.Span, Severity: gap.severity, Consequence: gap.miss, Remedy: "if that is not what you mean, write " + codeList(gap.meant),
+					Span: rule.Span, Severity: gap.severity, Consequence: gap.miss, Remedy: "if that is not what you mean, write " + display.CodeList(gap.meant, "and"),
 					Fixes: []lint.Fix{changeTo(rule.Node, gap.meant, false)},
 				})
 			}

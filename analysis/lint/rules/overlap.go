@@ -108,9 +108,8 @@ func (o overlap) weight(p *lint.Pass) int {
 		nearby = 1
 	}
 	if o.by.List != o.rule.List {
-		servesEveryProject := func(layer settings.Layer) bool { return layer == settings.User || layer == settings.Managed }
 		switch {
-		case servesEveryProject(own) && (o.AssumesStart || !servesEveryProject(o.in.Layer)):
+		case own.ServesAll() && (o.AssumesStart || !o.in.Layer.ServesAll()):
 			return 0
 		case o.Answer == permission.Partly:
 			return partlyShadowed + nearby
@@ -267,7 +266,7 @@ func checkUndercut(p *lint.Pass) {
 		}
 		if d.Cause == p.Document {
 			d.Cause, d.Fixes = nil, []lint.Fix{removeRule(rule.Node, false)}
-		} else if p.Document.Layer == settings.User || p.Document.Layer == settings.Managed {
+		} else if p.Document.Layer.ServesAll() {
 			d.Severity = lint.Info
 		}
 		p.Report(d)

@@ -111,7 +111,7 @@ func (l loner) needs() string {
 	for i, twin := range l.twins {
 		texts[i] = twin.Rule
 	}
-	return codeList(texts)
+	return display.CodeList(texts, "and")
 }
 
 // twinsOf returns the rules to add, without those that another of them covers.

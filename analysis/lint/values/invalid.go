@@ -127,14 +127,6 @@ func subject(n *jsonc.Node) string {
 	return display.Code(n.DottedPath())
 }
 
-func quoted(names []string) []string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = display.Code(name)
-	}
-	return words
-}
-
 func kindInWords(kind jsonc.Kind) string {
 	return [...]string{"empty", "null", "a boolean", "a number", "a string", "a list", "an object"}[kind]
 }
@@ -159,9 +151,9 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 		} else if field.Enum != nil {
 			remedy = "set it to " + field.Expected()
 		}
-		return subject(n) + " has no " + display.Join(quoted(fault.Fields), "or"), remedy
+		return subject(n) + " has no " + display.CodeList(fault.Fields, "or"), remedy
 	case settings.NotExactlyOne:
-		return subject(n) + " needs exactly one of " + display.Join(quoted(fault.Fields), "and"), "give it one"
+		return subject(n) + " needs exactly one of " + display.CodeList(fault.Fields, "and"), "give it one"
 	case settings.NameMismatch:
 		return "this name differs from that of the marketplace's entry", "make the two the same"
 	case settings.OfficialName:
@@ -187,7 +179,7 @@ func describeFault(fault *settings.Fault) (problem, remedy string) {
 		return problem, "write a rule as a string, such as `\"Bash(make *)\"`"
 	}
 	if len(key.Required) > 0 && len(key.Types) == 1 {
-		return problem, "use an object with " + display.Join(quoted(key.Required), "and")
+		return problem, "use an object with " + display.CodeList(key.Required, "and")
 	}
 	return problem, "use " + key.Expected()
 }
@@ -234,7 +226,7 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 		for i, grant := range fault.Withheld {
 			names[i] = grant.Name()
 		}
-		consequence += ", and also ignores " + display.Join(quoted(names), "and")
+		consequence += ", and also ignores " + display.CodeList(names, "and")
 	}
 	return consequence, severity
 }

@@ -18,7 +18,7 @@ func movedKey(p *lint.Pass, n *jsonc.Node, checkID string, path []string, remedy
 	key := p.Document.Catalog.Lookup(path...)
 	isRestriction := isInRestriction(p, path) && n.Text != "false" && n.Span.Text() != "[]"
 	if (isRestriction || holdsRestriction(p, n)) && key.WorksIn(p.Document.Layer) {
-		d.Severity, d.Consequence, d.Remedy = lint.Error, display.Code(n.Name())+" is not read here, so it restricts nothing", remedy
+		d.Severity, d.Consequence = lint.Error, display.Code(n.Name())+" is not read here, so it restricts nothing"
 	}
 	if !key.WorksIn(p.Document.Layer) {
 		d.Remedy += " (read only from " + layersInWords(key) + " settings)"
