@@ -89,6 +89,7 @@ func formerly(t *testing.T, key *schema.Key, annotations json.RawMessage) (sente
 		"a bad value in %s costs the file":                                     old.Invalid.Cost == schema.CostFile,
 		"a boolean for %s costs the file":                                      old.Types != nil && key.Takes("boolean"),
 		"one string for %s costs the file":                                     strings.Contains(string(annotations), `"x-invalid": {"coerce": ""`),
+		"one bad member of a managed %s costs the whole key":                   old.Managed.Whole,
 		"`null` for %s costs the file":                                         strings.Contains(string(annotations), `"null": ""`),
 		"a bad managed value for %s is skipped, and not read as the strictest": old.Managed.Cost == schema.CostEntry,
 	} {

@@ -140,7 +140,7 @@ func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 		}
 	}
 	if c != nil && c.newest != nil {
-		k.rewind(c.version)
+		k.rewind(c.version, parent)
 	}
 	k.Parent, k.Name, k.Path = parent, name, path
 	layers, reported := []Layer{User, Project, Local, Flag, Managed}, []Layer{User, Project, Local, Flag, Managed}
@@ -177,7 +177,7 @@ func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 // linkVariant returns k as it is when its tag selects variant.
 func (k *Key) linkVariant(c *Catalog, variant *Key) *Key {
 	if c != nil && c.newest != nil {
-		variant.rewind(c.version)
+		variant.rewind(c.version, nil)
 	}
 	whole := *k
 	whole.Variants, whole.TagValue = nil, variant.Properties[k.Tag].Const

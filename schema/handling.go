@@ -33,6 +33,8 @@ type Handling struct {
 	DropsEmptied bool `json:"dropsEmptied"`
 	// DropsEmpty is set if an object counts as absent however it came to be empty.
 	DropsEmpty bool `json:"dropsEmpty"`
+	// Whole is set if the keys below have no handling of their own in a managed file, so that a bad one costs all.
+	Whole bool `json:"whole"`
 	// Withholds names the sibling grants that are dropped when this restriction cannot be read.
 	Withholds []string `json:"withholds"`
 }

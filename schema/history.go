@@ -35,11 +35,14 @@ func (h History) Releases() []string {
 }
 
 // rewind undoes the changes that came after a release, in k but not in the keys below it.
-func (k *Key) rewind(version string) {
+func (k *Key) rewind(version string, parent *Key) {
 	for _, release := range k.Before.Releases() {
 		if Predates(version, release) {
 			decode(string(k.Before[release]), k)
 		}
+	}
+	if parent != nil && parent.Managed.Whole && k.Managed.FallbackTag == "" { // but for a credential (managed/sandbox-credentials)
+		k.Managed = Handling{Whole: true}
 	}
 	isLater := func(key *Key) bool { return Predates(version, key.Since) }
 	maps.DeleteFunc(k.Properties, func(_ string, member *Key) bool { return isLater(member) })
