@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -19,6 +20,9 @@ type Range struct {
 // OpenRange reads A..B and A...B as git diff does, in the repository that dir is in.
 // A single revision stands for its merge base with HEAD, and the working tree.
 func OpenRange(disk vfs.FS, dir, spec string) (*Range, error) {
+	if spec == "" { // an unset variable in a script must not pass for HEAD
+		return nil, errors.New("an empty revision; name one, such as HEAD or origin/main")
+	}
 	if _, err := run(dir, "rev-parse", "--show-toplevel"); err != nil {
 		return nil, fmt.Errorf("no git repository at %s (%w)", dir, err)
 	}

@@ -162,7 +162,7 @@ func TestSinceRevisions(t *testing.T) {
 	m.git("init", "-q", "-b", "main")
 	m.findings(1, "--since", "HEAD")
 	m.commit()
-	refused("", "needs a revision")
+	refused("", "empty revision")
 	refused("main..HEAD", "not the range")
 	refused("nowhere", `unknown revision "nowhere"`)
 

@@ -32,7 +32,7 @@ func (a *app) diffCommand() *cobra.Command {
 		if a.as != "" {
 			return errors.New(`--as applies to check; give the file a layer under "layers" in settings-ls.jsonc`)
 		}
-		name := cmp.Or(append(args, "HEAD")...)
+		name := append(args, "HEAD")[0]
 		sides, err := git.OpenRange(a.fs, a.dir, name)
 		if err != nil {
 			return err

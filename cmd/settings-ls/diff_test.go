@@ -134,6 +134,8 @@ func TestDiffErrors(t *testing.T) {
 		_, stderr = m.run(exitFailure, "diff", "--", revision)
 		wantContains(t, stderr, `unknown revision "`+revision+`"`)
 	}
+	_, stderr = m.run(exitFailure, "diff", "--fail-on-looser", "")
+	wantContains(t, stderr, "empty revision")
 }
 
 func TestExpectationsRunWithEitherFile(t *testing.T) {
