@@ -77,3 +77,11 @@ func TestHostileScriptsArePassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstLineNamesTheLanguage(t *testing.T) {
+	for _, first := range []string{"#!/usr/bin/env -S python3 -u\r", "#! /opt/versions/3.12/bin/python3.12", "#!/home/node/bin/python"} {
+		if code := Parse("guard", "", first+"\nif a:\n  exit(1)"); code == nil || len(code.Steps) != 1 || code.Steps[0].In == nil {
+			t.Errorf("%q is not read as Python", first)
+		}
+	}
+}
