@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"settings-ls/analysis/audit"
@@ -25,7 +24,7 @@ type Audit struct {
 	// Capabilities are worst first.
 	Capabilities []AuditedCapability `json:"capabilities"`
 	OnOpening    []OpeningCommand    `json:"onOpening"`
-	Notes        []string            `json:"notes"`
+	Notes        Notes               `json:"notes"`
 	// Failures are the expectations of a policy that do not hold. They are left out without a policy.
 	Failures []AuditFailure `json:"failures,omitzero"`
 	// Closed is set if the audit is of the files as --close leaves them.
@@ -125,12 +124,7 @@ func (a *Audit) verdict(e *audit.Example) *CanVerdict {
 	return v
 }
 
-func (a *Audit) masked(text string) string {
-	if a.showSecrets {
-		return text
-	}
-	return secret.Mask(text)
-}
+func (a *Audit) masked(text string) string { return maskedUnless(a.showSecrets, text) }
 
 func (a *Audit) addOpening() {
 	waiting := 0
@@ -145,28 +139,22 @@ func (a *Audit) addOpening() {
 		}
 		a.OnOpening = append(a.OnOpening, OpeningCommand{start.Kind, a.masked(start.Name), a.masked(start.Value.Document.Plugin.ID), command, *originOf(start.Value)})
 	}
-	a.note(waiting > 0, "With your approval, or unasked under `claude -p`, %s would start too.", display.Count(waiting, "MCP server"))
-}
-
-func (a *Audit) note(when bool, format string, args ...any) {
-	if when {
-		a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
-	}
+	a.Notes.addIf(waiting > 0, "With your approval, or unasked under `claude -p`, %s would start too.", display.Count(waiting, "MCP server"))
 }
 
 func (a *Audit) addNotes() {
 	s, policy := a.session.Snapshot, a.session.Policy
 	if err := s.NeighboursPastLimit(); err != nil {
-		a.note(true, "More may run on opening: %s.", err)
+		a.Notes.addIf(true, "More may run on opening: %s.", err)
 	}
 	unread := UnreadFileNote(s.Env)
-	a.note(unread != "", "%s", unread)
+	a.Notes.addIf(unread != "", "%s", unread)
 	if by := a.session.BlockedBy; by != nil {
-		a.note(true, "%s rules out %s mode.", a.place(by.Document.Path, by.Node.Span.Line()), a.session.WantedMode)
+		a.Notes.addIf(true, "%s rules out %s mode.", a.place(by.Document.Path, by.Node.Span.Line()), a.session.WantedMode)
 	}
-	a.note(a.session.AgentName != "", "The `agent` setting runs the session as %s, with its tools and hooks.", display.Code(a.session.AgentName))
-	a.note(policy.Sandbox.Enabled, "The sandbox is on. The states say whether a command starts, not which files and hosts it then reaches.")
-	a.note(slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.State == audit.Classifier }),
+	a.Notes.addIf(a.session.AgentName != "", "The `agent` setting runs the session as %s, with its tools and hooks.", display.Code(a.session.AgentName))
+	a.Notes.addIf(policy.Sandbox.Enabled, "The sandbox is on. The states say whether a command starts, not which files and hosts it then reaches.")
+	a.Notes.addIf(slices.ContainsFunc(a.Capabilities, func(c AuditedCapability) bool { return c.State == audit.Classifier }),
 		"Auto mode's classifier is a model that judges each call; no file settles its answer.")
 	var places []string
 	for _, c := range a.Capabilities {
@@ -176,11 +164,11 @@ func (a *Audit) addNotes() {
 			}
 		}
 	}
-	a.note(places != nil, "The states leave out the hooks at %s, which were not run; `settings-ls can --run-hooks CALL` runs them.", display.Join(places, "and"))
+	a.Notes.addIf(places != nil, "The states leave out the hooks at %s, which were not run; `settings-ls can --run-hooks CALL` runs them.", display.Join(places, "and"))
 	granting := slices.DeleteFunc(s.Loaded(settings.SkillKind, settings.CommandKind), func(d *settings.Document) bool {
 		return !slices.ContainsFunc(d.Rules, func(rule *settings.Rule) bool { return rule.List == permission.Allow && rule.Tool == "Bash" })
 	})
-	a.note(len(granting) > 0, "More commands may run unasked in the turn of %s with `allowed-tools`; `settings-ls effective allowed-tools` lists the grants.", display.Count(len(granting), "skill"))
+	a.Notes.addIf(len(granting) > 0, "More commands may run unasked in the turn of %s with `allowed-tools`; `settings-ls effective allowed-tools` lists the grants.", display.Count(len(granting), "skill"))
 }
 
 // hookEffect says what a hook could do that would belie the state, or is "".
@@ -197,12 +185,9 @@ func (c *AuditedCapability) hookEffect() string {
 	return ""
 }
 
-func (a *Audit) path(file string) string {
-	s := a.session.Snapshot
-	return display.ShortPath(s.Dir, s.Home, file)
+func (a *Audit) place(file string, line int) string {
+	return placeIn(a.session.Snapshot.Env, file, line)
 }
-
-func (a *Audit) place(file string, line int) string { return fmt.Sprintf("%s:%d", a.path(file), line) }
 
 // An AuditFailure is an expectation of a policy that a project does not meet.
 type AuditFailure struct {

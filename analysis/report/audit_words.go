@@ -64,7 +64,7 @@ func (a *Audit) alarms(w wording) (alarms []string) {
 		if d.StopsStart {
 			format = "Claude Code refuses to start because of %s: %s."
 		}
-		alarms = append(alarms, fmt.Sprintf(format, w.code(a.path(d.File)), w.prose(d.Reason))+w.prose(" `settings-ls check` says more."))
+		alarms = append(alarms, fmt.Sprintf(format, w.code(pathIn(a.session.Snapshot.Env, d.File)), w.prose(d.Reason))+w.prose(" `settings-ls check` says more."))
 	}
 	return alarms
 }

@@ -16,7 +16,7 @@ type Can struct {
 	// Mode is the permission mode that the calls were judged in.
 	Mode string `json:"mode"`
 	// Notes say what else bears on the answers.
-	Notes []string `json:"notes"`
+	Notes Notes `json:"notes"`
 
 	env settings.Env
 }

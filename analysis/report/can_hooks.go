@@ -148,11 +148,9 @@ var remarkWords = map[hook.Remark]string{
 	hook.StopsTurn:  "stops Claude after the call, which `\"continue\": false` does not prevent",
 }
 
-// NoteStrays says so if the hooks left any processes that can be laid to no one of them.
+// NoteStrays says so if the hooks left any processes outside their groups, where it is not known whose they are.
 func (c *Can) NoteStrays(count int) {
-	if count > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("The hooks left processes running outside their process groups; settings-ls stopped %d.", count))
-	}
+	c.Notes.addIf(count > 0, "The hooks left processes running outside their process groups; settings-ls stopped %d.", count)
 }
 
 func (c *Can) hasUnrunHooks() bool {
@@ -163,7 +161,7 @@ func (c *Can) hasUnrunHooks() bool {
 
 // hookLines returns the two or three lines of text for a hook. Those after the first are indented.
 func (c *Can) hookLines(h CanHook) []string {
-	lines := []string{fmt.Sprintf("%s hook at %s: %s", h.Event, c.place(h.File, h.Line), cmp.Or(display.Shorten(h.Command, 100), `""`)), "  " + h.Summary}
+	lines := []string{fmt.Sprintf("%s hook at %s: %s", h.Event, placeIn(c.env, h.File, h.Line), cmp.Or(display.Shorten(h.Command, 100), `""`)), "  " + h.Summary}
 	if h.Message != "" {
 		lines = append(lines, "  message: "+h.Message)
 	}

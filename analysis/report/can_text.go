@@ -10,10 +10,6 @@ import (
 
 var decisionStyles = map[permission.Decision]style{permission.Allowed: green, permission.Asked: yellow, permission.Denied: red, permission.Undecided: blue}
 
-func (c *Can) place(file string, line int) string {
-	return fmt.Sprintf("%s:%d", display.ShortPath(c.env.Dir, c.env.Home, file), line)
-}
-
 // maxLost limits the rules that the text lists as matching in vain.
 const maxLost = 10
 
@@ -28,7 +24,7 @@ func (c *Can) Text(colour Colour) string {
 		if v.Rule == nil {
 			return v.Reason
 		}
-		return v.Reason + ": " + *v.Rule + " at " + c.place(*v.File, *v.Line)
+		return v.Reason + ": " + *v.Rule + " at " + placeIn(c.env, *v.File, *v.Line)
 	}
 	verdict := func(indent int, v CanVerdict, explain bool) {
 		out.WriteString(strings.Repeat(" ", indent) + colour.paint(decisionStyles[v.Decision], string(v.Decision)))
@@ -54,13 +50,13 @@ func (c *Can) Text(colour Colour) string {
 			}
 		}
 		for _, rule := range result.Lost[:min(len(result.Lost), maxLost)] {
-			line(column, "matches but does not decide:", rule.List, rule.Rule, "at", c.place(rule.File, rule.Line))
+			line(column, "matches but does not decide:", rule.List, rule.Rule, "at", placeIn(c.env, rule.File, rule.Line))
 		}
 		if more := len(result.Lost) - maxLost; more > 0 {
 			line(column, fmt.Sprintf("and %d more", more))
 		}
 		for _, rule := range result.NearMisses {
-			line(column, "near miss:", rule.List, rule.Rule, "at", c.place(rule.File, rule.Line), rule.Reason)
+			line(column, "near miss:", rule.List, rule.Rule, "at", placeIn(c.env, rule.File, rule.Line), rule.Reason)
 		}
 		if result.SuggestedRules != nil {
 			line(column, "to end the prompt, allow", display.Join(result.SuggestedRules, "and"))

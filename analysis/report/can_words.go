@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,28 +12,24 @@ import (
 )
 
 // notesOn says what else bears on the session's answers.
-func (c *Can) notesOn(session project.Session, calls []permission.Call) []string {
-	s, notes := session.Snapshot, []string{}
-	note := func(when bool, format string, args ...any) {
-		if when {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
+func (c *Can) notesOn(session project.Session, calls []permission.Call) Notes {
+	s, notes := session.Snapshot, Notes{}
+	note := notes.addIf
 	note(s.RefusesToStart, "Claude Code refuses to start with these files; `settings-ls check` says why.")
 	for _, d := range s.Documents {
-		note(d.State == settings.Dropped, "Claude Code ignores %s, so its rules do not count; `settings-ls check` says why.", display.ShortPath(s.Dir, s.Home, d.Path))
+		note(d.State == settings.Dropped, "Claude Code ignores %s, so its rules do not count; `settings-ls check` says why.", pathIn(s.Env, d.Path))
 	}
 	if by := session.BlockedBy; by != nil {
-		note(true, "%s rules out %s mode, so the calls were judged in %s mode.", c.place(by.Document.Path, by.Node.Span.Line()), session.WantedMode, c.Mode)
+		note(true, "%s rules out %s mode, so the calls were judged in %s mode.", placeIn(c.env, by.Document.Path, by.Node.Span.Line()), session.WantedMode, c.Mode)
 	}
 	if d := session.Skill; d != nil {
-		note(d.State == settings.Dropped, "A fault costs %s its grants and hooks; `settings-ls check` says why.", display.ShortPath(s.Dir, s.Home, d.Path))
+		note(d.State == settings.Dropped, "A fault costs %s its grants and hooks; `settings-ls check` says why.", pathIn(s.Env, d.Path))
 		note(session.InSubagent, "The skill runs in the agent %s.", display.Code(session.AgentName))
 	}
 	if d := session.Agent; d != nil && d.Root().Get("permissionMode") != nil {
 		mode := d.Root().Get("permissionMode")
 		outcome := map[bool]string{true: "sets the mode: the calls were judged in", false: "does not apply here, so the calls were judged in"}[d.Lookup("permissionMode").Str() == c.Mode]
-		note(true, "The agent's permissionMode at %s %s %s mode.", c.place(d.Path, mode.Span.Line()), outcome, c.Mode)
+		note(true, "The agent's permissionMode at %s %s %s mode.", placeIn(c.env, d.Path, mode.Span.Line()), outcome, c.Mode)
 	}
 	if start := permission.NewCall("Agent", session.AgentName); session.InSubagent && session.Skill == nil {
 		note(s.Policy().InMode(permission.ModeDefault).Decide(start).Decision == permission.Denied, "A deny rule keeps Claude from starting this agent.")

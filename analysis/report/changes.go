@@ -75,5 +75,3 @@ func (p Printer) ChangesJSON(revision string, changes []diff.Change) error {
 	verdict := diff.VerdictOf(changes)
 	return p.JSON(object{"revision": revision, "looser": verdict != diff.NoLooser, "verdict": verdict, "changes": list})
 }
-
-func inBackticks(text string) string { return "`" + text + "`" }

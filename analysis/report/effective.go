@@ -146,12 +146,7 @@ func (e *Effective) concerns(path string) bool {
 	return e.options.Key == "" || under(path, e.options.Key) || under(e.options.Key, path)
 }
 
-func (e *Effective) maskedText(text string) string {
-	if e.options.ShowSecrets {
-		return text
-	}
-	return secret.Mask(text)
-}
+func (e *Effective) maskedText(text string) string { return maskedUnless(e.options.ShowSecrets, text) }
 
 // plain is Value.Plain with each scalar masked as it stands in its
 // own file: joining lists drops a repeated flag that marks the next one as secret.

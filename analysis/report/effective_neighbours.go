@@ -125,7 +125,7 @@ func (e *Effective) neighbourRows() (rows [][]string) {
 			others[n.Kind]++
 			continue
 		}
-		rows = append(rows, []string{strings.TrimSpace(n.Kind + " " + n.Name), display.ShortPath(e.env.Dir, e.env.Home, n.Path)})
+		rows = append(rows, []string{strings.TrimSpace(n.Kind + " " + n.Name), pathIn(e.env, n.Path)})
 		if n.State == absent {
 			rows = append(rows, []string{"  NOT LOADED: " + n.Reason})
 		} else if n.Reason != "" {

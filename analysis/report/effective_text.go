@@ -2,23 +2,17 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
 )
 
-const (
-	// alignWidth is the widest cell that the next column waits for. Wider ones push only their own row.
-	alignWidth = 56
-	// previewWidth limits the values that are ignored or overridden.
-	previewWidth = 44
-)
+// previewWidth limits the values that are ignored or overridden.
+const previewWidth = 44
 
 // Text writes the report for people. It is safe to print on a terminal.
 func (e *Effective) Text() string {
@@ -66,7 +60,7 @@ func (e *Effective) fileRows() [][]string {
 		if file.Reason != "" {
 			state = strings.ToUpper(state) + ": " + file.Reason
 		}
-		rows = append(rows, []string{file.Layer.String(), display.ShortPath(e.env.Dir, e.env.Home, file.Path), state})
+		rows = append(rows, []string{file.Layer.String(), pathIn(e.env, file.Path), state})
 	}
 	return rows
 }
@@ -176,24 +170,5 @@ func (e *Effective) place(origin *Origin) string {
 	if origin == nil {
 		return "(no file in force sets it)"
 	}
-	return cmp.Or(e.names[origin.File], display.ShortPath(e.env.Dir, e.env.Home, origin.File)) + ":" + strconv.Itoa(origin.Line)
-}
-
-// writeColumns aligns rows. Unlike text/tabwriter, it does not let one long command widen every row.
-func writeColumns(out *strings.Builder, rows [][]string) {
-	var widths [2]int
-	for _, row := range rows {
-		for i := range row {
-			row[i] = display.Printable(row[i])
-			if width := utf8.RuneCountInString(row[i]); i < len(row)-1 && width <= alignWidth {
-				widths[i] = max(widths[i], width)
-			}
-		}
-	}
-	for _, row := range rows {
-		for i, cell := range row[:len(row)-1] {
-			fmt.Fprintf(out, "  %-*s", widths[i], cell)
-		}
-		out.WriteString("  " + row[len(row)-1] + "\n")
-	}
+	return cmp.Or(e.names[origin.File], pathIn(e.env, origin.File)) + ":" + strconv.Itoa(origin.Line)
 }

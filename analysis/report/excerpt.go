@@ -3,10 +3,7 @@ package report
 import (
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
@@ -69,18 +66,4 @@ func (e *excerpts) runeStart(offset int) int {
 		offset++
 	}
 	return offset
-}
-
-// columnsOf returns the number of terminal columns that text takes.
-func columnsOf(text string) int {
-	columns := 0
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			columns += 2
-		case !unicode.In(r, unicode.Mn, unicode.Cf):
-			columns++
-		}
-	}
-	return columns
 }

@@ -81,7 +81,7 @@ func (p Printer) merge(merge *tidy.Merge) {
 }
 
 func (p Printer) plannedRule(mark string, rule *settings.Rule) {
-	p.printf("    %s %s  %s\n", mark, p.paint(faint, fmt.Sprintf("%5d", rule.Span.Line())), display.Printable(display.Shorten(secret.Mask(rule.Text), 110)))
+	p.printf("    %s %s  %s\n", mark, p.paint(faint, fmt.Sprintf("%5d", rule.Span.Line())), display.Quotable(rule.Text))
 }
 
 // TidyJSON writes the plans as JSON.

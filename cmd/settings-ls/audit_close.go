@@ -1,11 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"settings-ls/analysis"
@@ -41,10 +37,10 @@ func (a *app) close(w *analysis.Workspace, start func(*settings.Snapshot) projec
 	}
 	result := report.NewAudit(closing.Session, a.showSecrets)
 	result.NoteClosing(capabilities, closing, closing.NewFindings(w), write)
+	if !write {
+		return result, nil
+	}
 	for i, path := range closing.Paths() {
-		if !write {
-			break
-		}
 		after := closing.Workspace.Open(path)
 		if before := w.Open(path); before != nil {
 			err = a.write(before, after.File().Text)
@@ -58,25 +54,4 @@ func (a *app) close(w *analysis.Workspace, start func(*settings.Snapshot) projec
 		}
 	}
 	return result, nil
-}
-
-// create writes a settings file that does not exist yet. It replaces nothing, not even a link to nothing.
-func (a *app) create(view *analysis.View) error {
-	folder := vfs.RealPath(a.fs, filepath.Dir(view.Path()))
-	path := filepath.Join(folder, filepath.Base(view.Path()))
-	if !a.mayFollow(view, path) {
-		return fmt.Errorf("its folder is a link to %s", folder)
-	}
-	if err := os.Mkdir(folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(view.File().Text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
-	}
-	return err
 }

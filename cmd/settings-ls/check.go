@@ -109,18 +109,18 @@ const filesPerThread = 4
 
 func findingsOf(workspace *analysis.Workspace, inputs []input, format string, since *analysis.Baseline) report.Findings {
 	var found report.Findings
-	results := parallel.Map(inputs, len(inputs)/filesPerThread, func(t input) lint.Result { return t.view.Diagnostics() })
-	for i, t := range inputs {
-		file := report.CheckedFile{View: t.view, Result: results[i], Writable: t.writable}
-		if all := len(file.Diagnostics); since != nil && since.Covers(t.view) {
-			file.Diagnostics = since.Brought(t.view, file.Diagnostics)
+	results := parallel.Map(inputs, len(inputs)/filesPerThread, func(in input) lint.Result { return in.view.Diagnostics() })
+	for i, in := range inputs {
+		file := report.CheckedFile{View: in.view, Result: results[i], Writable: in.writable}
+		if all := len(file.Diagnostics); since != nil && since.Covers(in.view) {
+			file.Diagnostics = since.Brought(in.view, file.Diagnostics)
 			file.Old = all - len(file.Diagnostics)
 		} else if since != nil {
 			file.Diagnostics, file.Outside = nil, all
 		}
-		small := t.view.Document == nil || len(t.view.Document.Rules) <= maxRulesToCount
-		if file.Vetted = format == "json" || format == "text" && small && t.writable; file.Vetted {
-			file.Diagnostics = workspace.Vet(t.view, file.Diagnostics)
+		small := in.view.Document == nil || len(in.view.Document.Rules) <= maxRulesToCount
+		if file.Vetted = format == "json" || format == "text" && small && in.writable; file.Vetted {
+			file.Diagnostics = workspace.Vet(in.view, file.Diagnostics)
 		}
 		found = append(found, file)
 	}

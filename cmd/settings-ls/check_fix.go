@@ -1,9 +1,8 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"strings"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/vfs"
@@ -17,14 +16,14 @@ func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOpti
 	if options.unsafe {
 		wanted = analysis.AllFixes
 	}
-	var failures []string
-	for i, t := range inputs {
+	var failures []error
+	for i, in := range inputs {
 		// An earlier fix may have changed this file's context.
 		if changed && !options.preview {
 			reopen(workspace, inputs[i:i+1])
 		}
 		before := inputs[i].view
-		if !t.writable {
+		if !in.writable {
 			continue
 		}
 		after, count := workspace.Fix(before, wanted.Since(since))
@@ -35,7 +34,7 @@ func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOpti
 			err = errFindings
 		default:
 			if err := a.write(before, after.File().Text); err != nil {
-				failures = append(failures, fmt.Sprintf("%s is not fixed: %s", a.printer().Path(before.Path()), vfs.Cause(err)))
+				failures = append(failures, fmt.Errorf("%s is not fixed: %w", a.printer().Path(before.Path()), vfs.Cause(err)))
 				continue
 			}
 			changed = true
@@ -47,8 +46,5 @@ func (a *app) fix(workspace *analysis.Workspace, inputs []input, options fixOpti
 			}
 		}
 	}
-	if failures != nil {
-		err = errors.New(strings.Join(failures, "; "))
-	}
-	return changed, err
+	return changed, cmp.Or(inOneLine(failures), err)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -58,6 +59,14 @@ func (a *app) run(args []string) int {
 	}
 	a.notef("settings-ls: %s", secret.Mask(err.Error()))
 	return exitFailure
+}
+
+// inOneLine joins errors as every message is printed.
+func inOneLine(failures []error) error {
+	if err := errors.Join(failures...); err != nil {
+		return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	return nil
 }
 
 // notef writes one line to standard error.

@@ -39,7 +39,7 @@ func (a *app) tidyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		inputs = slices.DeleteFunc(inputs, func(t input) bool { return !tidy.Applies(t.view) })
+		inputs = slices.DeleteFunc(inputs, func(in input) bool { return !tidy.Applies(in.view) })
 		if len(inputs) == 0 && len(paths) > 0 {
 			return errors.New("no settings file among these paths")
 		}
@@ -65,24 +65,16 @@ func (a *app) tidyCommand() *cobra.Command {
 	return cmd
 }
 
-// inOneLine joins errors as every message is printed.
-func inOneLine(failures []error) error {
-	if err := errors.Join(failures...); err != nil {
-		return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
-	}
-	return nil
-}
-
 // plans plans the files that may be written, and says which others have rules to spare.
 func (a *app) plans(inputs []input) (plans []*tidy.Plan, failures []error) {
-	for _, t := range inputs {
-		plan, err := tidy.PlanFor(t.view, t.view.Diagnostics().Diagnostics)
-		switch path := a.printer().Path(t.view.Path()); {
-		case t.view.Stray != "":
-			failures = append(failures, a.leftAlone(t.view, errors.New("it is not where Claude Code looks; to tidy it, add --as LAYER")))
-		case t.writable && err != nil:
-			failures = append(failures, a.leftAlone(t.view, err))
-		case t.writable:
+	for _, in := range inputs {
+		plan, err := tidy.PlanFor(in.view, in.view.Diagnostics().Diagnostics)
+		switch path := a.printer().Path(in.view.Path()); {
+		case in.view.Stray != "":
+			failures = append(failures, a.leftAlone(in.view, errors.New("it is not where Claude Code looks; to tidy it, add --as LAYER")))
+		case in.writable && err != nil:
+			failures = append(failures, a.leftAlone(in.view, err))
+		case in.writable:
 			plans = append(plans, plan)
 		case err == nil && len(plan.Removals) > 0:
 			a.notef("%s has %s that can go; name that file to tidy it", path, display.Count(len(plan.Removals), "allow rule"))

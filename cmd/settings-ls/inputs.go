@@ -35,17 +35,17 @@ func (l *inputList) add(view *analysis.View, named bool) {
 	if view == nil {
 		return
 	}
-	t := input{view, view.Stray == "" && view.Script == nil && (named || isInRepository(view))}
+	in := input{view, view.Stray == "" && view.Script == nil && (named || isInRepository(view))}
 	realPath := vfs.RealPath(l.fs, view.Path())
 	if i, seen := l.index[realPath]; seen {
 		if l.inputs[i].view.Stray != "" && view.Stray == "" {
-			l.inputs[i] = t // it is read after all, through a link
+			l.inputs[i] = in // it is read after all, through a link
 		}
-		l.inputs[i].writable = l.inputs[i].writable || t.writable && l.inputs[i].view.Path() == view.Path()
+		l.inputs[i].writable = l.inputs[i].writable || in.writable && l.inputs[i].view.Path() == view.Path()
 		return
 	}
 	l.index[realPath] = len(l.inputs)
-	l.inputs = append(l.inputs, t)
+	l.inputs = append(l.inputs, in)
 }
 
 // isInRepository goes by the path as well as the layer, since a repository's configuration can give any file a layer.
@@ -56,7 +56,7 @@ func isInRepository(view *analysis.View) bool {
 	return view.Script == nil && view.Document.Layer.InRepository() && filepath.Base(filepath.Dir(view.Path())) == settings.FolderName
 }
 
-// inputs resolves check's arguments.
+// inputs resolves the arguments of check and tidy.
 func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, error) {
 	list := &inputList{fs: workspace.Env.FS, index: map[string]int{}, neighbours: &analysis.NeighbourOpener{Workspace: workspace}}
 	if len(paths) == 0 {
@@ -78,11 +78,11 @@ func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, er
 		}
 	}
 	// A change to a settings file can break the expectations beside it.
-	for _, t := range list.inputs {
-		if isInRepository(t.view) {
-			list.projects = append(list.projects, t.view.Snapshot.Dir)
+	for _, in := range list.inputs {
+		if isInRepository(in.view) {
+			list.projects = append(list.projects, in.view.Snapshot.Dir)
 		}
-		if config := t.view.Config.Project; config != nil && vfs.Within(t.view.Path(), config.Root) {
+		if config := in.view.Config.Project; config != nil && vfs.Within(in.view.Path(), config.Root) {
 			list.add(workspace.Open(config.Path()), false)
 		}
 	}
@@ -94,9 +94,9 @@ func (a *app) inputs(workspace *analysis.Workspace, paths []string) ([]input, er
 
 // checked returns the inputs, unless the search for some project's neighbours gave up.
 func (l *inputList) checked() ([]input, error) {
-	for _, t := range l.inputs {
-		if d := t.view.Document; d != nil && d.Kind != settings.SettingsKind && t.view.Snapshot.SearchPastLimit() != nil {
-			return nil, t.view.Snapshot.SearchPastLimit()
+	for _, in := range l.inputs {
+		if d := in.view.Document; d != nil && d.Kind != settings.SettingsKind && in.view.Snapshot.SearchPastLimit() != nil {
+			return nil, in.view.Snapshot.SearchPastLimit()
 		}
 	}
 	return l.inputs, nil

@@ -2,7 +2,10 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,4 +59,25 @@ func (a *app) mayFollow(view *analysis.View, target string) bool {
 	})
 	cameWithClone := git.StateOf(path) == git.Tracked || git.StateOf(filepath.Dir(path)) == git.Tracked
 	return strings.Contains(name, "settings") && !isOtherLayer && !cameWithClone && target != filepath.Join(view.Snapshot.UserDir(), settings.FileName)
+}
+
+// create writes a settings file that does not exist yet. It replaces nothing, not even a link to nothing.
+func (a *app) create(view *analysis.View) error {
+	folder := vfs.RealPath(a.fs, filepath.Dir(view.Path()))
+	path := filepath.Join(folder, filepath.Base(view.Path()))
+	if !a.mayFollow(view, path) {
+		return fmt.Errorf("its folder is a link to %s", folder)
+	}
+	if err := os.Mkdir(folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(view.File().Text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }
