@@ -8,6 +8,7 @@ import (
 
 	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -69,6 +70,7 @@ func TestScriptFirstLine(t *testing.T) {
 		{"/repo/status.py", "import sys\n", "has no `#!` line"},
 		{"python3 /repo/status.py", "\ufeff#!/usr/bin/env python3\r\n", ""},
 		{"bash /repo/status.py", "echo a\r\nexit 0\r\n", "has Windows line ends"},
+		{"python3 /repo/status.py", string(source.UTF16LE.Encode("import sys\n")), "saved as UTF-16"},
 		{"bash /repo/status.py", "# a\r\nexit 0\n", ""},
 	} {
 		script, want := c.script, c.want

@@ -154,6 +154,7 @@ func TestABadExportNamesItsCause(t *testing.T) {
 		{"a.reg", machineKey + "\"Settings\"=\"{\r\n}\"", "does not end on its line"},
 		{"a.reg", machineKey + `"Settings"=hex(7):7b,00`, "no string"},
 		{"a.reg", machineKey + registryValue("{}") + strings.Replace(machineKey[38:], "[", "[-", 1), "no `Settings` value"},
+		{"a.reg", machineKey + registryValue("{\"caf\xe9\": 1}"), "code page"},
 		{"a.reg", machineKey + "[a", "never closed"},
 	} {
 		if _, err := Read(c.name, c.text); !errors.As(err, new(Error)) || !strings.Contains(err.Error(), c.want) {

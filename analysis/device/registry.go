@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"settings-ls/analysis/source"
 )
@@ -21,6 +22,9 @@ func readRegistryFile(text string) (Policy, error) {
 	for i, hive := range []string{"HKEY_LOCAL_MACHINE", "HKEY_CURRENT_USER"} {
 		if value, ok := values[strings.ToLower(hive+`\`+RegistryKey)]; ok && value.text != "-" { // which deletes the value
 			json, err := registryString(value.text, isUnicode)
+			if !utf8.ValidString(json) {
+				err = Error("a `" + ValueName + "` value in a code page, not in the UTF-16 that regedit saves, so that each machine may read it differently")
+			}
 			var out layout
 			out.put(value.start, json)
 			return Policy{out.String(), i > 0}, err

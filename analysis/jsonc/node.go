@@ -124,7 +124,11 @@ func (n *Node) Members() []*Node {
 // Index returns the place of a value among its parent's children.
 func (n *Node) Index() int {
 	siblings := n.Parent.Children
-	return sort.Search(len(siblings), func(i int) bool { return siblings[i].Span.Start >= n.Span.Start })
+	i := sort.Search(len(siblings), func(i int) bool { return siblings[i].Span.Start >= n.Span.Start })
+	if n.Style != JSON && (i == len(siblings) || siblings[i] != n) { // aliases and merges are out of the order of the text
+		return max(slices.Index(siblings, n), 0)
+	}
+	return i
 }
 
 // Path returns the member names and decimal indexes that lead from the root to n.

@@ -254,6 +254,9 @@ func checkScriptsCanRun(p *lint.Pass) {
 		consequence, severity := failureOf(f.command)
 		text, encoding := source.Decode(f.text)
 		switch first, _, _ := bytes.Cut(f.text, []byte("\n")); {
+		case f.Interpreter != "" && encoding > source.UTF8WithBOM && script.Parse(f.path, f.Interpreter, text) != nil: // PowerShell does read these
+			fault, remedy = "is saved as "+encoding.String(), "save it as plain UTF-8"
+			consequence, severity = "its interpreter cannot read it", lint.Warning
 		case lint.IsAmong(f.Interpreter, "sh", "bash", "dash", "zsh") && p.Snapshot.OS != target.Windows && endsLinesInCode.In(text):
 			fault, remedy = "has Windows line ends", "save it with LF line ends"
 			consequence, severity = "the shell misreads its keywords and statuses, and often ends with exit code 2, which blocks", lint.Warning
