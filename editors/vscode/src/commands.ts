@@ -51,9 +51,11 @@ async function applySourceAction(server: Server, name: string, nothingToDo: stri
     return;
   }
   const edit = await server.sourceEdit(document, `source.${name}.settings-ls`);
-  if (edit === undefined) {
-    void vscode.window.showInformationMessage(nothingToDo);
-  } else {
+  if (edit !== undefined) {
     await vscode.workspace.applyEdit(edit);
+  } else if ((await server.status(document))?.state === "dropped") {
+    void vscode.window.showWarningMessage("Claude Code does not load this file. Repair the error under Problems first.");
+  } else {
+    void vscode.window.showInformationMessage(nothingToDo);
   }
 }

@@ -1,25 +1,10 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { CodeActionRequest, CodeActionResolveRequest, Command, LanguageClient, Range, type Executable, type Middleware, type RequestType } from "vscode-languageclient/node";
-import { filesAround, neighbourFiles, settingsFiles, settingsLanguage, type FileFilter } from "./files";
+import { CodeActionRequest, CodeActionResolveRequest, Command, LanguageClient, Range, type Executable, type RequestType } from "vscode-languageclient/node";
+import { filesAround, neighbourFiles, settingsFiles, type FileFilter } from "./files";
+import { middleware } from "./middleware";
 import { didChangeNotification, statusRequest, type Status } from "./protocol";
-
-const middleware: Middleware = {
-  // VS Code outlines other languages itself, and would show both outlines.
-  provideDocumentSymbols: (document, token, next): ReturnType<typeof next> => (document.languageId === settingsLanguage ? next(document, token) : null),
-
-  // Typing in a placeholder opens no list, so that Tab always moves on. One that is left empty opens its list at once.
-  async provideCompletionItem(document, position, context, token, next): Promise<Awaited<ReturnType<typeof next>>> {
-    const list = await next(document, position, context, token);
-    for (const item of list instanceof vscode.CompletionList ? list.items : []) {
-      if (item.insertText instanceof vscode.SnippetString && /"\$\{1\}",?$/.test(item.insertText.value)) {
-        item.command = { title: "Suggest values", command: "editor.action.triggerSuggest", arguments: [{ auto: true }] };
-      }
-    }
-    return list;
-  },
-};
 
 /** The server process. It starts when it is first needed, so other files cost nothing. */
 export class Server {

@@ -100,7 +100,7 @@ describe("skills, plugins and hook scripts", () => {
     await code.goTo(3, 20);
     await code.keyboard.type(", WebSea");
     await code.keyboard.press("Control+Space");
-    await code.sees(code.page.locator(".suggest-widget .monaco-list-row.focused"), /WebSearch/);
+    await code.sees(code.suggestion, /WebSearch/);
     await code.keyboard.press("Enter");
     await code.sees(code.editor, /allowed-tools: Raed, WebSearch/);
   });

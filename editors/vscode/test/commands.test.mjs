@@ -16,6 +16,12 @@ describe("commands", () => {
     });
   };
 
+  it("audits the workspace when no settings file is open", async () => {
+    await code.open("demo/README.md");
+    await code.command("Claude Settings: Audit What Claude Can Do");
+    await code.sees(code.view, /trailing comma.*What Claude can do in \S*demo\b/s);
+  });
+
   it("opens a layer that does not exist yet as a file with our features", async () => {
     await code.edit("demo/layer/.claude/settings.json", "{‸}");
     await code.command("Claude Settings: Open a Layer's File");
@@ -43,6 +49,9 @@ describe("commands", () => {
     await savedAllowRules(file, ["Bash(make *)"]);
     await code.command("Claude Settings: Remove All Dead Rules");
     await code.sees(code.notifications, /no dead rule/);
+    await code.open("demo/.claude/settings.json"); // Its dead rule waits for a comma's repair.
+    await code.command("Claude Settings: Remove All Dead Rules");
+    await code.sees(code.notifications, /Repair the error/);
   });
 
   it("keeps narrow rules beside bare Bash in every clean-up", async () => {
@@ -61,14 +70,14 @@ describe("commands", () => {
     const test = async (call, answer) => {
       await code.command("Claude Settings: Test a Tool Call");
       await code.sees(code.page.locator(".quick-input-title"), /Test a Tool Call/);
-      await code.page.locator(".quick-input-box input").fill(call);
+      await code.input.fill(call);
       await code.sees(code.choices.first(), answer);
     };
     await test("make $(pwd) && git push origin main", /deny.*make \$\(pwd\) && git push origin main.*Bash\(git push \*\)/s);
     await code.keyboard.press("Enter");
     await code.sees(code.view, /\n +deny +git push origin main\n/);
     await test("Bash(git", /no answer/);
-    await code.page.locator(".quick-input-box input").fill("Read(.env)");
+    await code.input.fill("Read(.env)");
     await code.keyboard.press("Enter");
     await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
 

@@ -29,8 +29,7 @@ describe("editing the demo project", () => {
 
   it("applies a quick fix", async () => {
     await code.goTo(14, 25);
-    await code.editor.locator('[class*="lightbulb"]').first().waitFor(); // Its own request would cancel ours.
-    await code.keyboard.press("Control+.");
+    await code.lightBulb(/comma/i);
     await code.sees(find(".action-widget .monaco-list-row.focused"), /comma/i);
     await code.keyboard.press("Enter");
     await code.sees(code.editor, /"Bash\(git push \*\)"(?!,)/);
@@ -61,7 +60,7 @@ describe("editing the demo project", () => {
   it("completes a key", async () => {
     await code.goTo(1, 2);
     await code.keyboard.type('\n"cleanupPer');
-    await code.sees(find(".suggest-widget .monaco-list-row.focused"), /cleanupPeriodDays/);
+    await code.sees(code.suggestion, /cleanupPeriodDays/);
     await code.keyboard.press("Enter");
     await code.keyboard.type("45");
     await code.sees(code.editor, /"cleanupPeriodDays": 45,/);

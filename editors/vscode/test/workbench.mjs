@@ -12,6 +12,8 @@ import { chromium } from "playwright-core";
 const repository = join(import.meta.dirname, "..", "..", "..");
 const vsix = join(repository, "dist", "vscode", `settings-ls-${process.platform}-${process.arch}.vsix`);
 const timeout = 90_000;
+/** How long a step waits if it can be tried again. */
+const attempt = 5000;
 
 // All else is as a new user has it.
 const desktopDefaults = { "files.autoSave": "off" };
@@ -173,6 +175,15 @@ export class Workbench {
     return this.page.locator(".suggest-widget.visible .monaco-list-row");
   }
 
+  /** The one that Enter takes. */
+  get suggestion() {
+    return this.suggestions.and(this.page.locator(".focused"));
+  }
+
+  get input() {
+    return this.page.locator(".quick-input-box input");
+  }
+
   get choices() {
     return this.page.locator(".quick-input-list .monaco-list-row");
   }
@@ -212,27 +223,44 @@ export class Workbench {
   }
 
   /**
-   * Types into the open quick input, and takes the row with this text.
+   * Types into the open quick input, and takes the first row with this text.
+   * It uses the keyboard, since a list that is redrawn loses a click.
    * @param {string} typed
    * @param {string} row
    */
-  async pick(typed, row) {
-    await this.page.locator(".quick-input-box input").fill(typed);
-    await this.choices.filter({ hasText: row }).first().click();
-    await this.page.mouse.move(0, 0); // Or it raises a tooltip for whatever was under the row.
+  async pick(typed, row, within = timeout) {
+    await this.input.fill(typed, { timeout: within });
+    const wanted = this.choices.filter({ hasText: row }).first();
+    for (let key; key !== "Enter"; ) {
+      key = (await wanted.getAttribute("class", { timeout: within }))?.includes("focused") ? "Enter" : "ArrowDown";
+      await this.input.and(this.page.locator(":focus")).waitFor({ timeout: within });
+      await this.keyboard.press(key);
+    }
+  }
+
+  /**
+   * Picks from the palette, which closes if an editor that is still opening takes the focus.
+   * @param {string} typed
+   * @param {string} row
+   */
+  async #palette(typed, row) {
+    await eventually(async () => {
+      await this.keyboard.press("F1");
+      await this.pick(typed, row, attempt);
+    });
   }
 
   /** @param {string} title */
   async command(title) {
-    await this.keyboard.press("F1");
-    await this.pick(`>${title}`, title);
+    await this.#palette(`>${title}`, title);
   }
 
   /** @param {string} name */
   async open(name) {
-    await this.keyboard.press("F1");
-    await this.pick(this.path(name), basename(name));
-    await this.editor.and(this.page.locator(`[data-uri$="${encodeURI(name)}"]`)).waitFor();
+    await eventually(async () => {
+      await this.#palette(this.path(name), basename(name)); // A recent file of the same name can come first.
+      await this.editor.and(this.page.locator(`.focused[data-uri$="${encodeURI(name)}"]`)).waitFor({ timeout: attempt });
+    });
   }
 
   /**
@@ -253,11 +281,14 @@ export class Workbench {
   async closeAll() {
     await this.keyboard.press("Escape");
     const tabs = this.page.locator(".editor-group-container .tab");
-    for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
-      await tabs.first().click();
-      await this.command("View: Revert and Close Editor");
-      await eventually(async () => assert.ok((await tabs.count()) < open));
-    }
+    await eventually(async () => {
+      for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
+        await tabs.first().click({ timeout: attempt });
+        await this.command("View: Revert and Close Editor");
+        await tabs.nth(open - 1).waitFor({ state: "detached", timeout: attempt });
+      }
+    });
+    await this.page.mouse.move(0, 0); // Or it raises a tooltip for the next tab.
   }
 
   /**
@@ -268,9 +299,8 @@ export class Workbench {
     const menu = this.page.locator(".action-widget").first();
     await eventually(async () => {
       await this.keyboard.press("Escape");
-      await this.editor.locator('[class*="lightbulb"], [class*="light-bulb"]').first().waitFor({ timeout: 5000 });
       await this.keyboard.press("Control+.");
-      assert.match(await menu.innerText({ timeout: 5000 }), pattern);
+      assert.match(await menu.innerText({ timeout: attempt }), pattern);
     });
   }
 
@@ -278,8 +308,10 @@ export class Workbench {
   async chooseAction(title) {
     const focused = this.page.locator(".action-widget .monaco-list-row.focused");
     await eventually(async () => {
-      await this.keyboard.press("ArrowDown");
-      assert.ok((await focused.innerText()).includes(title));
+      if (!(await focused.innerText()).includes(title)) {
+        await this.keyboard.press("ArrowDown");
+        assert.fail(`${title} has no focus`);
+      }
     });
     await this.keyboard.press("Enter");
   }
@@ -297,8 +329,11 @@ export class Workbench {
    * @param {number} column
    */
   async goTo(line, column) {
-    await this.keyboard.press("F1");
-    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await eventually(async () => {
+      await this.#palette(`:${line}:${column}`, `line ${line}`);
+      await this.position.filter({ hasText: new RegExp(`Ln ${line}, Col ${column}\\b`) }).waitFor({ timeout: attempt });
+      await this.editor.and(this.page.locator(".focused")).waitFor({ timeout: attempt });
+    });
   }
 
   /** @param {string} name */

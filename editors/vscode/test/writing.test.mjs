@@ -42,21 +42,32 @@ describe("writing settings", () => {
   it("moves on with Tab after typing in a rule's placeholder", async () => {
     code.write("demo/tab/.env.example", "");
     await code.edit("demo/tab/.claude/settings.json", '{"language": "makefile", "permissions": {"deny": [‸]}}');
-    for (const [form, typed] of Object.entries({ "Bash(command *)": "make", "Read(path)": ".env" })) {
+    for (const [form, typed] of Object.entries({ "Bash(command *)": "make", "Read(path)": ".env", "Edit(path)": "./.env" })) {
       await code.keyboard.type(`"${form.slice(0, 3)}`);
-      await code.sees(code.suggestions.and(code.page.locator(".focused")), new RegExp(form.replace(/[()*]/g, "\\$&")));
+      await code.sees(code.suggestion, new RegExp(form.replace(/[()*]/g, "\\$&")));
       await code.keyboard.press("Enter");
       await code.keyboard.type(typed, { delay: 300 }); // A person's pace, at which suggestions have time to open.
       await code.keyboard.press("Tab");
       await code.keyboard.type(",");
     }
-    await code.sees(code.editor, /"deny": \["Bash\(make \*\)","Read\(\.env\)",\]/);
+    await code.sees(code.editor, /"deny": \["Bash\(make \*\)","Read\(\.env\)","Edit\(\.\/\.env\)",\]/);
+  });
+
+  it("completes a path folder by folder", async () => {
+    code.write("demo/path/app/[id]/page.tsx", "");
+    await code.edit("demo/path/.claude/settings.json", '{"permissions": {"deny": ["Read(ap‸)"]}}');
+    await code.keyboard.press("Control+Space");
+    for (const name of [/app/, /\[id\]/, /page/]) {
+      await code.sees(code.suggestion, name);
+      await code.keyboard.press("Enter");
+    }
+    await code.sees(code.editor, /"Read\(app\/\\\\\[id\]\/page\.tsx\)"/);
   });
 
   it("suggests values as soon as a key is completed", async () => {
     await code.edit("demo/value/.claude/settings.json", "{‸}");
     await code.keyboard.type('"advisorMo');
-    await code.sees(code.suggestions, /advisorModel/);
+    await code.sees(code.suggestion, /advisorModel/);
     await code.keyboard.press("Enter");
     await code.sees(code.suggestions, /opus/);
   });
@@ -64,7 +75,7 @@ describe("writing settings", () => {
   it("completes no looser mode on Enter", async () => {
     await code.edit("demo/mode/.claude/settings.json", '{"permissions": {‸}}');
     await code.keyboard.type('"defaultM');
-    await code.sees(code.suggestions, /defaultMode/);
+    await code.sees(code.suggestion, /defaultMode/);
     await code.keyboard.press("Enter");
     await code.sees(code.editor, /"defaultMode": "default"/);
     await code.keyboard.press("Delete");
