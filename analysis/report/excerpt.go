@@ -31,7 +31,7 @@ func (e *excerpts) at(span source.Span) excerpt {
 	line := span.File.Line(span.Line())
 	start := min(span.Start, line.End)
 	end := e.runeStart(min(span.End, line.End, start+longest))
-	from, to := e.runeStart(max(line.Start, start-context)), e.runeStart(min(line.End, end+context))
+	from, to := min(e.runeStart(max(line.Start, start-context)), start), e.runeStart(min(line.End, end+context))
 	show := func(from, to int) string {
 		return display.Printable(strings.ReplaceAll(e.masked(from, to), "\t", "    "))
 	}
@@ -60,6 +60,7 @@ func (e *excerpts) maskedEdit(edited *jsonc.Tree) string {
 	return secret.Hider(values, original)(text)
 }
 
+// runeStart moves on to the start of a character. It also passes the stray bytes of another encoding.
 func (e *excerpts) runeStart(offset int) int {
 	text := e.tree.File.Text
 	for steps := 1; steps < utf8.UTFMax && offset < len(text) && !utf8.RuneStart(text[offset]); steps++ {

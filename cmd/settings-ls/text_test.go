@@ -61,7 +61,7 @@ func markupOf(markdown string) string {
 	fences, ownLink := regexp.MustCompile("`+"), regexp.MustCompile(`^\]\(file:[^\s()<>]*\)`)
 	for rest := range strings.Lines(markdown) {
 		for rest != "" {
-			length := 1
+			var length int
 			switch rest[0] {
 			case '\\':
 				length = min(2, len(rest))
