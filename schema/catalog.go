@@ -21,7 +21,7 @@ var catalogText string
 // top-level key at a time, so that start-up pays only for the keys in use.
 type Catalog struct {
 	index func() *catalogIndex
-	keys  sync.Map // name → *Key, which is nil if the release lacks it
+	keys  func() *table[Key]
 	older sync.Map // release → *Catalog
 	// newest and version are set in the catalog of an older release.
 	newest  *Catalog
@@ -39,13 +39,17 @@ var Settings = NewCatalog(catalogText)
 
 // NewCatalog reads a JSON Schema in any layout. The text is ours: a fault in it panics.
 func NewCatalog(text string) *Catalog {
-	return &Catalog{index: sync.OnceValue(func() *catalogIndex {
+	return catalogOf(sync.OnceValue(func() *catalogIndex {
 		index := new(catalogIndex)
 		var whole object
 		whole.scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
-		index.defaults = whole.texts["x-defaults"]
+		index.defaults = whole.text("x-defaults")
 		return index
-	})}
+	}))
+}
+
+func catalogOf(index func() *catalogIndex) *Catalog {
+	return &Catalog{index: index, keys: sync.OnceValue(func() *table[Key] { return tableOf[Key](index().properties) })}
 }
 
 // Names returns the top-level keys, sorted.
@@ -63,22 +67,17 @@ func (c *Catalog) Lookup(path ...string) *Key {
 	if len(path) == 0 {
 		return nil
 	}
-	text, known := c.index().properties.texts[path[0]]
-	if !known {
-		return nil
-	}
-	top, decoded := c.keys.Load(path[0])
-	if !decoded {
-		key, name := new(Key), strings.Clone(path[0]) // not to keep a file's text alive
+	key := c.keys().lookup(path[0], func(name, text string) *Key {
+		key := new(Key)
 		if defaults := c.index().defaults; defaults != "" {
 			decode(defaults, key)
 		}
-		if decode(text, key).link(c, nil, name, name); Predates(c.version, key.Since) {
-			key = nil
-		}
-		top, _ = c.keys.LoadOrStore(name, key)
+		decode(text, key).link(c, nil, name, name)
+		return key
+	})
+	if key == nil || Predates(c.version, key.Since) {
+		return nil
 	}
-	key := top.(*Key)
 	for _, name := range path[1:] {
 		key = key.Child(name)
 	}
@@ -109,10 +108,10 @@ func (k *Key) noteOrder(text string) {
 	whole.scan(text, map[string]*object{"properties": &properties})
 	k.Order = properties.names
 	for name, child := range k.Properties {
-		child.noteOrder(properties.texts[name])
+		child.noteOrder(properties.text(name))
 	}
 	if k.Items != nil {
-		k.Items.noteOrder(whole.texts["items"])
+		k.Items.noteOrder(whole.text("items"))
 	}
 }
 
@@ -199,9 +198,9 @@ func (c *Catalog) referenced(ref string) *Key {
 	if other, rest, _ := strings.Cut(ref, "#"); other != "" {
 		return referable[other].referenced("#" + rest)
 	}
-	text := c.index().definitions.texts[strings.TrimPrefix(ref, "#/$defs/")]
+	text := c.index().definitions.text(strings.TrimPrefix(ref, "#/$defs/"))
 	if name, ok := strings.CutPrefix(ref, "#/properties/"); ok {
-		text = c.index().properties.texts[name]
+		text = c.index().properties.text(name)
 	}
 	key := decode(text, new(Key))
 	if key.Ref != "" {

@@ -50,7 +50,7 @@ func EventNames() []string { return eventTable().names }
 
 // LookupEvent returns the hook event with exactly this name, or nil.
 func LookupEvent(name string) *Event {
-	return eventTable().lookup(name, func() *Event { return &Event{Name: name} })
+	return eventTable().lookup(name, func(name, text string) *Event { return decode(text, &Event{Name: name}) })
 }
 
 // In reports whether a release has the event, which may be nil.

@@ -31,5 +31,5 @@ var foreignTable = sync.OnceValue(func() *table[ForeignKey] { return newTable[Fo
 
 // LookupForeignKey returns the foreign key with exactly this name, or nil.
 func LookupForeignKey(name string) *ForeignKey {
-	return foreignTable().lookup(name, func() *ForeignKey { return new(ForeignKey) })
+	return foreignTable().lookup(name, decoded)
 }

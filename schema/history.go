@@ -13,7 +13,9 @@ func (c *Catalog) At(version string) *Catalog {
 	}
 	older, known := c.older.Load(version)
 	if !known {
-		older, _ = c.older.LoadOrStore(version, &Catalog{index: c.index, newest: c, version: version})
+		made := catalogOf(c.index)
+		made.newest, made.version = c, version
+		older, _ = c.older.LoadOrStore(version, made)
 	}
 	return older.(*Catalog)
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	_ "embed"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -29,13 +28,10 @@ type Model struct {
 }
 
 //go:embed models.json
-var modelsText []byte
+var modelsText string
 
 var models = sync.OnceValue(func() (models []*Model) {
-	if err := json.Unmarshal(modelsText, &models); err != nil {
-		panic("schema: models.json: " + err.Error())
-	}
-	return models
+	return *decode(modelsText, &models)
 })
 
 // Models returns the known models, newest first.

@@ -117,7 +117,7 @@ var unknownProgram = new(Program)
 
 // ProgramNamed returns the facts on a program, which are all unset for an unknown one.
 func ProgramNamed(name string) *Program {
-	if program := programs().lookup(name, func() *Program { return new(Program) }); program != nil {
+	if program := programs().lookup(name, decoded); program != nil {
 		return program
 	}
 	return unknownProgram

@@ -49,7 +49,7 @@ var ChangingReleases = sync.OnceValue(func() (releases []string) {
 	for behaviour := range Behaviours {
 		releases = append(releases, behaviour.Since())
 	}
-	for _, text := range []string{catalogText, eventsJSON, programsJSON, string(modelsText)} {
+	for _, text := range []string{catalogText, eventsJSON, programsJSON, modelsText} {
 		for piece := range strings.SplitSeq(text, `"`) {
 			if strings.HasPrefix(piece, "2.") && IsRelease(piece) {
 				releases = append(releases, piece)

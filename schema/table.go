@@ -3,34 +3,40 @@ package schema
 import (
 	"encoding/json"
 	"strings"
-	"sync"
+	"sync/atomic"
 )
 
 // A table is a JSON object of which only the members that are looked up get
 // decoded, since a file uses a few of hundreds.
 type table[T any] struct {
 	object
-	decoded sync.Map // name → *T
+	decoded []atomic.Pointer[T]
 }
 
 func newTable[T any](text string) *table[T] {
-	t := new(table[T])
-	t.scan(text, nil)
-	return t
+	var members object
+	members.scan(text, nil)
+	return tableOf[T](members)
 }
 
-// lookup returns the member called name, decoded into blank(), or nil.
-func (t *table[T]) lookup(name string, blank func() *T) *T {
-	text, ok := t.texts[name]
+func tableOf[T any](members object) *table[T] {
+	return &table[T]{members, make([]atomic.Pointer[T], len(members.names))}
+}
+
+// lookup returns the member called name, or nil. The first time, build makes it from our copy of the name, and its text.
+func (t *table[T]) lookup(name string, build func(name, text string) *T) *T {
+	i, ok := t.places[name]
 	if !ok {
 		return nil
 	}
-	entry, ok := t.decoded.Load(name)
-	if !ok {
-		entry, _ = t.decoded.LoadOrStore(name, decode(text, blank()))
+	if t.decoded[i].Load() == nil {
+		t.decoded[i].CompareAndSwap(nil, build(t.names[i], t.texts[i]))
 	}
-	return entry.(*T)
+	return t.decoded[i].Load()
 }
+
+// decoded is the build function for a member that does not know its name.
+func decoded[T any](_, text string) *T { return decode(text, new(T)) }
 
 func decode[T any](text string, into *T) *T {
 	if err := json.Unmarshal([]byte(text), into); err != nil {
@@ -41,14 +47,21 @@ func decode[T any](text string, into *T) *T {
 
 // An object holds the text of each member of a JSON object that is itself an object.
 type object struct {
-	names []string // in the order of the text
-	texts map[string]string
+	names, texts []string // in the order of the text
+	places       map[string]int
+}
+
+// text returns that of a member, or "".
+func (o *object) text(name string) string {
+	if i, ok := o.places[name]; ok {
+		return o.texts[i]
+	}
+	return ""
 }
 
 // scan indexes the object that text starts with, and returns its length. Members
 // named in inner are indexed in the same pass. The text must be valid JSON.
 func (o *object) scan(text string, inner map[string]*object) int {
-	o.texts = map[string]string{}
 	var name string
 	for i := strings.IndexByte(text, '{') + 1; ; i++ {
 		switch text[i] {
@@ -67,9 +80,13 @@ func (o *object) scan(text string, inner map[string]*object) int {
 			if strings.Contains(name, `\`) {
 				name = *decode(`"`+name+`"`, new(string))
 			}
-			o.names, o.texts[name] = append(o.names, name), text[i:i+length]
+			o.names, o.texts = append(o.names, name), append(o.texts, text[i:i+length])
 			i += length - 1
 		case '}':
+			o.places = make(map[string]int, len(o.names))
+			for place, name := range o.names {
+				o.places[name] = place
+			}
 			return i + 1
 		}
 	}

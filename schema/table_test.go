@@ -49,7 +49,7 @@ func TestVariables(t *testing.T) {
 }
 
 func TestPrograms(t *testing.T) {
-	checkTable(t, programsJSON, programs().names, func(name string) *Program { return programs().lookup(name, func() *Program { return new(Program) }) })
+	checkTable(t, programsJSON, programs().names, func(name string) *Program { return programs().lookup(name, decoded) })
 	for _, name := range programs().names {
 		if forms := ProgramNamed(name).ReadOnly; forms != nil && forms.SameAs != "" && ProgramNamed(forms.SameAs).ReadOnly == nil {
 			t.Errorf("%s is the same as %s, which is not read-only", name, forms.SameAs)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	_ "embed"
-	"encoding/json"
 	"sync"
 )
 
@@ -30,13 +29,10 @@ type Tool struct {
 }
 
 //go:embed tools.json
-var toolsJSON []byte
+var toolsJSON string
 
 var loadTools = sync.OnceValues(func() ([]*Tool, map[string]*Tool) {
-	var tools []*Tool
-	if err := json.Unmarshal(toolsJSON, &tools); err != nil {
-		panic("schema: tools.json: " + err.Error())
-	}
+	tools := *decode(toolsJSON, new([]*Tool))
 	byName := make(map[string]*Tool, len(tools))
 	for _, tool := range tools {
 		byName[tool.Name] = tool

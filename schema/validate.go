@@ -59,6 +59,12 @@ func (k *Key) Validate(value any) Violation {
 	return NotInEnum
 }
 
+// TakesAny reports whether k itself surely accepts every value of a JSON Schema type.
+func (k *Key) TakesAny(typeName string) bool {
+	return typeName != "number" && slices.Contains(k.Types, typeName) &&
+		k.Enum == nil && k.Not == nil && k.Pattern == "" && k.Format == "" && k.MinLength == 0 && k.MinItems == 0
+}
+
 // maxSafeInteger is the largest number that JavaScript takes for an integer.
 const maxSafeInteger = 1<<53 - 1
 

@@ -59,5 +59,5 @@ func VariableNames() []string { return variableTable().names }
 
 // LookupVariable returns the variable with exactly this name, or nil.
 func LookupVariable(name string) *Variable {
-	return variableTable().lookup(name, func() *Variable { return &Variable{Name: name} })
+	return variableTable().lookup(name, func(name, text string) *Variable { return decode(text, &Variable{Name: name}) })
 }

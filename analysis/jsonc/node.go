@@ -111,6 +111,9 @@ func (n *Node) Members() []*Node {
 	if !n.Is(Object) {
 		return nil
 	}
+	if len(n.Children) <= 16 && !slices.ContainsFunc(n.Children, func(member *Node) bool { return n.Get(member.Key.Text) != member }) {
+		return n.Children // faster than the map
+	}
 	last := make(map[string]*Node, len(n.Children))
 	for _, member := range n.Children {
 		last[member.Key.Text] = member

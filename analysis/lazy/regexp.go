@@ -1,4 +1,4 @@
-// Package lazy keeps regular expressions out of every command's start-up.
+// Package lazy does work only when it is needed, and then once.
 package lazy
 
 import (

@@ -67,31 +67,40 @@ func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
 func (p *Pass) run(kind FileKind) []Diagnostic {
 	p.memos = &memos{byType: map[any]any{}}
 	checks := slices.DeleteFunc(slices.Clone(p.Suite), func(check *Check) bool { return !check.reads(kind, p.Document) })
-	passes := slices.Repeat([]Pass{*p}, len(checks))
-	// What most checks wait for comes first, side by side.
-	var shared []func(*Pass)
-	if kind == SettingsFile && p.Document.Kind == settings.SettingsKind {
-		shared = append(shared, func(p *Pass) { p.Snapshot.Policy().Prepare() })
+	if p.Threads() > 1 {
+		p.runSideBySide(checks)
+	} else {
+		p.runInTurn(checks)
 	}
+	hideSecrets(p.found, Memo(p, SecretsOf))
+	return onePerSpan(p.found)
+}
+
+func (p *Pass) runInTurn(checks Suite) {
+	for _, p.Check = range checks {
+		p.Check.Run(p)
+	}
+}
+
+// runSideBySide starts with what most checks wait for.
+func (p *Pass) runSideBySide(checks Suite) {
+	shared := []func(*Pass){func(p *Pass) { p.Snapshot.Policy().Prepare() }}
 	for _, check := range checks {
 		if check.Prepare != nil {
 			shared = append(shared, check.Prepare)
 		}
 	}
+	passes := slices.Repeat([]Pass{*p}, len(checks))
 	parallel.ForEach(len(shared)+len(checks), p.Threads(), func(task int) {
 		if i := task - len(shared); i < 0 {
 			shared[task](p)
 		} else {
-			passes[i].Check = checks[i]
-			checks[i].Run(&passes[i])
+			passes[i].runInTurn(checks[i : i+1])
 		}
 	})
-	var found []Diagnostic
 	for i := range passes {
-		found = append(found, passes[i].found...)
+		p.found = append(p.found, passes[i].found...)
 	}
-	hideSecrets(found, Memo(p, SecretsOf))
-	return onePerSpan(found)
 }
 
 // onePerSpan puts findings in the order of the text, and keeps the first of those with the very same span.

@@ -2,12 +2,11 @@ package permission
 
 import (
 	"cmp"
-	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -15,7 +14,6 @@ import (
 // A reading is a parsed command line, with the spellings that rules are matched against.
 type reading struct {
 	*shell.Line
-	given string
 	// version is the release that the spellings are for; "" means the newest.
 	version string
 	// whole is the line as one text, and joined the same without redirections.
@@ -48,31 +46,20 @@ func addSpelling(to []glob, text string) []glob {
 	return to
 }
 
-// recent holds some readings by a hash of their text: explaining one call decides it many times,
-// and an audit decides the same calls in each project.
-var (
-	recent     [1024]atomic.Pointer[reading]
-	recentSeed = maphash.MakeSeed()
-)
+// recentReading is there because explaining one call decides it many times, and an audit decides the same calls in each project.
+var recentReading = lazy.Recent(1024, func(key [2]string) *reading { return newReading(key[0], key[1]) })
 
-// read returns the reading of a line, which must not be changed.
 func read(text string) *reading { return readIn("", text) }
 
 func readIn(version, text string) *reading {
 	if version == schema.ClaudeCodeVersion {
 		version = ""
 	}
-	slot := &recent[maphash.String(recentSeed, text)%uint64(len(recent))]
-	r := slot.Load()
-	if r == nil || r.given != text || r.version != version {
-		r = newReading(version, text)
-		slot.Store(r)
-	}
-	return r
+	return recentReading([2]string{version, text})
 }
 
 func newReading(version, text string) *reading {
-	r := &reading{Line: shell.Parse(text), given: text, version: version}
+	r := &reading{Line: shell.Parse(text), version: version}
 	for _, command := range r.Commands {
 		r.parts = append(r.parts, spell(version, command))
 	}

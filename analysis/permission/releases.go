@@ -38,9 +38,11 @@ func (p *Pattern) In(version string, list List) *Pattern {
 	return p
 }
 
+var withoutEscapes = strings.NewReplacer(`\\`, "_", `\(`, "_", `\)`, "_")
+
 // Needs returns the behaviour without which a release skips the rule, if there is one.
 func (p *Pattern) Needs() (schema.Behaviour, bool) {
-	bare := strings.NewReplacer(`\\`, "_", `\(`, "_", `\)`, "_").Replace(p.Text)
+	bare := withoutEscapes.Replace(p.Text)
 	switch {
 	case p.Skipped() && p.Problem != LaterSyntax:
 	case strings.HasPrefix(p.Name, "mcp__") && p.Specifier != "":

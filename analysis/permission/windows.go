@@ -68,7 +68,7 @@ func posixSpecifier(windows string) string {
 }
 
 func escapeSpecifier(text string) string {
-	return strings.NewReplacer("(", `\(`, ")", `\)`).Replace(text)
+	return strings.ReplaceAll(strings.ReplaceAll(text, "(", `\(`), ")", `\)`)
 }
 
 func isLetter(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' }

@@ -8,8 +8,10 @@ import (
 // kindOfName returns the kind of credential that a variable, header, flag or key of this name holds, or "".
 func kindOfName(name string) string {
 	kind := kindOfWords(name)
-	if _, last := cutLastWord(name); kind != "" && slices.Contains(aboutCredentials, strings.ToLower(last)) {
-		return ""
+	if kind != "" {
+		if _, last := cutLastWord(name); slices.Contains(aboutCredentials, strings.ToLower(last)) {
+			return ""
+		}
 	}
 	return kind
 }

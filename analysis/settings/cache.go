@@ -6,17 +6,15 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 
-	"settings-ls/analysis/permission"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
 // A Cache lets one Load reuse the work of those before it: unchanged files and
-// the patterns of unchanged rules. It keeps one document per file, however
+// the unchanged parts of the others. It keeps one document per file, however
 // often that is edited. The zero value is ready, and safe for concurrent use.
 type Cache struct {
 	// KeepsEarlier also keeps the first text of each file, for callers that go back and forth between two states.
@@ -24,8 +22,6 @@ type Cache struct {
 
 	mu        sync.Mutex
 	documents map[origin]cachedDocument
-	patterns  [permission.Deny + 1]map[string]*permission.Pattern
-	rules     int // in documents
 }
 
 type cachedDocument struct {
@@ -33,9 +29,6 @@ type cachedDocument struct {
 	*Document
 	earlier *cachedDocument
 }
-
-// sparePatterns is how many patterns of rules that are gone may be kept, beyond one per rule.
-const sparePatterns = 1024
 
 // Load reads, validates and merges the settings that apply in env.
 func Load(env Env) *Snapshot { return new(Cache).Load(env) }
@@ -57,7 +50,7 @@ func (c *Cache) Load(env Env) *Snapshot {
 	user := []Candidate{{User, target.Disk.Join(env.UserDir(), FileName)}}
 	if env.UserDir() != before && env.indexOfSameFile(candidates, user[0].Path) < 0 {
 		if len(documents) > 0 && documents[0].Layer == User && documents[0].State == Loaded {
-			documents[0] = c.replaced(documents[0], before)
+			documents[0] = replaced(documents[0], before)
 		}
 		candidates, documents = slices.Concat(user, candidates), slices.Concat(c.read(env, user), documents)
 	}
@@ -68,10 +61,10 @@ func (c *Cache) Load(env Env) *Snapshot {
 }
 
 // replaced returns a document like d, in the state Replaced.
-func (c *Cache) replaced(d *Document, anchor string) *Document {
+func replaced(d *Document, anchor string) *Document {
 	from := d.origin
 	from.anchor = anchor
-	d = newDocument(from, reading{data: d.Encoding.Encode(d.File.Text)}, c.pattern)
+	d = newDocument(from, reading{data: d.Encoding.Encode(d.File.Text), previous: d})
 	d.State = Replaced
 	return d
 }
@@ -111,47 +104,23 @@ func (c *Cache) readFile(read func(path string) ([]byte, error), from origin) *D
 	}
 	content := reading{data: data, err: err}
 	if known {
-		content.previous = cached.Tree
-		c.rules -= len(cached.Rules)
+		content.previous = cached.Document
 		delete(c.documents, key)
 	}
 	isNeighbour := key.kind != SettingsKind
 	if errors.Is(err, fs.ErrNotExist) && (key.Layer != Flag || isNeighbour) || isNeighbour && errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
-	d := newDocument(from, content, c.pattern)
+	d := newDocument(from, content)
 	if err == nil {
 		latest := cachedDocument{data: data, Document: d}
 		if known && c.KeepsEarlier {
 			latest.earlier = cmp.Or(cached.earlier, &cached) // the first text is the one that is gone back to
 		}
-		c.keep(key, latest)
+		if c.documents == nil {
+			c.documents = map[origin]cachedDocument{}
+		}
+		c.documents[key] = latest
 	}
 	return d
-}
-
-func (c *Cache) keep(key origin, document cachedDocument) {
-	if c.documents == nil {
-		c.documents = map[origin]cachedDocument{}
-	}
-	c.documents[key] = document
-	c.rules += len(document.Rules)
-	for list, patterns := range c.patterns {
-		if len(patterns) > 2*c.rules+sparePatterns {
-			c.patterns[list] = nil
-		}
-	}
-}
-
-func (c *Cache) pattern(text string, list permission.List) *permission.Pattern {
-	pattern := c.patterns[list][text]
-	if pattern == nil {
-		if c.patterns[list] == nil {
-			c.patterns[list] = map[string]*permission.Pattern{}
-		}
-		// The text is part of a file's, which a cached pattern must not keep alive.
-		pattern = permission.Parse(strings.Clone(text), list)
-		c.patterns[list][pattern.Text] = pattern
-	}
-	return pattern
 }

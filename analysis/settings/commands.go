@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/target"
@@ -50,7 +51,7 @@ func (d *Document) Commands() []*Command {
 		case hook.Handler.Get("shell").Str() == "powershell":
 			c.Outline = &shell.Outline{}
 		default:
-			c.Outline = shell.OutlineOf(c.Node.Text)
+			c.Outline = outlineOf(c.Node)
 		}
 		commands = append(commands, c)
 	}
@@ -61,10 +62,17 @@ func (d *Document) Commands() []*Command {
 			if key == ServersKey {
 				key = node.Name()
 			}
-			commands = append(commands, &Command{Outline: shell.OutlineOf(node.Text), Node: node, Key: key, Document: d})
+			commands = append(commands, &Command{Outline: outlineOf(node), Node: node, Key: key, Document: d})
 		}
 	}
 	return commands
+}
+
+// Most keystrokes change no command.
+var recentOutline = lazy.Recent(128, shell.OutlineOf)
+
+func outlineOf(command *jsonc.Node) *shell.Outline {
+	return recentOutline(strings.Clone(command.Text)) // not to keep the file's text alive
 }
 
 // NodeOf returns the string in which a script is named: the command, or one of its args.

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,7 @@ type Document struct {
 	settings *Value // the valid values; for a dropped file, as if its faults were repaired
 	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
 	ignored  statuses
+	patterns patternLists
 	// These are set for managed files only; see Snapshot.StopsStart.
 	lostGuards, holdsPolicy bool
 	// first is the document that On made this one from, if it did. That one keeps the others.
@@ -122,8 +124,8 @@ func memberKey(object *schema.Key, name string) *schema.Key {
 type reading struct {
 	data []byte
 	err  error
-	// previous is the file's tree from the reading before, if there was one.
-	previous *jsonc.Tree
+	// previous is an earlier reading, whose unchanged parts are reused. It may be nil.
+	previous *Document
 	// first is the same content as another target has read it, in place of data.
 	first *Document
 }
@@ -147,7 +149,11 @@ type place struct {
 	plugin Plugin
 }
 
-func newDocument(from origin, content reading, parseRule func(string, permission.List) *permission.Pattern) *Document {
+// unread has nothing to reuse.
+var unread = new(Document)
+
+func newDocument(from origin, content reading) *Document {
+	previous := cmp.Or(content.previous, unread)
 	d := &Document{
 		Kind: from.kind, Catalog: from.kind.catalog(from.target), origin: from, first: content.first,
 		Layer: from.Layer, Path: from.Path, Err: content.err, Outranked: from.outranked,
@@ -157,10 +163,10 @@ func newDocument(from origin, content reading, parseRule func(string, permission
 		d.File, d.Tree, d.Encoding, d.delivery = first.File, first.Tree, first.Encoding, first.delivery
 	} else {
 		d.decode(content.data)
-		d.Tree = d.parse(content.previous)
+		d.Tree = d.parse(previous.Tree)
 	}
 	d.takeName()
-	validate(d, ruleParser{from.anchor, parseRule})
+	validate(d, previous.patterns)
 	layer := d.handledAs()
 	isAdmins := layer == Managed && d.delivery != byUserRegistry
 	if isAdmins {

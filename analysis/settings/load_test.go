@@ -2,11 +2,12 @@ package settings
 
 import (
 	"errors"
-	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,23 +101,32 @@ func TestCacheFollowsEditsInFlatMemory(t *testing.T) {
 	env := memoryEnv(t, map[string]string{userPath: `{"language": "French"}`})
 	var cache Cache
 	before := cache.Load(env)
-	for i := range 3 * sparePatterns {
-		text := fmt.Sprintf(`{"permissions": {"allow": ["Bash(make)", "Bash(make %d)"]}}`, i)
-		env.FS.(*vfs.Memory).WriteFile(projectPath, []byte(text), 0o644)
+	rules, random := []string{`"Bash(make)"`}, rand.New(rand.NewPCG(1, 2))
+	texts := func(s *Snapshot) (all []string) {
+		for _, rule := range s.Rules() {
+			all = append(all, rule.Text)
+		}
+		return all
+	}
+	for i := range 500 {
+		at := 1 + random.IntN(len(rules))
+		added := []string{`"Read(a)"`, `"Read(b)"`, `1`}[random.IntN(3):][:random.IntN(2)]
+		rules = slices.Replace(rules, at, min(at+random.IntN(2), len(rules)), added...)
+		env.FS.(*vfs.Memory).WriteFile(projectPath, []byte(`{"permissions": {"allow": [`+strings.Join(rules, ",")+`]}}`), 0o644)
 		s := cache.Load(env)
-		if got, want := s.Merged.Plain(), Load(env).Merged.Plain(); !reflect.DeepEqual(got, want) {
+		if got, want := texts(s), texts(Load(env)); !slices.Equal(got, want) {
 			t.Fatalf("edit %d: got %v, want %v", i, got, want)
 		}
-		if s.Documents[0] != before.Documents[0] || i == 1 && s.Rules()[0].Pattern != before.Rules()[0].Pattern {
+		if s.Documents[0] != before.Documents[0] || i > 0 && s.Rules()[0].Pattern != before.Rules()[0].Pattern {
 			t.Fatalf("edit %d: an unchanged file or rule was read again", i)
 		}
 		before = s
 	}
-	if patterns := len(cache.patterns[0]); len(cache.documents) != 2 || patterns > sparePatterns+10 {
-		t.Errorf("the cache holds %d documents and %d patterns", len(cache.documents), patterns)
+	if len(cache.documents) != 2 {
+		t.Errorf("the cache holds %d documents", len(cache.documents))
 	}
 	env.FS.(*vfs.Memory).Remove(projectPath)
-	if s := cache.Load(env); len(s.Documents) != 1 || cache.rules != 0 {
+	if s := cache.Load(env); len(s.Documents) != 1 || len(cache.documents) != 1 {
 		t.Error("a deleted file lingers")
 	}
 }

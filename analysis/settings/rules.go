@@ -5,16 +5,14 @@ import (
 	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/target"
 	"settings-ls/schema"
 )
 
-// A ruleParser makes the rules of one document.
-type ruleParser struct {
-	anchor string
-	parse  func(text string, list permission.List) *permission.Pattern
-}
+// patternLists holds what each entry of a document's lists is parsed to, whatever the target.
+type patternLists [permission.Deny + 1][]*permission.Pattern
 
 // ruleLists gives the meaning of a key's Rules.
 var ruleLists = map[string]permission.List{"allow": permission.Allow, "ask": permission.Ask, "deny": permission.Deny}
@@ -33,13 +31,14 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 	v.Rules = slices.Grow(v.Rules, len(node.Children))
 	// Lists can be long, so their rules and values are allocated together.
 	rules, values := make([]Rule, len(node.Children)), make([]Value, len(node.Children))
-	anchor := v.origin.target.OS.FromDisk(v.rules.anchor)
+	anchor := v.origin.target.OS.FromDisk(v.origin.anchor)
+	v.patterns[list] = v.parseRules(node.Children, list)
 	for i, element := range node.Children {
 		if element.Kind != jsonc.String {
 			v.value(element, key.Items) // records the fault
 			continue
 		}
-		pattern := v.rules.parse(v.expanded(element.Text), list)
+		pattern := v.patterns[list][i]
 		if v.Kind == SettingsKind {
 			pattern = pattern.In(v.origin.target.Version, list)
 		}
@@ -56,12 +55,28 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 	return kept
 }
 
+// parseRules reuses the patterns before and after the part of a list that was edited.
+func (v *validator) parseRules(entries []*jsonc.Node, list permission.List) []*permission.Pattern {
+	patterns, earlier := make([]*permission.Pattern, len(entries)), v.earlier[list]
+	start, end, shift := 0, len(entries), len(earlier)-len(entries)
+	for ; start < min(end, len(earlier)) && earlier[start].Text == entries[start].Text; start++ {
+		patterns[start] = earlier[start]
+	}
+	for ; end > start && end+shift > 0 && earlier[end-1+shift].Text == entries[end-1].Text; end-- {
+		patterns[end-1] = earlier[end-1+shift]
+	}
+	copy(patterns[start:], parallel.Map(entries[start:end], parallel.ForRules(end-start), func(entry *jsonc.Node) *permission.Pattern {
+		return permission.Parse(strings.Clone(v.expanded(entry.Text)), list) // a pattern outlives its file's text
+	}))
+	return patterns
+}
+
 // expanded replaces the folder variables, which only a neighbour's rules for Bash may use.
 func (v *validator) expanded(rule string) string {
 	if v.Kind == nil || !v.Kind.Markdown || !strings.HasPrefix(rule, "Bash(") {
 		return rule
 	}
-	return v.WithFolders(rule, v.rules.anchor)
+	return v.WithFolders(rule, v.origin.anchor)
 }
 
 // WithFolders expands the folder variables in a rule or embedded command of a skill, for a session that starts in dir.

@@ -3,7 +3,6 @@ package settings
 import (
 	"sync"
 
-	"settings-ls/analysis/permission"
 	"settings-ls/analysis/target"
 )
 
@@ -36,7 +35,7 @@ func (d *Document) On(t target.Target) *Document {
 	return d.others.get(t, func() *Document {
 		from := d.origin
 		from.target = t
-		other := newDocument(from, reading{err: d.Err, first: d}, permission.Parse)
+		other := newDocument(from, reading{err: d.Err, first: d, previous: d})
 		if d.State == Replaced {
 			other.State = Replaced
 		}

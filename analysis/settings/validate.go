@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/permission"
 	"settings-ls/schema"
 )
 
@@ -17,7 +16,8 @@ type validator struct {
 	*Document
 	// Layer is the one that the document is handled as.
 	Layer Layer
-	rules ruleParser
+	// earlier are the patterns of the reading before.
+	earlier patternLists
 	// guarded is set under a guard event, where no hook may be skipped.
 	guarded bool
 }
@@ -31,10 +31,10 @@ const (
 	fatal          // up to the top-level key
 )
 
-func validate(d *Document, rules ruleParser) {
+func validate(d *Document, earlier patternLists) {
 	root := d.Root()
 	d.ignored = statuses{}
-	v := &validator{Document: d, Layer: d.handledAs(), rules: rules}
+	v := &validator{Document: d, Layer: d.handledAs(), earlier: earlier}
 	all := &Value{Kind: jsonc.Object, Document: d, Node: root}
 	if root != nil && root.Kind != jsonc.Object {
 		d.Faults = []Fault{{Problem: NotAnObject, Node: root, Lost: root, Cost: schema.CostFile}}
@@ -225,6 +225,9 @@ func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 
 // Violation checks node against the constraints of its own key, leaving out what it holds.
 func Violation(node *jsonc.Node, key *schema.Key) schema.Violation {
+	if key.TakesAny(node.Kind.String()) { // only for speed
+		return schema.Valid
+	}
 	return key.Validate(outline(node))
 }
 
@@ -317,7 +320,7 @@ func (v *validator) checkPresence(object *jsonc.Node, key *schema.Key) damage {
 
 // Fits reports whether Claude Code would take node, just as it is, for a value of key.
 func Fits(node *jsonc.Node, key *schema.Key) bool {
-	v := &validator{Document: &Document{ignored: statuses{}}, rules: ruleParser{parse: permission.Parse}}
+	v := &validator{Document: &Document{ignored: statuses{}}}
 	v.value(node, key)
 	return node.Kind != jsonc.Missing && len(v.Faults) == 0
 }

@@ -143,7 +143,10 @@ func (m *Memory) realParent(path string) string {
 		realFolder = RealPath(exact{m}, filepath.Clean(folder))
 		m.realFolders.Store(folder, realFolder)
 	}
-	return filepath.Join(realFolder.(string), name)
+	if resolved := realFolder.(string); resolved+separator != folder || name == "" || name == "." || name == ".." {
+		return filepath.Join(resolved, name)
+	}
+	return path
 }
 
 // resolve is the function of that name, without a walk from the root for a path that ends in no link.

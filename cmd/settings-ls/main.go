@@ -28,8 +28,8 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
-	// Each analysis leaves garbage in proportion to the files, which are small.
-	debug.SetGCPercent(200)
+	// Most commands end before their garbage matters.
+	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(512 << 20)
 	go schema.Preload()
 	a := &app{

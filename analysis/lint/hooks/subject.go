@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/hook"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
@@ -25,6 +26,14 @@ type subject struct {
 	decides, dispatches bool
 }
 
+type inlineCode struct {
+	text    string
+	outline *shell.Outline
+}
+
+// Most keystrokes change no command.
+var recentCode = lazy.Recent(128, func(c inlineCode) *script.Code { return script.OfShell(c.text, c.outline) })
+
 func subjectsOf(p *lint.Pass) (subjects []subject) {
 	add := func(s subject) {
 		if s.Code != nil && len(s.runs) > 0 {
@@ -39,7 +48,7 @@ func subjectsOf(p *lint.Pass) (subjects []subject) {
 		return subjects
 	}
 	for _, c := range lint.Memo(p, lint.CommandsOf) {
-		add(subject{Code: script.OfShell(c.Node.Text, c.Outline), runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
+		add(subject{Code: recentCode(inlineCode{strings.Clone(c.Node.Text), c.Outline}), runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
 	}
 	return subjects
 }

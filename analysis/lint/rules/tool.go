@@ -108,7 +108,7 @@ var otherToolNames = [...]struct{ tool, names string }{
 // toolNamed returns the tool that a name stands for once case, spaces and
 // underscores are set aside, and whether that is all that is wrong with it.
 func toolNamed(name string) (tool string, certain bool) {
-	name = strings.ToLower(strings.NewReplacer(" ", "", "\t", "", "_", "", "-", "").Replace(name))
+	name = lint.Squeeze(strings.ReplaceAll(name, "\t", ""))
 	for _, tool := range schema.Tools() {
 		if strings.EqualFold(tool.Name, name) || slices.ContainsFunc(tool.Aliases, func(alias string) bool { return strings.EqualFold(alias, name) }) {
 			return tool.Name, true
