@@ -141,10 +141,17 @@ func (e *editor) must(err error) {
 func (e *editor) write(name, text string) {
 	e.must(os.MkdirAll(filepath.Dir(e.path(name)), 0o755))
 	e.must(os.WriteFile(e.path("new"), []byte(text), 0o644))
-	err := os.Rename(e.path("new"), e.path(name))
-	for tries := 0; err != nil && tries < 100; tries++ { // Windows refuses while the file is being read, so editors try again
+	e.insist(func() error { return os.Rename(e.path("new"), e.path(name)) })
+}
+
+func (e *editor) remove(name string) { e.insist(func() error { return os.Remove(e.path(name)) }) }
+
+// insist tries again as editors do, since Windows refuses a change while the file is being read.
+func (e *editor) insist(change func() error) {
+	err := change()
+	for tries := 0; err != nil && tries < 1000; tries++ {
 		time.Sleep(10 * time.Millisecond)
-		err = os.Rename(e.path("new"), e.path(name))
+		err = change()
 	}
 	e.must(err)
 }

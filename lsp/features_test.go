@@ -225,7 +225,7 @@ func TestStrayConfigurationFile(t *testing.T) {
 
 func TestCustomRequests(t *testing.T) {
 	e := newEditor(t)
-	e.write(userFile, `{"permissions": {"deny": ["Bash(git push:*)"]}, "env": {"DB_PASSWORD": "hunter2"}}`)
+	e.write(userFile, `{"permissions": {"deny": ["Bash(git push:*)", "PowerShell(git push:*)"]}, "env": {"DB_PASSWORD": "hunter2"}}`)
 	e.start(capable)
 	e.open(projectFile, `{"model": "opus",}`)
 	if len(e.take(methodDidChange)) != 1 {

@@ -78,7 +78,7 @@ func TestChangesOnDisk(t *testing.T) {
 	after(func() { e.open(projectFile, allowsPush) })
 	after(func() { e.write(userFile, deniesPush) }, shadowed)
 	after(func() { e.write(configFile, `{"checks": {"`+shadowed+`": "off"}}`) })
-	after(func() { e.must(os.Remove(e.path(configFile))) }, shadowed)
+	after(func() { e.remove(configFile) }, shadowed)
 	after(func() { e.write(userFile, `{}`) })
 	after(func() { e.write("managed/managed-settings.d/a.json", deniesPush) }, shadowed)
 	if runtime.GOOS == "windows" {
@@ -108,7 +108,7 @@ func TestDeletedFileLeavesThoughStillOpen(t *testing.T) {
 	e.wantPublished(projectFile, shadowed)
 	status := func() string { return e.answer(methodStatus, object{"uri": e.uri(localFile)}) }
 	for _, bringBack := range []func(){func() { e.write(localFile, deniesPush) }, func() { e.replace(localFile, deniesPush+" ") }} {
-		e.must(os.Remove(e.path(localFile)))
+		e.remove(localFile)
 		if got := status(); got != "null" {
 			t.Errorf("a deleted file has the status %s", got)
 		}

@@ -28,7 +28,7 @@ func layeredMachine(t *testing.T) *machine {
 }
 
 func TestEffectiveText(t *testing.T) {
-	out, _ := layeredMachine(t).run(0, "effective")
+	out, _ := layeredMachine(t).onLinux().run(0, "effective")
 	want := `Files, lowest first
   user     ~/.claude/settings.json      loaded
   project  .claude/settings.json        loaded
@@ -125,7 +125,7 @@ func TestEffectiveRemarksOnValuesThatDoNotWork(t *testing.T) {
     "Stop": [{ "hooks": [{ "type": "command", "command": "./gone.sh" }] }] }
 }`,
 		configFile: `{"checks": {"shadowed-rule": "off"}}`,
-	})
+	}).onLinux()
 	out, _ := m.run(exitOK, "effective")
 	wantContains(t, out, "! `effortLevel` does nothing inside `env` [setting-in-env]\n", "[shadowed-rule]", "[dead-matcher]", "[missing-script]", "blocks nothing")
 	if count := strings.Count(out, " ! "); count != 5 {

@@ -22,7 +22,7 @@ func (m *machine) hook(event string) (stdout, stderr string) {
 		stdin: strings.NewReader(event), stdout: &out, stderr: &errs, home: m.path("../home"), fs: m.fs,
 		getenv: func(name string) string { return map[string]string{"CLAUDE_PROJECT_DIR": m.repo}[name] },
 	}
-	if status := a.run([]string{"hook", "--managed-dir", m.path("../policy")}); status != exitOK {
+	if status := a.run(append([]string{"hook", "--managed-dir", m.path("../policy")}, m.flags...)); status != exitOK {
 		m.t.Fatalf("status %d: %s", status, &errs)
 	}
 	return out.String(), errs.String()
@@ -79,7 +79,7 @@ func TestHookTellsWhatAnEditBrought(t *testing.T) {
 		"a script that is used": {files{guardFile: lostReason}, projectFile, shellGuard, []string{"hook-reason-lost"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantEqual(t, shownChecks(newMachine(t, test.before).edit(test.file, test.text).HookSpecificOutput.AdditionalContext), test.want...)
+			wantEqual(t, shownChecks(newMachine(t, test.before).onLinux().edit(test.file, test.text).HookSpecificOutput.AdditionalContext), test.want...)
 		})
 	}
 }

@@ -9,7 +9,7 @@ func TestClaudeVersion(t *testing.T) {
 	m := newMachine(t, map[string]string{
 		".claude/settings.json":     `{"attribution": false, "permissions": {"deny": ["Bash(git push *)"]}}`,
 		"web/.claude/settings.json": `{"permissions": {"deny": ["Bash(git push *)"]}}`,
-	})
+	}).onLinux()
 	wantEqual(t, m.findings(exitOK, "."))
 	wantEqual(t, m.findings(exitFindings, "--claude-version", "2.1.198", "."), ".claude/settings.json:invalid-value")
 

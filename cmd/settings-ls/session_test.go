@@ -122,7 +122,7 @@ func TestTheWinnerOfThreeLayersIsNamed(t *testing.T) {
 }
 
 func TestAnExpectationHoldsInEveryStartMode(t *testing.T) {
-	m := newMachine(t, map[string]string{projectFile: "{}", configFile: `{"expect": {"ask": ["make deploy"]}}`})
+	m := newMachine(t, map[string]string{projectFile: "{}", configFile: `{"expect": {"ask": ["make deploy"]}}`}).onLinux()
 	wantEqual(t, m.findings(1), configFile+":failed-expectation")
 	m.write(map[string]string{projectFile: permissions(`"ask": ["Bash(make deploy *)"]`)})
 	wantEqual(t, m.findings(0))
