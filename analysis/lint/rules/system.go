@@ -68,7 +68,7 @@ func (d *ruleDoctor) pathFlawOn(rule *permission.Rule) *flaw {
 	os, posix := d.Snapshot.OS, rule.On(target.Linux)
 	var f *flaw
 	switch windows := rule.On(target.Windows); {
-	case strings.HasPrefix(rule.Specifier, `\`) && namesShare.In(written(rule)):
+	case strings.HasPrefix(written(rule), `\`) && namesShare.In(written(rule)):
 		f = &flaw{
 			kind: pathFlaw, limit: lint.Warning, effect: "this rule misses the network share", cause: "the two backslashes count as one, so it is no absolute path",
 			meant: rulesFor(rule.Name, "/"+permission.PosixPath(posix.Specifier)),
