@@ -5,6 +5,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -36,6 +37,7 @@ func main() {
 	for _, size := range []int{50, 5000} {
 		b.commands(size)
 		b.server(size)
+		b.typingWithTargets(size)
 	}
 	b.largeRepository()
 }
@@ -43,6 +45,7 @@ func main() {
 func (b *bench) commands(size int) {
 	rules := b.rules(size)
 	dir := b.project(settingsWith(rules))
+	writeFile(filepath.Join(dir, "src", "app.ts"), strings.Repeat("export const a = 1;\n", 500))
 	b.git(dir, "init", "-q")
 	b.git(dir, "add", ".")
 	b.git(dir, "commit", "-qm", "settings")
@@ -58,9 +61,24 @@ func (b *bench) commands(size int) {
 	}
 	row("can, 10,000 calls", func() { b.run(dir, calls.String(), "can", "-") })
 
+	row("audit", func() { b.run(dir, "", "audit") })
+	row("audit --close --dry-run", func() { b.run(dir, "", "audit", "--close", "read-secrets,force-push", "--dry-run") })
+	row("tidy", func() { b.run(dir, "", "tidy") })
+	writeFile(configIn(dir), everyTarget)
+	row("check, every target", func() { b.run(dir, "", "check") })
+	check(os.Remove(configIn(dir)))
+
 	changed := slices.Concat(rules[size/10:], b.rules(size/10))
 	writeFile(settingsIn(dir), settingsWith(changed))
 	row("diff, a tenth replaced", func() { b.run(dir, "", "diff") })
+	row("check --since, a tenth replaced", func() { b.run(dir, "", "check", "--since", "HEAD") })
+	for _, file := range []string{settingsIn(dir), filepath.Join(dir, "src", "app.ts")} {
+		event := string(must(json.Marshal(object{
+			"tool_name": "Write", "tool_input": object{"file_path": file}, "tool_response": object{"originalFile": settingsWith(rules)},
+		})))
+		row("hook on "+filepath.Base(file), func() { b.run(dir, event, "hook") })
+	}
+	row("--version", func() { b.run(dir, "", "--version") })
 
 	var repeated []string
 	for _, rule := range rules {
@@ -74,8 +92,8 @@ func (b *bench) commands(size int) {
 }
 
 func (b *bench) largeRepository() {
-	const name = "check ., 100,000 files, 500 projects"
-	if !strings.Contains(name, b.only) {
+	const name = " ., 100,000 files, 500 projects"
+	if !strings.Contains("check"+name+"audit"+name, b.only) {
 		return
 	}
 	dir := b.project(settingsWith(b.rules(50)))
@@ -91,7 +109,9 @@ func (b *bench) largeRepository() {
 	}
 	b.git(dir, "init", "-q")
 	b.git(dir, "add", ".")
-	b.time(name, 3, func() { b.run(dir, "", "check", ".") })
+	for _, command := range []string{"check", "audit"} {
+		b.time(command+name, 3, func() { b.run(dir, "", command, ".") })
+	}
 }
 
 // time prints the median wall time of run.
@@ -135,6 +155,10 @@ func (b *bench) project(settings string) string {
 }
 
 func settingsIn(dir string) string { return filepath.Join(dir, ".claude", "settings.json") }
+
+func configIn(dir string) string { return filepath.Join(dir, ".claude", "settings-ls.jsonc") }
+
+const everyTarget = `{"targets": {"claudeCode": "2.1.198", "os": ["linux", "macos", "windows"]}}`
 
 func writeFile(path, text string) {
 	check(os.MkdirAll(filepath.Dir(path), 0o755))
