@@ -42,7 +42,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 		if err := cmp.Or(old.PastLimit(), current.PastLimit()); err != nil {
 			return nil, err
 		}
-		others := slices.Concat(then.otherTargets(old), now.otherTargets(current))
+		others := slices.Concat(then.otherTargetsIn(old), now.otherTargetsIn(current))
 		all, pairs = append(all, diff.CompareOnTargets(old, current, others, showSecrets)...), append(pairs, [2]*settings.Snapshot{old, current})
 		for _, d := range slices.Concat(old.Documents, current.Documents) {
 			compared = append(compared, d.Path)
@@ -57,7 +57,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 		all, compared = append(all, n.Compare(showSecrets)...), append(compared, n.Paths()...)
 	}
 	for _, path := range after.Paths {
-		if filepath.Base(path) == marketplaceFileName && filepath.Base(filepath.Dir(path)) == settings.ManifestFolder {
+		if filepath.Base(path) == settings.MarketplaceFileName && filepath.Base(filepath.Dir(path)) == settings.ManifestFolder {
 			all = append(all, diff.CompareMarketplaces(then.Env.ReadJSON(path), now.Env.ReadJSON(path), showSecrets)...)
 		}
 	}
@@ -132,11 +132,11 @@ func unitsOf(paths []string, then, now *Workspace) []unit {
 	return units
 }
 
-// otherTargets returns the systems and releases that read a snapshot's shared files, beside its own.
-func (w *Workspace) otherTargets(s *settings.Snapshot) (others []target.Target) {
+// otherTargetsIn returns the systems and releases that read a snapshot's shared files, beside its own.
+func (w *Workspace) otherTargetsIn(s *settings.Snapshot) (others []target.Target) {
 	for _, d := range s.Documents {
 		view := View{Project: project.Project{Snapshot: s, Config: w.configAt(filepath.Dir(d.Path)), Asked: w.Asked}, Document: d}
-		others = append(others, view.OtherTargets()...)
+		others = append(others, view.otherTargets()...)
 	}
 	return others
 }

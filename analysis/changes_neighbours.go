@@ -12,8 +12,6 @@ import (
 	"settings-ls/analysis/vfs"
 )
 
-const marketplaceFileName = "marketplace.json"
-
 // neighboursAmong pairs the neighbours of every project, policy and plugin that a checkout with these files may have.
 func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbours, err error) {
 	root := now.Env.Dir
@@ -77,7 +75,7 @@ func (w *Workspace) notePlugins(dir string, listings map[string]*jsonc.Node) {
 	if w.Env.HasManifest(dir) {
 		note(dir)
 	}
-	marketplace := w.Env.ReadJSON(filepath.Join(dir, settings.ManifestFolder, marketplaceFileName))
+	marketplace := w.Env.ReadJSON(filepath.Join(dir, settings.ManifestFolder, settings.MarketplaceFileName))
 	for _, entry := range marketplace.Get("plugins").Elements() {
 		for _, base := range []string{"", marketplace.Get("metadata", "pluginRoot").Str()} {
 			if root := filepath.Join(dir, base, entry.Get("source").Str()); entry.Get("source").Is(jsonc.String) && vfs.Within(root, w.Env.Dir) && vfs.IsDir(w.Env.FS, root) {

@@ -103,3 +103,37 @@ func isSettingsName(folder, name string) bool {
 	}
 	return folder == settings.DropInFolder && filepath.Ext(name) == ".json"
 }
+
+// noteNeighbours records the path under which a folder's entry puts neighbours, if it does.
+func (f *Finder) noteNeighbours(dir, name string) {
+	switch name {
+	case settings.ManifestFolder:
+		f.sites = append(f.sites, dir)
+	case settings.FolderName, settings.ServersFileName, settings.ManagedServersFileName:
+		if path := filepath.Join(dir, name); !f.Workspace.Env.Hides(path) || f.Workspace.Env.Hides(dir) {
+			f.sites = append(f.sites, path)
+		}
+	}
+}
+
+// Neighbours returns the views of those under the folder of the last Find. One may come more than once.
+func (f *Finder) Neighbours(opener *NeighbourOpener) (found []*View) {
+	top := f.sites[0]
+	isSkipped := func(path string) bool {
+		for ; len(path) > len(top); path = filepath.Dir(path) {
+			if f.skipped[path] {
+				return true
+			}
+		}
+		return false
+	}
+	for _, site := range f.sites {
+		views, _ := opener.Under(site)
+		for _, view := range views {
+			if !isSkipped(view.Path()) {
+				found = append(found, view)
+			}
+		}
+	}
+	return found
+}

@@ -55,7 +55,7 @@ func (b *Baseline) Loosened(view *View) ([]diff.Change, error) {
 		}
 		changes = neighbours.Compare(false)
 	default:
-		changes = diff.CompareOnTargets(then.load(env), view.Snapshot, view.OtherTargets(), false)
+		changes = diff.CompareOnTargets(then.load(env), view.Snapshot, view.otherTargets(), false)
 	}
 	return slices.DeleteFunc(changes, func(c diff.Change) bool {
 		isAboutPermissions := c.Loss == diff.LostProtection || c.Kind == "call" || c.Kind == "rule" || c.Kind == "mode"

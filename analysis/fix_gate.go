@@ -9,7 +9,6 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
-	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
 )
 
@@ -89,7 +88,7 @@ func (w *Workspace) try(view *View, batch []offer, bar diff.Bar) (result passing
 // weighOnTargets is weigh for each system and release in use. It reports false if the edit breaks the file on one.
 func weighOnTargets(before, after *View, bar diff.Bar) (objections []diff.Change, loosens, ok bool) {
 	objections, loosens = weigh(before, after, bar)
-	for _, other := range before.OtherTargets() {
+	for _, other := range before.otherTargets() {
 		before, after := before.on(other), after.on(other)
 		if isWorse(after, before) {
 			return nil, false, false
@@ -110,21 +109,6 @@ func weigh(before, after *View, bar diff.Bar) (objections []diff.Change, loosens
 		loosens = loosens || more
 	}
 	return objections, loosens
-}
-
-// OtherTargets returns the systems and releases that read the view's document, beside that of its snapshot.
-func (v *View) OtherTargets() []target.Target {
-	return v.TargetsOf(v.Document.Layer, v.Config.Governing(v.Document)).Others(v.Snapshot.Target)
-}
-
-func (v *View) on(t target.Target) *View { return &View{Project: *v.On(t), Document: v.Document.On(t)} }
-
-// alone returns the snapshot of the view's file without any other, as if it loaded.
-func (v *View) alone() *settings.Snapshot {
-	if len(v.Snapshot.Documents) == 1 {
-		return v.Snapshot.Assuming(v.Document)
-	}
-	return v.Snapshot.Only(func(d *settings.Document) bool { return d == v.Document }).Assuming(v.Document)
 }
 
 // Loosened returns what an edit of a settings file newly grants, or may.
@@ -225,4 +209,14 @@ func duplicates(root *jsonc.Node) int {
 		}
 	}
 	return count
+}
+
+// KeepsProtections puts edits of a settings file through the gate, and says whether they grant more.
+func (w *Workspace) KeepsProtections(view *View, edits []source.Edit) (loosens, ok bool) {
+	after := w.Edited(view, edits...)
+	if after == nil || isWorse(after, view) {
+		return false, false
+	}
+	objections, loosens, ok := weighOnTargets(view, after, diff.KeepsProtections)
+	return loosens, ok && len(objections) == 0
 }

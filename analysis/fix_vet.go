@@ -83,13 +83,3 @@ func (w *Workspace) Judge(view *View, d *lint.Diagnostic, fix *lint.Fix) (Judgem
 	}
 	return Judgement{}, false
 }
-
-// KeepsProtections puts edits of a settings file through the gate, and says whether they grant more.
-func (w *Workspace) KeepsProtections(view *View, edits []source.Edit) (loosens, ok bool) {
-	after := w.Edited(view, edits...)
-	if after == nil || isWorse(after, view) {
-		return false, false
-	}
-	objections, loosens, ok := weighOnTargets(view, after, diff.KeepsProtections)
-	return loosens, ok && len(objections) == 0
-}

@@ -10,12 +10,8 @@ import (
 
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/git"
-	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/lint"
-	"settings-ls/analysis/lint/checks"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/settings"
-	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
 
@@ -31,43 +27,6 @@ type Workspace struct {
 	Asked    project.Asked
 	// Cache may be nil, and may be shared.
 	Cache *settings.Cache
-}
-
-// A View is one file among all those that apply with it. It is immutable.
-type View struct {
-	project.Project
-	// Exactly one of Document, ConfigFile and Script is set.
-	Document   *settings.Document
-	ConfigFile *config.File
-	Script     *settings.HookScript
-}
-
-// Tree returns the file's parsed text.
-func (v *View) Tree() *jsonc.Tree {
-	if v.Script != nil {
-		return &jsonc.Tree{File: v.Script.File}
-	}
-	if v.ConfigFile != nil {
-		return v.ConfigFile.Tree
-	}
-	return v.Document.Tree
-}
-
-// File returns the file's text.
-func (v *View) File() *source.File { return v.Tree().File }
-
-// Path returns the path under which Claude Code finds the file.
-func (v *View) Path() string { return v.File().Path }
-
-// Diagnostics runs the checks on the file.
-func (v *View) Diagnostics() lint.Result {
-	if v.Script != nil {
-		return checks.All.CheckScript(&v.Project, v.Script)
-	}
-	if v.ConfigFile != nil {
-		return checks.All.CheckConfig(&v.Project, v.ConfigFile)
-	}
-	return checks.All.Check(&v.Project, v.Document)
 }
 
 // Snapshot loads the settings that apply in the start folder.
@@ -232,7 +191,7 @@ func (w *Workspace) configAt(dir string) config.Set {
 }
 
 func (w *Workspace) userConfig() *config.File {
-	if env := w.Env; !env.Isolated && (env.Home != "" || env.ConfigDir != "") {
+	if env := w.Env; env.ReadsUserDir() {
 		return config.Read(env.FS, filepath.Join(env.UserDir(), config.Name), env.Home)
 	}
 	return nil

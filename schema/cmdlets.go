@@ -2,6 +2,7 @@ package schema
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -62,13 +63,17 @@ func CmdletNamed(name string) *Cmdlet {
 	return unknownCmdlet
 }
 
-// CmdletsLike returns the names of the cmdlets that do a Unix program's job, sorted.
-func CmdletsLike(program string) (names []string) {
-	for _, cmdlet := range cmdlets() {
-		if cmdlet.Counterparts.Has(program) {
-			names = append(names, cmdlet.Name)
+// CmdletsLike returns the names of the cmdlets that do a Unix program's job, sorted. Callers must not change them.
+func CmdletsLike(program string) []string { return cmdletsByProgram()[program] }
+
+var cmdletsByProgram = sync.OnceValue(func() map[string][]string {
+	byProgram := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(cmdlets())) {
+		if cmdlet := cmdlets()[name]; strings.EqualFold(name, cmdlet.Name) { // no alias
+			for program := range strings.FieldsSeq(string(cmdlet.Counterparts)) {
+				byProgram[program] = append(byProgram[program], cmdlet.Name)
+			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+	return byProgram
+})

@@ -57,7 +57,9 @@ func (r *ruleComparison) report(change Change, rule *permission.Rule, short shor
 	}
 	// The rule may be there on both sides, in a file that loads on only one.
 	if d := lacking.Document(rule.Span.File.Path); r.wantsExamples && d != nil && d.State == settings.Dropped {
-		verb = map[bool]string{true: "lost", false: "now loads"}[change.Removed]
+		if verb = "now loads"; change.Removed {
+			verb = "lost"
+		}
 	}
 	if twin != nil {
 		verb = "changed reach of the"

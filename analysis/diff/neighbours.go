@@ -3,13 +3,12 @@ package diff
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"settings-ls/analysis/frontmatter"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
@@ -109,9 +108,7 @@ func (n *Neighbours) Compare(showSecrets bool) (changes []Change) {
 }
 
 // mayGrant matches a field that grants or runs, and an escape that could spell one.
-var mayGrant = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:allowed-tools|hooks|permissionMode|mcpServers|initialPrompt|memory)\W*:|\\(?:x|u00|U000000)[2-7]`)
-})
+var mayGrant = lazy.Compile(`\b(?:allowed-tools|hooks|permissionMode|mcpServers|initialPrompt|memory)\W*:|\\(?:x|u00|U000000)[2-7]`)
 
 // unparsed reports new front matter that is not YAML and may grant: Claude Code's parser takes some that ours refuses.
 func (n *Neighbours) unparsed() []Change {
@@ -122,7 +119,7 @@ func (n *Neighbours) unparsed() []Change {
 	c := &comparison{}
 	for _, d := range n.now.Neighbours() {
 		isInvalid := len(d.Tree.Faults) > 0 && d.Tree.Faults[0].Cause == jsonc.InvalidYAML
-		if head := frontmatter.Head(d.File); isInvalid && n.owns(d) && !d.IsMisplaced() && !known[[2]string{d.Path, head}] && mayGrant().MatchString(head) {
+		if head := frontmatter.Head(d.File); isInvalid && n.owns(d) && !d.IsMisplaced() && !known[[2]string{d.Path, head}] && mayGrant.In(head) {
 			c.add(Change{Kind: "file", Unproven: true, Span: d.Tree.Faults[0].Span}, "front matter that may grant or run something cannot be read as YAML")
 		}
 	}

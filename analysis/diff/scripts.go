@@ -80,7 +80,7 @@ func (e *explorer) name(path string) string {
 }
 
 // difference returns the first file that differs. Those after it may be reached only because of it.
-func difference(before, after *findings) (path, how string) {
+func difference(before, after *reach) (path, how string) {
 	for _, path := range slices.Concat(before.order, after.order) {
 		old, was := before.files[path]
 		now, is := after.files[path]

@@ -74,7 +74,8 @@ type fileState struct {
 	executable, crlf bool
 }
 
-type findings struct {
+// A reach is the files that a command may depend on, in the order in which they were found.
+type reach struct {
 	files map[string]fileState
 	order []string
 }
@@ -98,8 +99,8 @@ var (
 	ambient = lazy.Compile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
 )
 
-func (e *explorer) explore(c command, s *settings.Snapshot) *findings {
-	found := &findings{files: map[string]fileState{}}
+func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
+	found := &reach{files: map[string]fileState{}}
 	start := []string{vfs.RealPath(e.fs, s.Dir), e.root}
 	for _, folder := range c.folders {
 		if folder != "" {

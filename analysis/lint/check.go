@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -90,6 +91,8 @@ type Pass struct {
 	// File and Root are the text and tree being checked. Root may be nil, or of any kind.
 	File *source.File
 	Root *jsonc.Node
+	// Secrets returns the credentials in that tree, which are the same on every target. It is nil for a script.
+	Secrets func() []secret.Found
 	// Project holds the snapshot as Claude Code really loads it.
 	Project *project.Project
 

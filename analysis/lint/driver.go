@@ -3,11 +3,13 @@ package lint
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
+	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 )
@@ -25,15 +27,19 @@ type Result struct {
 
 // Check runs the checks on a settings file or a neighbour of the project's snapshot.
 func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
-	configs := p.Config.Governing(doc)
-	found := onTargets(p, p.TargetsOf(doc.Layer, configs), func(p *project.Project) []Diagnostic { return s.find(p, doc.On(p.Snapshot.Target)) })
+	configs, secrets := p.Config.Governing(doc), secretsOf(doc.Tree)
+	found := onTargets(p, p.TargetsOf(doc.Layer, configs), func(p *project.Project) []Diagnostic { return s.find(p, doc.On(p.Snapshot.Target), secrets) })
 	return apply(configs, found, doc.Tree.Root)
 }
 
+func secretsOf(tree *jsonc.Tree) func() []secret.Found {
+	return sync.OnceValue(func() []secret.Found { return secret.InTree(tree) })
+}
+
 // find returns the findings on the snapshot's own target.
-func (s Suite) find(p *project.Project, doc *settings.Document) []Diagnostic {
+func (s Suite) find(p *project.Project, doc *settings.Document, secrets func() []secret.Found) []Diagnostic {
 	snapshot := p.Snapshot.Assuming(doc)
-	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Project: p, Suite: s}
+	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Secrets: secrets, Project: p, Suite: s}
 	found := pass.run(SettingsFile)
 	// Edits need to know where each value ends.
 	unbounded := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
@@ -54,12 +60,12 @@ func (s Suite) find(p *project.Project, doc *settings.Document) []Diagnostic {
 
 // CheckConfig runs the checks on a configuration file.
 func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
-	kind := ConfigFile
+	kind, secrets := ConfigFile, secretsOf(file.Tree)
 	if p.Stray == file.Path() {
 		kind = StrayConfig
 	}
 	found := onTargets(p, p.TargetsOf(settings.Project, p.Config), func(on *project.Project) []Diagnostic {
-		return (&Pass{Snapshot: on.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Project: p, Suite: s}).run(kind)
+		return (&Pass{Snapshot: on.Snapshot, File: file.Tree.File, Root: file.Tree.Root, Secrets: secrets, Project: p, Suite: s}).run(kind)
 	})
 	return apply(p.Config, found, nil)
 }
@@ -72,7 +78,7 @@ func (p *Pass) run(kind FileKind) []Diagnostic {
 	} else {
 		p.runInTurn(checks)
 	}
-	hideSecrets(p.found, Memo(p, SecretsOf))
+	hideSecrets(p.found, p.Secrets())
 	return onePerSpan(p.found)
 }
 

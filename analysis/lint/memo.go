@@ -3,8 +3,6 @@ package lint
 import (
 	"sync"
 
-	"settings-ls/analysis/jsonc"
-	"settings-ls/analysis/secret"
 	"settings-ls/analysis/settings"
 )
 
@@ -30,6 +28,3 @@ func Memo[T any](p *Pass, compute func(*Pass) T) T {
 
 // CommandsOf parses the commands of the checked file. Get it with Memo.
 func CommandsOf(p *Pass) []*settings.Command { return p.Document.Commands() }
-
-// SecretsOf finds the credentials in the checked file. Get it with Memo.
-func SecretsOf(p *Pass) []secret.Found { return secret.InTree(&jsonc.Tree{Root: p.Root}) }

@@ -23,7 +23,7 @@ func Closest(word string, candidates []string) string {
 	return best
 }
 
-// TypoDistance is the edit distance, except that two swapped neighbors are one slip.
+// TypoDistance is the edit distance, except that two swapped letters are one slip.
 func TypoDistance(a, b string) int {
 	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
 		if a[i] != b[i] {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
 	"settings-ls/analysis/target"
 )
@@ -35,8 +36,11 @@ func onTargets(p *project.Project, in project.Targets, find func(*project.Projec
 	}
 	var sightings []*sighting
 	known := map[mark]*sighting{}
-	for _, os := range in.Systems {
-		runs := bisect(len(in.Releases), func(i int) []Diagnostic { return find(p.On(target.At(os, in.Releases[i]))) })
+	bySystem := parallel.Map(in.Systems, len(in.Systems), func(os target.OS) [][]Diagnostic {
+		return bisect(len(in.Releases), func(i int) []Diagnostic { return find(p.On(target.At(os, in.Releases[i]))) })
+	})
+	for system, runs := range bySystem {
+		os := in.Systems[system]
 		for i, run := range runs {
 			for _, d := range run {
 				s := known[markOf(d)]

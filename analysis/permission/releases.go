@@ -26,7 +26,7 @@ func (j *judge) since(behaviour schema.Behaviour, v verdict) verdict {
 
 // In returns the pattern as a release reads it in a list: p itself, unless that is different.
 func (p *Pattern) In(version string, list List) *Pattern {
-	if !schema.Predates(version, schema.ClaudeCodeVersion) {
+	if version == schema.ClaudeCodeVersion {
 		return p
 	}
 	if need, needs := p.Needs(); needs && !need.In(version) {
@@ -42,7 +42,10 @@ var withoutEscapes = strings.NewReplacer(`\\`, "_", `\(`, "_", `\)`, "_")
 
 // Needs returns the behaviour without which a release skips the rule, if there is one.
 func (p *Pattern) Needs() (schema.Behaviour, bool) {
-	bare := withoutEscapes.Replace(p.Text)
+	bare := p.Text
+	if strings.Contains(bare, `\`) {
+		bare = withoutEscapes.Replace(bare)
+	}
 	switch {
 	case p.Skipped() && p.Problem != LaterSyntax:
 	case strings.HasPrefix(p.Name, "mcp__") && p.Specifier != "":

@@ -56,7 +56,11 @@ func (p *Pattern) Twins(os target.OS) (twins []Twin) {
 		translate = toPowerShell
 	}
 	for _, specifier := range translate(text, os) {
-		twins = append(twins, Twin{ruleFor(other, specifier), []Call{exampleOf(other, specifier), exampleOf(other, text)}})
+		twin := Twin{ruleFor(other, specifier), []Call{exampleOf(other, specifier)}}
+		if specifier != text {
+			twin.Calls = append(twin.Calls, exampleOf(other, text))
+		}
+		twins = append(twins, twin)
 	}
 	return twins
 }

@@ -315,7 +315,11 @@ func (r *reader) command(c *Command) {
 
 // redirection returns the operator ahead, such as 2>&1 or >>.
 func (r *reader) redirection() string {
-	return redirectionOperator().FindString(r.text[r.at:min(r.at+len("2>&1"), len(r.text))])
+	ahead := r.text[r.at:min(r.at+len("2>&1"), len(r.text))]
+	if !strings.Contains(ahead, ">") { // only for speed
+		return ""
+	}
+	return redirectionOperator().FindString(ahead)
 }
 
 // output reads a redirection.

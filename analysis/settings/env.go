@@ -93,6 +93,9 @@ func (e Env) UserDir() string {
 	return target.Disk.Join(e.Dir, e.ConfigDir) // "~" stays literal
 }
 
+// ReadsUserDir reports whether there is such a folder, and it is not left out.
+func (e Env) ReadsUserDir() bool { return !e.Isolated && (e.Home != "" || e.ConfigDir != "") }
+
 // PolicyDir returns the host's folder of managed settings, or "" if none is read.
 func (e Env) PolicyDir() string {
 	switch {
@@ -131,7 +134,7 @@ func (e Env) ownCandidates() []Candidate {
 			candidates = append(candidates, Candidate{layer, path})
 		}
 	}
-	if !e.Isolated && (e.Home != "" || e.ConfigDir != "") {
+	if e.ReadsUserDir() {
 		add(User, e.UserDir(), FileName)
 	}
 	if !e.Hides(target.Disk.Join(e.Dir, FolderName)) {

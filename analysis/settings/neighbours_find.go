@@ -16,6 +16,7 @@ const (
 	SkillFileName          = "SKILL.md"
 	ServersFileName        = ".mcp.json"
 	ManagedServersFileName = "managed-mcp.json"
+	MarketplaceFileName    = "marketplace.json"
 	ManifestFolder         = ".claude-plugin"
 )
 
@@ -82,7 +83,7 @@ func (f *search) folders() (managed, user, project []spot) {
 	if dir := f.PolicyDir(); dir != "" {
 		managed = f.existing(f.disk, Managed, dir, FolderName)
 	}
-	if !f.Isolated && (f.Home != "" || f.ConfigDir != "") {
+	if f.ReadsUserDir() {
 		user = f.existing(f.FS, User, f.UserDir())
 	} else if f.Visit.Dir != "" && !f.Visit.IsPlugin {
 		user = f.existing(f.disk, User, f.Visit.Dir)

@@ -38,7 +38,7 @@ func (s *Snapshot) findPluginsAmongSkills() (roots []string) {
 		return nil
 	}
 	folders := []string{target.Disk.Join(s.Dir, FolderName)}
-	if !s.Isolated && (s.Home != "" || s.ConfigDir != "") {
+	if s.ReadsUserDir() {
 		folders = slices.Compact(append(folders, s.UserDir()))
 	}
 	for _, folder := range folders {
@@ -125,7 +125,7 @@ func (s *Snapshot) KnownPlugins(id string) (ids []string) {
 		}
 	}
 	if target.Disk.IsAbs(folder) {
-		for _, offered := range s.ReadJSON(target.Disk.Join(folder, ManifestFolder, "marketplace.json")).Get("plugins").Elements() {
+		for _, offered := range s.ReadJSON(target.Disk.Join(folder, ManifestFolder, MarketplaceFileName)).Get("plugins").Elements() {
 			ids = append(ids, offered.Get("name").Str()+"@"+marketplace)
 		}
 	}

@@ -9,19 +9,20 @@ import (
 // perTarget keeps what has been made for each target. It is safe for concurrent use.
 type perTarget[T any] struct {
 	mu   sync.Mutex
-	made map[target.Target]*T
+	made map[target.Target]func() *T
 }
 
 func (p *perTarget[T]) get(t target.Target, build func() *T) *T {
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	if p.made[t] == nil {
 		if p.made == nil {
-			p.made = map[target.Target]*T{}
+			p.made = map[target.Target]func() *T{}
 		}
-		p.made[t] = build()
+		p.made[t] = sync.OnceValue(build)
 	}
-	return p.made[t]
+	once := p.made[t]
+	p.mu.Unlock()
+	return once()
 }
 
 // On returns the document as another target reads it. The two share their File and Tree.

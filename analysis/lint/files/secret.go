@@ -32,7 +32,7 @@ func checkSecrets(p *lint.Pass) {
 		credential string
 	}
 	reported := map[use]bool{}
-	for _, found := range lint.Memo(p, lint.SecretsOf) {
+	for _, found := range p.Secrets() {
 		if !found.Credible || reported[use{found.Node, found.Span.Text()}] {
 			continue
 		}
