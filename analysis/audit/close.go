@@ -123,9 +123,9 @@ func awakened(before, after *permission.Policy) []*permission.Rule {
 	})
 }
 
-// twinsOf returns the rules without which the other shell would get round these on Windows.
+// twinsOf returns the rules without which the other shell would get round these on this system.
 func (c *Closing) twinsOf(rules []closer, added map[string]bool) (twins []closer) {
-	if c.Session.Policy.OS != target.Windows {
+	if !slices.Contains(c.twinsOn, c.Session.Policy.OS) {
 		return nil
 	}
 	for _, rule := range rules {

@@ -36,6 +36,7 @@ func TestClose(t *testing.T) {
 		{"secret files", "", files{"/repo/a.pem": "", "/repo/.env.test": "", "/repo/secrets/a": "", "/home/dev/.netrc": ""}, false},
 		{"Windows among the targets", "default", with(permissions(broad), "/repo/.claude/settings-ls.jsonc", `{"targets": {"os": ["linux", "windows"]}}`), false},
 		{"PowerShell switched on", "default", with(permissions(strings.ReplaceAll(broad, "Bash", "PowerShell")), localFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), false},
+		{"one shell half closed", "default", files{sharedFile: `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}, "permissions": {"ask": ["Bash(git * main)"]}}`}, false},
 		{"bypass", "bypassPermissions", permissions(`"allow": ["Bash(curl http://localhost:1)"]`), true},
 		{"bare Bash", "default", permissions(`"allow": ["Bash"]`), true},
 		{"sandbox", "default", files{sharedFile: `{"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}}`}, true},
