@@ -52,7 +52,7 @@ var relativeScript = &lint.Check{
 	Summary:  "A command names its script by a relative path.",
 	Why: "Commands run in the session's current folder, which follows Claude's `cd`. From a subfolder the script is not found, and a guard hook " +
 		"stops guarding without a word. Start the path with `\"$CLAUDE_PROJECT_DIR\"`, or with `~` for a script of your own. " +
-		"In a project it is only an info where the failure neither lets a call through nor blocks one, as with a formatter or the status line.",
+		"In a project it is only an info where the failure neither lets a call through nor blocks one, as with a formatter, a hook that only advises or the status line.",
 	Bad:  guardExample(".claude/hooks/guard.sh"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkRelativeScripts,
@@ -143,7 +143,7 @@ func checkMissingScripts(p *lint.Pass) {
 			continue
 		}
 		consequence, severity := scriptFailure(f.command, f.Script)
-		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) || isTemplate(p) || isInAbsentSubmodule(p, f.path) {
+		if slices.ContainsFunc(strings.Split(f.Text, "/"), isGeneratedFolder) || isTemplate(p) || isInAbsentSubmodule(p, f.path) || severity < lint.Error && isNamedEarlier(p, f) {
 			severity = lint.Info
 		}
 		d := lint.Diagnostic{Span: f.command.SpanOf(f.Script), Severity: min(severity, f.certainty(p)), Broken: true}
@@ -177,6 +177,18 @@ func isGeneratedFolder(name string) bool {
 func isTemplate(p *lint.Pass) bool {
 	below := strings.TrimPrefix(p.Snapshot.Dir, git.Root(p.Snapshot.FS, p.Snapshot.Dir))
 	return script.ContainsAny(strings.ToLower(below), "template", "example", "scaffold", "skeleton", "fixture")
+}
+
+// isNamedEarlier reports whether another skill or agent runs the same script, and so has the finding that speaks for all.
+func isNamedEarlier(p *lint.Pass, f scriptFile) bool {
+	if !p.Document.Kind.Markdown {
+		return false
+	}
+	neighbours := p.Snapshot.Neighbours()
+	i := slices.IndexFunc(neighbours, func(d *settings.Document) bool {
+		return d.Kind.Markdown && len(d.Hooks) > 0 && d.Layer == p.Document.Layer && strings.Contains(d.File.Text, f.Text)
+	})
+	return i >= 0 && neighbours[i].Path != p.Document.Path
 }
 
 // isInAbsentSubmodule reports whether a path leads into a submodule that is not checked out.

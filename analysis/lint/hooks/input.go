@@ -46,6 +46,9 @@ func dotted(path []string) string { return "." + strings.Join(path, ".") }
 
 // fieldMeant returns the one among fields that a name stands for, or "".
 func fieldMeant(name string, fields []string) string {
+	if slices.Contains(fields, name) {
+		return name
+	}
 	for _, entry := range mistakenNames {
 		if slices.Contains(fields, entry[0]) && slices.ContainsFunc(strings.Fields(entry[1]), func(mistaken string) bool { return lint.Squeeze(mistaken) == lint.Squeeze(name) }) {
 			return entry[0]
@@ -121,7 +124,7 @@ func checkInputFields(p *lint.Pass) {
 		}
 		for _, f := range faults {
 			name := dotted(f.missing)
-			if handled[f.Use] || handled[name] || f.meant != nil && handled[dotted(f.meant)] && (len(f.meant) > 1 || len(f.Path) == 1) || f.meant == nil && s.dispatches {
+			if handled[f.Use] || handled[name] || f.meant != nil && handled[dotted(slices.Concat(f.meant, f.Path[len(f.missing):]))] || f.meant == nil && s.dispatches {
 				continue
 			}
 			handled[f.Use], handled[name] = true, true
@@ -136,6 +139,11 @@ func checkInputFields(p *lint.Pass) {
 			}
 			if slices.Equal(f.meant, []string{"hook_event_name"}) && all(s.runs, func(r settings.Run) bool { return r.Argued }) {
 				d.Severity = lint.Info // it is told the event by an argument
+			}
+			if slices.ContainsFunc(f.In.Chain(), func(b *script.Branch) bool {
+				return script.ContainsAny(b.Test, f.missing[0]+`" in `, f.missing[0]+`' in `)
+			}) {
+				d.Severity = lint.Info // the code expects that it may be absent
 			}
 			p.Report(d)
 		}

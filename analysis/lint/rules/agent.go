@@ -65,6 +65,8 @@ func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
 				d.Remedy = "leave `tools` out to give every tool"
 			} else if f.meant != nil {
 				d.Remedy = "write " + display.CodeList(f.meant, "and")
+			} else if d.Severity == lint.Error && side == permission.Allow {
+				d.Remedy = "list tools such as `Read` and `Bash`, or leave `tools` out"
 			}
 		case strings.Trim(pattern, "*)") == "" || whole[name]:
 			continue

@@ -19,7 +19,7 @@ var invalidHook = &lint.Check{
 	Summary:  "A hook is malformed, under an unknown event, or where Claude Code reads no hooks.",
 	Why: "An event holds a list of groups, and each group a `hooks` list of handlers with a `type`. A malformed one is skipped. Under a guard " +
 		"event (`PreToolUse`, `PermissionRequest`, `PreSkillShellCommand`) Claude Code ignores the whole file instead, and so it does when " +
-		"such hooks are anywhere else, even under a key like `_disabledHooks`. Those findings are errors.",
+		"such hooks are anywhere else, even under a key like `_disabledHooks`. Those findings are errors. Plain commands under an unknown name in front matter are another tool's, and get a hint.",
 	Bad:  lint.Example{Project: `{ "hooks": { "Stop": [{ "command": "make lint" }] } }`},
 	Good: lint.Example{Project: `{ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "make lint" }] }] } }`},
 	Run:  reportFaults,
@@ -84,7 +84,7 @@ func hookConsequence(p *lint.Pass, fault *settings.Fault) (string, lint.Severity
 		return "Claude Code skips it with a warning", lint.Info
 	case fault.Problem == settings.UnknownEvent && soundsRestrictive(p, lint.NameMeant(n.Name(), schema.EventNames())):
 		return "its hooks never run, so they guard nothing", lint.Error
-	case fault.Problem == settings.UnknownEvent && p.Document.Kind.Markdown && n.Is(jsonc.String):
+	case fault.Problem == settings.UnknownEvent && p.Document.Kind.Markdown && (n.Is(jsonc.String) || len(n.Elements()) > 0 && n.Children[0].Is(jsonc.String)):
 		return "only another tool can run it", lint.Hint // neither the name nor the shape is Claude Code's
 	case n.Kind == jsonc.Null && n.Key != nil && fault.Lost == n:
 		return "Claude Code skips it, and other files' hooks still run", lint.Warning
