@@ -67,7 +67,7 @@ type NearMiss struct {
 }
 
 // Resolve looks a name up among the visible ones.
-func Resolve(p *Pass, text string, names []Name) NearMiss {
+func Resolve(text string, names []Name) NearMiss {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		texts[i] = name.Text

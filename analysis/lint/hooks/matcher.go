@@ -203,7 +203,7 @@ func (g hookGroup) checkNames(p *lint.Pass) {
 				d.Consequence, meant = "the tools of a plugin's server have the plugin in their names", "mcp__"+full+rest[len(server):]
 			}
 		} else if g.event.Matches == "agent type" {
-			miss := lint.Resolve(p, b.Text, lint.NamesOf(p, schema.HoldsAgent))
+			miss := lint.Resolve(b.Text, lint.NamesOf(p, schema.HoldsAgent))
 			if fires, decided := g.matcher.Matches(miss.Meant.Text); decided && !fires && miss.Miss != lint.Similar {
 				d.Severity, d.Consequence, meant = miss.Severity(p), miss.Cause("agent"), miss.Meant.Text
 			}

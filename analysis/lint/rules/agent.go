@@ -61,11 +61,12 @@ func checkToolList(p *lint.Pass, list *jsonc.Node, side permission.List) {
 				d.Severity, d.Consequence = lint.Error, f.cause+", and Claude Code refuses to start a subagent whose list names no tool"
 				hasTool, limit = true, lint.Info // it speaks for the list
 			}
-			if lint.IsAmong(name, "all", "inherit") {
+			switch {
+			case lint.IsAmong(name, "all", "inherit"):
 				d.Remedy = "leave `tools` out to give every tool"
-			} else if f.meant != nil {
+			case f.meant != nil:
 				d.Remedy = "write " + display.CodeList(f.meant, "and")
-			} else if d.Severity == lint.Error && side == permission.Allow {
+			case d.Severity == lint.Error && side == permission.Allow:
 				d.Remedy = "list tools such as `Read` and `Bash`, or leave `tools` out"
 			}
 		case strings.Trim(pattern, "*)") == "" || whole[name]:

@@ -108,7 +108,7 @@ func (d *ruleDoctor) misnamed(rule *permission.Rule, sort schema.Holding) *flaw 
 	if d.names[sort] == nil {
 		d.names[sort] = lint.NamesOf(d.Pass, sort)
 	}
-	miss := lint.Resolve(d.Pass, strings.TrimPrefix(rule.Specifier, "/"), d.names[sort])
+	miss := lint.Resolve(strings.TrimPrefix(rule.Specifier, "/"), d.names[sort])
 	if miss.Miss == lint.NoMiss || miss.Miss == lint.Absent || miss.Miss == lint.Similar || miss.Miss == lint.Label && sort == schema.HoldsSkill { // rules know a label too
 		return nil
 	}
@@ -168,7 +168,7 @@ func misspeltServer(p *lint.Pass, rule *permission.Rule) *flaw {
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
 	for _, known := range servers.Project {
 		f := &flaw{kind: nameFlaw, effect: "this rule misses the server " + display.Code(known) + " of .mcp.json", limit: lint.Warning}
-		if fold(known) == fold(server) || lint.Resolve(p, server, []lint.Name{{Text: known}}).Miss == lint.Misspelt {
+		if fold(known) == fold(server) || lint.Resolve(server, []lint.Name{{Text: known}}).Miss == lint.Misspelt {
 			f.cause, f.meant = "a server's name must match exactly", []string{strings.Replace(rule.Text, "__"+server, "__"+known, 1)}
 			return f
 		}

@@ -53,7 +53,7 @@ func checkNames(p *lint.Pass) {
 		if visible[sort] == nil {
 			visible[sort] = lint.NamesOf(p, sort)
 		}
-		return lint.Resolve(p, text, visible[sort])
+		return lint.Resolve(text, visible[sort])
 	}
 	for _, value := range p.Document.ValuesHolding(schema.HoldsAgent, schema.HoldsStyle, schema.HoldsSkill, schema.HoldsServer) {
 		key := p.Document.KeyOf(value.Node)

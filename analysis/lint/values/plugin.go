@@ -51,7 +51,7 @@ func reportMisspeltPlugin(p *lint.Pass, plugin *settings.Value, name, marketplac
 		}
 	}
 	d := lint.Diagnostic{Span: plugin.Node.Key.Span, Severity: lint.Info} // it may have been added with /plugin
-	miss := lint.Resolve(p, name, offered)
+	miss := lint.Resolve(name, offered)
 	meant := lint.NameMeant(marketplace, marketplaces)
 	switch i := slices.IndexFunc(ids, func(id string) bool { return strings.HasPrefix(id, name+"@") }); {
 	case miss.Miss != lint.Absent:
