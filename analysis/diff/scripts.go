@@ -27,8 +27,8 @@ type Scripts struct {
 // NewScripts prepares a comparison for any number of projects. It leaves out
 // the files in compared, which are judged by their effect.
 func NewScripts(root string, before, after Checkout, compared []string, showSecrets bool) *Scripts {
-	texts := newTextMemory()
-	return &Scripts{newExplorer(root, before, compared, texts), newExplorer(root, after, compared, texts), showSecrets, map[string]bool{}}
+	texts := newTextMemory(root)
+	return &Scripts{newExplorer(before, compared, texts), newExplorer(after, compared, texts), showSecrets, map[string]bool{}}
 }
 
 // Compare lists the commands that are as they were, but whose files are not. Each file is named once.

@@ -24,9 +24,9 @@ func (e *explorer) runFrom(t *text, folder string, w word) []string {
 	case w.module:
 		return e.entryPointsOf(folder)
 	case folder == e.root:
-	case strings.HasSuffix(folder, ".d") || strings.Contains(t.content, "run-parts"):
+	case strings.HasSuffix(folder, ".d") || t.runsParts:
 		return e.filesUnder(folder)
-	case !e.mentions(t.content, listsFolder):
+	case !t.listsFolders():
 	case e.belongsTo(t, filepath.Dir(folder)) || isAmongHooks(folder) && strings.Trim(w.text, "./") != "":
 		return e.filesUnder(folder)
 	case t.path == "":
@@ -53,19 +53,27 @@ func (e *explorer) entryPointsOf(folder string) (paths []string) {
 	return paths
 }
 
-// builders are the commands that compile a whole project in order to run it.
-var builders = []struct{ command, manifest, sources lazy.Regexp }{
-	{lazy.Compile(`\bcargo( [+-]\S+)* r(un)?\b`), lazy.Compile(`^cargo\.toml$`), lazy.Compile(`\.rs$|Cargo\.toml$`)},
-	{lazy.Compile(`\bdotnet run\b`), lazy.Compile(`\.[cf]sproj$`), lazy.Compile(`\.[cf]s(proj)?$`)},
-	{lazy.Compile(`\bswift run\b`), lazy.Compile(`^package\.swift$`), lazy.Compile(`\.swift$`)},
+// A builder is a command that compiles a whole project in order to run it.
+type builder struct {
+	program                    string
+	command, manifest, sources lazy.Regexp
+}
+
+func buildersIn(content string) []builder {
+	return slices.DeleteFunc(slices.Clone(builders), func(b builder) bool {
+		return !strings.Contains(content, b.program) || !b.command.In(withoutRemarks(content))
+	})
+}
+
+var builders = []builder{
+	{"cargo", lazy.Compile(`\bcargo( [+-]\S+)* r(un)?\b`), lazy.Compile(`^cargo\.toml$`), lazy.Compile(`\.rs$|Cargo\.toml$`)},
+	{"dotnet", lazy.Compile(`\bdotnet run\b`), lazy.Compile(`\.[cf]sproj$`), lazy.Compile(`\.[cf]s(proj)?$`)},
+	{"swift", lazy.Compile(`\bswift run\b`), lazy.Compile(`^package\.swift$`), lazy.Compile(`\.swift$`)},
 }
 
 // builtFrom returns the sources of the projects that t names, or else of those that it starts in: its first folders.
 func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
-	for _, builder := range builders {
-		if !e.mentions(t.content, builder.command) || !builder.command.In(remark().ReplaceAllString(t.content, "")) {
-			continue
-		}
+	for _, builder := range t.builders {
 		var files []string
 		for _, folders := range [][]string{t.folders[starts:], t.folders[:starts]} {
 			for _, folder := range folders {

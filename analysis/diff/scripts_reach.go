@@ -3,7 +3,6 @@ package diff
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,61 +11,40 @@ import (
 	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/vfs"
-	"settings-ls/schema"
 )
 
 // An explorer finds the files of a checkout that a command may depend on. It knows no wrapper and
 // no language: any word that can name a file does, in the command and in each file so reached.
 type explorer struct {
-	root     string
 	fs       vfs.FS
 	id       func(path string) string
 	compared map[string]bool
 	// What follows is kept from one command to the next.
 	listings map[string]map[string][]string
 	states   map[string]fileState
-	namings  map[[3]string]naming
+	namings  map[reading]naming
 	*textMemory
 }
 
-// A textMemory keeps what follows from a text alone, and so holds in both states of the checkout.
-type textMemory struct {
-	words     map[string][]word
-	spellings map[word][]spelling
-	matches   map[search]bool
-	calls     map[string]string
-}
-
-func newTextMemory() *textMemory {
-	return &textMemory{map[string][]word{}, map[word][]spelling{}, map[search]bool{}, map[string]string{}}
-}
-
-func newExplorer(root string, checkout Checkout, compared []string, texts *textMemory) *explorer {
-	e := &explorer{root, vfs.NewCache(checkout), checkout.ID, map[string]bool{}, map[string]map[string][]string{}, map[string]fileState{}, map[[3]string]naming{}, texts}
+func newExplorer(checkout Checkout, compared []string, texts *textMemory) *explorer {
+	e := &explorer{
+		fs: vfs.NewCache(checkout), id: checkout.ID, compared: map[string]bool{}, textMemory: texts,
+		listings: map[string]map[string][]string{}, states: map[string]fileState{}, namings: map[reading]naming{},
+	}
 	for _, path := range compared {
 		e.compared[path] = true
 	}
 	return e
 }
 
-// A naming is what a text's words name: files, and the folders that the text then has.
+// A reading is a text, with its path, as seen from one folder.
+type reading struct {
+	*vocabulary
+	path, start string
+}
+
+// A naming is what a reading's words name: files, and the folders that they are or lead into.
 type naming struct{ paths, folders []string }
-
-type search struct {
-	pattern *regexp.Regexp
-	content string
-}
-
-// mentions searches a text once, although each of its words may ask.
-func (e *explorer) mentions(content string, wanted lazy.Regexp) bool {
-	pattern := wanted()
-	found, known := e.matches[search{pattern, content}]
-	if !known {
-		found = pattern.MatchString(content)
-		e.matches[search{pattern, content}] = found
-	}
-	return found
-}
 
 // A fileState is all that decides what running a path does.
 type fileState struct {
@@ -87,6 +65,8 @@ type text struct {
 	path string
 	// folders are those that its words may start from.
 	folders []string
+	// vocabulary is set by named.
+	*vocabulary
 }
 
 var (
@@ -107,7 +87,7 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 			start = append(start, vfs.RealPath(e.fs, folder))
 		}
 	}
-	for queue := []text{{c.text, "", start}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []text{{content: c.text, folders: start}}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		for _, v := range s.Variables() {
 			if t.path == "" && ambient.In(v.Name) || strings.Contains(queue[0].content, v.Name) {
@@ -137,7 +117,7 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 			}
 			found.files[path], found.order = state, append(found.order, path)
 			own := []string{filepath.Dir(state.target), vfs.RealPath(e.fs, filepath.Dir(path))}
-			queue = append(queue, text{content, state.target, slices.Concat(own, start)})
+			queue = append(queue, text{content: content, path: state.target, folders: slices.Concat(own, start)})
 		}
 	}
 	return found
@@ -145,99 +125,60 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 
 // named returns the files that t's words name, and adds to its folders those that they name or lead into.
 func (e *explorer) named(t *text) (paths []string) {
-	if e.words[t.content] == nil {
-		e.words[t.content] = wordsOf(t.content)
-	}
 	known := map[string]bool{}
 	t.folders = slices.DeleteFunc(slices.Clone(t.folders), func(folder string) bool {
 		defer func() { known[folder] = true }()
 		return known[folder]
 	})
-	given, key := len(t.folders), [3]string{t.content, t.path, strings.Join(t.folders, "\x00")}
-	if earlier, ok := e.namings[key]; ok { // many hooks share their scripts
-		t.folders = earlier.folders
-		return earlier.paths
-	}
-	words := e.words[t.content]
-	spellings := make([][]spelling, len(words))
-	for i, w := range words {
-		spellings[i] = e.spellingsOf(w)
-	}
+	given := len(t.folders)
+	t.vocabulary = e.vocabularyOf(t.content)
 	for i := 0; i < len(t.folders); i++ {
-		listing := e.listing(t.folders[i])
-		for n, w := range words {
-			for _, path := range e.candidates(t, t.folders[i], listing, spellings[n]) {
-				folder := filepath.Dir(path)
-				if vfs.IsDir(e.fs, path) {
-					folder = path
-					paths = append(paths, e.runFrom(t, path, w)...)
-				}
-				paths = append(paths, path)
-				if folder = vfs.RealPath(e.fs, folder); !known[folder] && vfs.Within(folder, e.root) {
-					known[folder], t.folders = true, append(t.folders, folder)
-				}
+		named := e.namedFrom(t, t.folders[i])
+		paths = append(paths, named.paths...)
+		for _, folder := range named.folders {
+			if !known[folder] {
+				known[folder], t.folders = true, append(t.folders, folder)
 			}
 		}
 	}
-	paths = append(paths, e.builtFrom(t, given)...)
-	e.namings[key] = naming{paths, t.folders}
-	return paths
+	return append(paths, e.builtFrom(t, given)...)
 }
 
-// A spelling is a path that a word can stand for.
-type spelling struct {
-	name  string
-	parts []string
-	// first is the entry that a folder must have for it, in lower case; "" if that is open.
-	first string
-}
-
-func (e *explorer) spellingsOf(w word) []spelling {
-	if known, ok := e.spellings[w]; ok {
-		return known
+// namedFrom works once for each text and folder, as many hooks and projects share their scripts.
+func (e *explorer) namedFrom(t *text, start string) naming {
+	key := reading{t.vocabulary, t.path, start}
+	named, known := e.namings[key]
+	if known {
+		return named
 	}
-	name := strings.TrimPrefix(w.text, filepath.ToSlash(e.root)+"/")
-	names := append([]string{name, strings.TrimLeft(name, "*")}, schema.ProgramNamed(filepath.Base(name)).TaskFiles...)
-	if w.module {
-		dotted := strings.TrimLeft(name, ".")
-		up := strings.Repeat("../", max(len(name)-len(dotted)-1, 0))
-		stems := []string{name, strings.TrimSuffix(name, filepath.Ext(name))} // TypeScript imports x.ts as x.js
-		if !strings.Contains(name, "/") {
-			stems = []string{up + strings.ReplaceAll(dotted, ".", "/"), "src/" + strings.ReplaceAll(dotted, ".", "/")}
-			names = append(names, stems...)
-		}
-		for _, stem := range stems {
-			for _, extension := range extensions {
-				names = append(names, stem+extension)
+	for _, s := range t.possibleIn(e.listing(start)) {
+		for _, path := range e.candidates(t, start, s) {
+			folder := filepath.Dir(path)
+			if vfs.IsDir(e.fs, path) {
+				folder, named.paths = path, append(named.paths, e.runFrom(t, path, s.word)...)
+			}
+			named.paths = append(named.paths, path)
+			if folder = vfs.RealPath(e.fs, folder); vfs.Within(folder, e.root) && !slices.Contains(named.folders, folder) {
+				named.folders = append(named.folders, folder)
 			}
 		}
 	}
-	for _, name := range slices.Compact(names) {
-		s := spelling{name: name, parts: strings.Split(strings.Trim(name, "/"), "/")}
-		if strings.Trim(s.parts[0], ".") != "" && !strings.Contains(s.parts[0], "*") {
-			s.first = strings.ToLower(s.parts[0])
-		}
-		e.spellings[w] = append(e.spellings[w], s)
-	}
-	return e.spellings[w]
+	e.namings[key] = named
+	return named
 }
 
-// candidates returns the files and folders that a word can mean in a folder.
-func (e *explorer) candidates(t *text, folder string, listing map[string][]string, spellings []spelling) (paths []string) {
-	for _, s := range spellings {
-		if s.first != "" && len(listing) > 0 && listing[s.first] == nil {
-			continue
-		}
-		name := s.name
-		for _, path := range e.expand(folder, s.parts) {
-			// A pattern more often picks the files to format than those to run.
-			if !strings.Contains(name, "*") || strings.Contains(name, "/") && (e.belongsTo(t, path) || e.isScript(path)) ||
-				e.belongsTo(t, path) && e.mentions(t.content, listsFolder) {
-				paths = append(paths, path)
-			}
-		}
+// candidates returns the files and folders that a spelling can mean in a folder.
+func (e *explorer) candidates(t *text, folder string, s *spelling) []string {
+	// A pattern more often picks the files to format than those to run.
+	switch {
+	case !strings.Contains(s.name, "*"):
+		return e.expand(folder, s.parts)
+	case strings.Contains(s.name, "/"):
+		return slices.DeleteFunc(e.expand(folder, s.parts), func(path string) bool { return !e.belongsTo(t, path) && !e.isScript(path) })
+	case e.belongsTo(t, folder) && t.listsFolders():
+		return e.expand(folder, s.parts)
 	}
-	return paths
+	return nil
 }
 
 // expand returns the paths that exist, stopping at a submodule.

@@ -56,7 +56,7 @@ var tomlKey = lazy.Compile(`^\s*["']?([\w:-]+)["']?(?:\.\w+)?\s*=`)
 // pythonTasks reads the tables of scripts in pyproject.toml. An entry point is written as the import that it is.
 func pythonTasks(text string) map[string]string {
 	tasks, inScripts, current := map[string]string{}, false, ""
-	for line := range strings.Lines(remark().ReplaceAllString(text, "")) {
+	for line := range strings.Lines(withoutRemarks(text)) {
 		if line[0] == '[' {
 			inScripts = strings.Contains(line, "scripts]")
 		} else if key := tomlKey().FindStringSubmatch(line); key != nil {
@@ -97,7 +97,7 @@ var taskCall = lazy.Compile(`(?i)\b(?:p?npm|yarn|bun|make|just|run)\b(?:[^\n;&|\
 
 // callsIn returns the parts of a command or script that can name a task.
 func callsIn(text string) string {
-	return strings.Join(taskCall().FindAllString(remark().ReplaceAllString(text, ""), -1), "\n") + "\n"
+	return strings.Join(taskCall().FindAllString(withoutRemarks(text), -1), "\n") + "\n"
 }
 
 var (

@@ -3,8 +3,10 @@ package diff
 import (
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"settings-ls/analysis/lazy"
+	"settings-ls/schema"
 )
 
 // A word is a piece of a command or script that may name a file.
@@ -17,18 +19,48 @@ type word struct {
 
 var (
 	// remark matches the lines that run nothing: comments, and messages that go to no program or file.
-	remark = lazy.Compile(`(?m)^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?$`)
+	remark = lazy.Compile(`^[ \t]*(?:#(?:[^!\n].*)?|//.*|@?(?:echo|printf) (?:[^\n;|&<>$` + "`" + `\\]|\$[\w{]|>&2|\\.)*)\r?\n?$`)
 	// caseLabel matches the patterns of a shell's case, which test a name and open no file.
 	caseLabel    = lazy.Compile(`(?m)(?:^|\bin |;;)[ \t]*[\w./|*-]*[*|][\w./|*-]*\)`)
 	wildcard     = lazy.Compile(`\{[\w.,-]*\}|\[[\w!^-]+\]|\?`)
 	unquote      = strings.NewReplacer(`"`, "", `'`, "")
 	importedList = lazy.Compile(`import\s*\([\w\s,]*\)`)
 	variable     = lazy.Compile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
-	token        = lazy.Compile(`[\pL\pN_@+./\\*-]+`)
-	// quoted matches a name that token would cut up. Quotes cannot be paired in an unknown language, so any will do.
+	// quoted matches a name that tokensOf would cut up. Quotes cannot be paired in an unknown language, so any will do.
 	quoted = lazy.Compile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
-	loader = lazy.Compile(`^(?:-m|from|import|require(?:_relative)?|use|node|tsx|ts-node|bun|run|python[\d.]*)$`)
 )
+
+// isLoader reports whether the word after a token names a module.
+func isLoader(token string) bool {
+	const loaders schema.Words = "-m from import require require_relative use node tsx ts-node bun run"
+	name := filepath.Base(token)
+	return loaders.Has(name) || strings.TrimRight(name, "0123456789.") == "python"
+}
+
+func tokensOf(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(`_@+./\*-`, r)
+	})
+}
+
+// replaceIn spares the expression a line without any of the characters that it needs: a whole code base may be read.
+func replaceIn(line, needed string, expression lazy.Regexp, replacement string) string {
+	if !strings.ContainsAny(line, needed) {
+		return line
+	}
+	return expression().ReplaceAllString(line, replacement)
+}
+
+func withoutRemarks(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if remark.In(line) {
+			line = line[len(strings.TrimSuffix(line, "\n")):]
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
 
 // longestPath keeps the endings of a path few, whatever its length.
 const longestPath = 256
@@ -46,9 +78,10 @@ func wordsOf(text string) []word {
 		}
 	}
 	inContainer := strings.Contains(text, "docker") || strings.Contains(text, "podman")
-	text = importedList().ReplaceAllStringFunc(remark().ReplaceAllString(text, ""), func(list string) string { return strings.Join(strings.Fields(list), " ") })
-	for line := range strings.Lines(variable().ReplaceAllString(caseLabel().ReplaceAllString(text, " "), "*")) {
-		tokens := token().FindAllString(line, -1)
+	text = importedList().ReplaceAllStringFunc(withoutRemarks(text), func(list string) string { return strings.Join(strings.Fields(list), " ") })
+	for line := range strings.Lines(text) {
+		line = replaceIn(replaceIn(line, "*|", caseLabel, " "), "$%", variable, "*")
+		tokens := tokensOf(line)
 		loads := false
 		for _, t := range tokens {
 			add(t, loads || tokens[0] == "import" || tokens[0] == "from")
@@ -61,15 +94,18 @@ func wordsOf(text string) []word {
 			if len(t) > 2 && t[0] == '-' && t[1] != '-' {
 				add(t[2:], false) // as in -fFILE
 			}
-			loads = loader.In(filepath.Base(t)) || loads && t[0] == '-'
+			loads = isLoader(t) || loads && t[0] == '-'
 		}
 		if !strings.ContainsAny(line, `"'\{[?`) {
 			continue
 		}
-		for _, joined := range token().FindAllString(wildcard().ReplaceAllString(unquote.Replace(line), "*"), -1) {
+		for _, joined := range tokensOf(replaceIn(unquote.Replace(line), "{[?", wildcard, "*")) {
 			if strings.Contains(joined, "/") {
 				add(joined, false)
 			}
+		}
+		if !strings.Contains(line, `\ `) && (!strings.Contains(line, ".") || strings.Count(line, `"`)+strings.Count(line, "'") < 2) {
+			continue
 		}
 		for _, name := range quoted().FindAllString(line, -1) {
 			add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)
