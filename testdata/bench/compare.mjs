@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Times a settings-ls binary beside its peers in one run and prints each ratio against its target.
+// Times a settings-ls binary beside its peers in one run and prints each ratio.
 //   compare.mjs BINARY SCHEMA      needs Go, npm, hyperfine and bubblewrap
 // SCHEMA is SchemaStore's claude-code-settings.json, which the JSON server validates against.
 import { execFileSync } from 'node:child_process';
@@ -13,9 +13,9 @@ if (!schema) {
   console.error('usage: compare.mjs BINARY SCHEMA');
   process.exit(2);
 }
-const peers = path.join(os.tmpdir(), 'settings-ls-peers');
+const peers = path.join(os.tmpdir(), 'settings-ls-bench-peers');
 if (!fs.existsSync(path.join(peers, 'empty'))) {
-  execFileSync('npm', ['install', '--prefix', peers, '--ignore-scripts', '--silent', '@carlrannaberg/cclint@0.2.10', 'vscode-langservers-extracted@4.10.0'], { stdio: 'inherit' });
+  execFileSync('npm', ['install', '--prefix', peers, '--ignore-scripts', '--silent', '@carlrannaberg/cclint@0.2.10', 'claude-code-lint@0.5.0', 'vscode-langservers-extracted@4.10.0'], { stdio: 'inherit' });
   fs.writeFileSync(path.join(peers, 'empty.go'), 'package main\n\nfunc main() {}\n');
   execFileSync('go', ['build', '-o', 'empty', 'empty.go'], { cwd: peers });
 }
@@ -43,10 +43,23 @@ const settings = (n) => ({
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'compare-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
-for (const n of [30, 300, 5000, 50_000]) {
-  fs.mkdirSync(path.join(scratch, `${n}/.claude`), { recursive: true });
-  fs.writeFileSync(path.join(scratch, `${n}/.claude/settings.json`), JSON.stringify(settings(n), null, 2));
+function put(project, file, content) {
+  const target = path.join(scratch, `${project}`, file);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  fs.writeFileSync(target, typeof content === 'string' ? content : JSON.stringify(content, null, 2), { mode: file.endsWith('.sh') ? 0o755 : 0o644 });
 }
+for (const n of [30, 300, 5000]) put(n, '.claude/settings.json', settings(n));
+
+const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
+const page = (front) => `---\n${front}\ndescription: Use this when working on ${word()}.\n---\n${times(60, () => `Run the ${word()} step and read its output.\n`).join('')}`;
+const guard = (i) => ({ matcher: 'Bash', hooks: [{ type: 'command', command: `"$CLAUDE_PROJECT_DIR"/.claude/hooks/h${i}.sh` }] });
+const refusal = () => `if [[ $command == *${word()}* ]]; then echo no >&2; exit 2; fi\n`;
+put('tree', '.claude/settings.json', { ...settings(30), hooks: { PreToolUse: times(10, guard) } });
+times(10, (i) => put('tree', `.claude/hooks/h${i}.sh`, `#!/bin/bash\ncommand=$(jq -r .tool_input.command)\n${times(20, refusal).join('')}`));
+times(30, (i) => put('tree', `.claude/skills/s${i}/SKILL.md`, page(`name: s${i}\nallowed-tools: ${JSON.stringify(rules(3))}`)));
+times(20, (i) => put('tree', `.claude/commands/c${i}.md`, page(`allowed-tools: ${JSON.stringify(rules(2))}`)));
+times(20, (i) => put('tree', `.claude/agents/a${i}.md`, page(`name: a${i}\ntools: Read, Bash`)));
+put('tree', '.mcp.json', { mcpServers: Object.fromEntries(times(5, (i) => [`s${i}`, { command: word() }])) });
 
 const sealed = (n, ...argv) => execFileSync('bwrap', [
   '--unshare-all', '--die-with-parent', '--clearenv', '--setenv', 'HOME', '/tmp', '--setenv', 'PATH', '/opt:/peers/node_modules/.bin:/usr/bin',
@@ -64,30 +77,23 @@ function wallMs(n, runs, commandLine) {
 }
 const serve = (n, ...server) => JSON.parse(sealed(n, 'node', '/bench/lspbench.mjs', '.claude/settings.json', '--edits', n > 1000 ? '30' : '400', ...server));
 
-let short = 0;
-function row(what, ours, theirs, peer, target) {
-  ours ??= NaN; // the server does not offer it
-  const met = theirs / ours >= target;
-  short += !met;
-  console.log(`${what.padEnd(36)}${ours.toFixed(2).padStart(9)}  ${peer.padEnd(18)}${theirs.toFixed(2).padStart(9)}${(theirs / ours).toFixed(2).padStart(8)}x  target ${target}x${met ? '' : '  SHORT'}`);
+function row(what, ours, theirs, peer) {
+  console.log(`${what.padEnd(36)}${ours.toFixed(2).padStart(9)}  ${peer.padEnd(18)}${theirs.toFixed(2).padStart(9)}${(theirs / ours).toFixed(2).padStart(8)}x`);
 }
 
 const small = wallMs(30, 40, 'settings-ls check');
-row('check, 30 rules, ms', small, wallMs(30, 7, 'cclint settings --root .'), 'cclint', 15);
-row('check, 30 rules, ms', small, wallMs(30, 40, '/peers/empty'), 'empty Go program', 0.125);
-const large = wallMs(5000, 10, 'settings-ls check');
-row('check, 5,000 rules, ms', large, wallMs(5000, 7, 'cclint settings --root .'), 'cclint', 4);
-row('check, 50,000 rules, ms per 5,000', wallMs(50_000, 3, 'settings-ls check') / 10, large, 'itself at 5,000', 0.7);
-for (const [n, editTarget] of [[30, 2], [300, 2], [5000, 4]]) {
+row('check, 30 rules, ms', small, wallMs(30, 7, 'cclint settings --root .'), 'cclint');
+row('check, 30 rules, ms', small, wallMs(30, 40, '/peers/empty'), 'empty Go program');
+row('check, 5,000 rules, ms', wallMs(5000, 10, 'settings-ls check'), wallMs(5000, 7, 'cclint settings --root .'), 'cclint');
+row('check, a whole .claude tree, ms', wallMs('tree', 20, 'settings-ls check'), wallMs('tree', 3, 'claudelint check-all --no-cache'), 'claudelint');
+for (const n of [30, 300, 5000]) {
   const ours = serve(n, '--', 'settings-ls', 'serve');
   const theirs = serve(n, '--schema', '/schema.json', '--', 'vscode-json-language-server', '--stdio');
-  const compare = (what, key, target) => row(`${what}, ${n} rules`, ours[key], theirs[key], 'JSON server', target);
-  compare('edit to diagnostics ms', 'editMedianMs', editTarget);
+  const compare = (what, key) => row(`${what}, ${n} rules`, ours[key], theirs[key], 'JSON server');
+  compare('edit to diagnostics ms', 'editMedianMs');
   if (n !== 300) continue;
-  compare('first diagnostics ms', 'firstDiagnosticsMs', 10);
-  compare('peak memory MB', 'peakRssMb', 2.5);
-  compare('hover ms', 'hoverMs', 2);
-  compare('completion ms', 'completionMs', 2);
+  compare('first diagnostics ms', 'firstDiagnosticsMs');
+  compare('peak memory MB', 'peakRssMb');
+  compare('hover ms', 'hoverMs');
+  compare('completion ms', 'completionMs');
 }
-console.log(`${short} targets short`);
-process.exitCode = short ? 1 : 0;

@@ -39,6 +39,8 @@ func main() {
 		b.server(size)
 		b.typingWithTargets(size)
 	}
+	b.typingAmongProjects()
+	b.exceptions()
 	b.largeRepository()
 }
 
@@ -46,9 +48,7 @@ func (b *bench) commands(size int) {
 	rules := b.rules(size)
 	dir := b.project(settingsWith(rules))
 	writeFile(filepath.Join(dir, "src", "app.ts"), strings.Repeat("export const a = 1;\n", 500))
-	b.git(dir, "init", "-q")
-	b.git(dir, "add", ".")
-	b.git(dir, "commit", "-qm", "settings")
+	b.commit(dir)
 	row := func(name string, run func()) { b.time(fmt.Sprintf("%s, %d rules", name, size), 9, run) }
 
 	row("check", func() { b.run(dir, "", "check") })
@@ -91,6 +91,23 @@ func (b *bench) commands(size int) {
 	})
 }
 
+func (b *bench) exceptions() {
+	file := func() string {
+		rules := b.rules(48_000)
+		var deny []string
+		for range 1000 {
+			ending := b.word()
+			deny = append(deny, "Read(*."+ending+")", "Read(!a."+ending+")")
+		}
+		return string(must(json.Marshal(object{"permissions": object{"allow": rules, "deny": deny}})))
+	}
+	dir := b.project(file())
+	b.commit(dir)
+	writeFile(settingsIn(dir), file())
+	b.time("check, 50,000 rules with 1,000 exceptions", 3, func() { b.run(dir, "", "check") })
+	b.time("diff, the same rewritten", 3, func() { b.run(dir, "", "diff") })
+}
+
 func (b *bench) largeRepository() {
 	const name = " ., 100,000 files, 500 projects"
 	if !strings.Contains("check"+name+"audit"+name, b.only) {
@@ -107,8 +124,7 @@ func (b *bench) largeRepository() {
 			writeFile(filepath.Join(root, folder, fmt.Sprint("part", file/40), fmt.Sprint(file, ".txt")), "")
 		}
 	}
-	b.git(dir, "init", "-q")
-	b.git(dir, "add", ".")
+	b.commit(dir)
 	for _, command := range []string{"check", "audit"} {
 		b.time(command+name, 3, func() { b.run(dir, "", command, ".") })
 	}
@@ -144,8 +160,10 @@ func (b *bench) run(dir, input string, args ...string) {
 	}
 }
 
-func (b *bench) git(dir string, args ...string) {
-	check(b.command(dir, "git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.test"}, args...)...).Run())
+func (b *bench) commit(dir string) {
+	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"-c", "user.name=bench", "-c", "user.email=bench@example.test", "-c", "gc.auto=0", "commit", "-qm", "settings"}} {
+		check(b.command(dir, "git", args...).Run())
+	}
 }
 
 func (b *bench) project(settings string) string {

@@ -41,7 +41,7 @@ func (b *bench) edit(size int, config string) *editor {
 	cmd := b.command(dir, b.binary, "serve", "--isolated")
 	e := &editor{
 		client: client{in: must(cmd.StdinPipe()), out: bufio.NewReader(must(cmd.StdoutPipe()))}, cmd: cmd,
-		document: object{"uri": (&url.URL{Scheme: "file", Path: settingsIn(dir)}).String()}, list: lineOf(`"allow"`), lastRule: lineOf("\n    ]"),
+		list: lineOf(`"allow"`), lastRule: lineOf("\n    ]"),
 	}
 	check(cmd.Start())
 	e.request("initialize", object{"capabilities": object{
@@ -52,8 +52,16 @@ func (b *bench) edit(size int, config string) *editor {
 		},
 	}})
 	e.send(object{"method": "initialized", "params": object{}})
-	e.send(object{"method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": e.document["uri"], "languageId": "json", "version": 0, "text": text}}})
+	e.document = e.open(dir, text)
 	return e
+}
+
+func (e *editor) open(dir, text string) (document object) {
+	uri := (&url.URL{Scheme: "file", Path: settingsIn(dir)}).String()
+	e.send(object{"method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": uri, "languageId": "json", "version": 0, "text": text}}})
+	document = object{"uri": uri}
+	e.request("textDocument/diagnostic", object{"textDocument": document})
+	return document
 }
 
 func at(line, character int) object { return object{"line": line, "character": character} }
@@ -81,6 +89,17 @@ func (b *bench) typingWithTargets(size int) {
 	e := b.edit(size, everyTarget)
 	defer e.quit()
 	b.typing("edit to diagnostics, every target", size, e)
+}
+
+func (b *bench) typingAmongProjects() {
+	const size = 50
+	e := b.edit(size, "")
+	defer e.quit()
+	for range 299 {
+		text := settingsWith(b.rules(size))
+		e.open(b.project(text), text)
+	}
+	b.typing("edit to diagnostics, 300 projects open", size, e)
 }
 
 func (b *bench) server(size int) {
