@@ -81,6 +81,7 @@ describe("commands", () => {
     await code.keyboard.press("Enter");
     await code.sees(code.view, /deny +Read\(\.env\).*git push origin main/s);
 
+    await code.sees(code.view.locator(".detected-link"), /json:7/); // The links are those of the new text.
     await code.screenshot("tool-calls");
     await code.follow("json:8");
     await code.sees(code.position, /Ln 8,/);
@@ -119,11 +120,14 @@ describe("commands", () => {
     await code.command("Claude Settings: Audit What Claude Can Do");
     await code.sees(code.view, /^What Claude can do in.*leaky +force-push/s);
     await code.screenshot("audit");
+    await code.follow("settings.json:4"); // VS Code renews a view's links later than its text, so this comes before the change.
+    await code.sees(code.status, /project settings/);
+    await code.sees(code.position, /Ln 4,/);
+
+    await code.page.locator(".tab", { hasText: "audit: Audit" }).click();
+    await code.sees(code.view, /leaky +force-push/);
     code.write("demo/audit/.claude/settings.local.json", { permissions: { deny: ["Bash"] } });
     await code.sees(code.view, /^What Claude can do in(?!.*leaky +force-push)/s);
-    await code.follow("settings.local.json:4");
-    await code.sees(code.status, /local settings/);
-    await code.sees(code.position, /Ln 4,/);
   });
 
   it("drops a deleted file from the status and the merge", async () => {
