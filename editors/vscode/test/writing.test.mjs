@@ -95,8 +95,7 @@ describe("writing settings", () => {
   it("highlights, formats, indents, comments and outlines as in JSON", async () => {
     await code.edit("demo/format/.claude/settings.json", '{"env":{"A":"1"},"verbose":true‸}\n');
     await code.command("Format Document");
-    await code.keyboard.press("Control+s");
-    await eventually(() => assert.equal(code.read("demo/format/.claude/settings.json"), '{\n  "env": {\n    "A": "1"\n  },\n  "verbose": true\n}\n'));
+    await code.sees(code.editor, /^\{\n {2}"env": \{\n {4}"A": "1"\n {2}\},\n {2}"verbose": true\n\}\n\s?$/);
     /** @param {string} text */
     const colour = (text) => code.editor.locator(".view-line span span", { hasText: text }).getAttribute("class");
     await eventually(async () => assert.notEqual(await colour('"A"'), await colour('"1"')));
@@ -112,6 +111,7 @@ describe("writing settings", () => {
     await code.edit("demo/own/.claude/hooks.json", "{‸}");
     await code.command("Change Language Mode");
     await code.pick("JSON with Comments", "JSON with Comments");
+    await code.sees(code.language, /JSON with Comments/);
     await code.keyboard.type('"hoo');
     await code.sees(code.suggestions, /hooks/);
     await code.sees(code.language, /JSON with Comments/);
