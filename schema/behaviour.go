@@ -38,6 +38,7 @@ const (
 
 	DiscardsAfterCd
 	ChecksMorePaths
+	PathRulesFollowCd
 	ChecksEveryPath
 	SandboxKeepsPathRules
 	CopiesUneditableFiles
@@ -46,7 +47,7 @@ const (
 	Behaviours
 )
 
-// Each has recordings from both sides of its release in testdata/conformance/*-releases.jsonl.
+// The recordings from both sides of each release are in testdata/conformance/*-releases.jsonl.
 var behaviours = [Behaviours]struct{ since, before string }{
 	LocalFileAtRoot:        {"2.1.211", "a session in a subfolder does not read the local file at the repository's root"},
 	GuardsCostFile:         {"2.1.257", "guard hooks that are no list, or where no hooks are read, do not cost the file"},
@@ -56,34 +57,35 @@ var behaviours = [Behaviours]struct{ since, before string }{
 
 	ProjectCannotBypass:     {"2.1.257", "a project or local file can choose bypassPermissions mode"},
 	UntrustedModeYields:     {"2.1.336", "an ignored mode in a project or local file keeps the user's from applying"},
-	StartsInAutoMode:        {"2.1.284", "a terminal starts in the default mode, not in auto mode, if no file chooses"},
+	StartsInAutoMode:        {"2.1.283", "a terminal starts in the default mode, not in auto mode, if no file chooses"},
 	AutoModeWithoutTerminal: {"2.1.285", "claude -p and SDK hosts start in the default mode if no file chooses"},
-	AutoModeOnlyInTerminal:  {"2.1.304", "claude -p and SDK hosts start in auto mode too, back to 2.1.285"},
+	AutoModeOnlyInTerminal:  {"2.1.302", "claude -p and SDK hosts start in auto mode too, back to 2.1.285"},
 
-	RulesTakeAnyParentheses: {"2.1.266", "a rule whose inner parentheses are empty or do not balance is skipped"},
+	RulesTakeAnyParentheses: {"2.1.260", "a rule whose inner parentheses are empty or do not balance is skipped"},
 	RulesTakeInnerColonStar: {"2.1.282", "a Bash rule with :* before its end is skipped"},
-	RulesTakeMCPParameters:  {"2.1.358", "a rule for a parameter of an MCP tool is skipped"},
-	AllowedFolderIsAnchored: {"2.1.214", "an allow rule such as Edit(src/**) matches a folder of that name at any depth"},
-	RulesReachAddedFolders:  {"2.1.328", "relative ask and deny rules do not reach into additional directories"},
+	RulesTakeMCPParameters:  {"2.1.352", "a rule for a parameter of an MCP tool is skipped"},
+	AllowedFolderIsAnchored: {"2.1.213", "an allow rule such as Edit(src/**) matches a folder of that name at any depth"},
+	RulesReachAddedFolders:  {"2.1.324", "relative ask and deny rules do not reach into additional directories"},
 	ReadRulesStopWrites:     {"2.1.228", "a rule that denies reading a file does not stop the Write tool"},
 
 	RulesSeeInnerCommands:    {"2.1.257", "ask and deny rules miss many commands in subshells, substitutions and loops, and whole pipelines"},
-	RulesSeePastFolders:      {"2.1.310", "ask and deny rules miss a program that is written with its folder, or behind time -p"},
+	RulesSeePastFolders:      {"2.1.309", "ask and deny rules miss a program that is written with its folder, or behind time -p"},
 	RulesSeePastQuotes:       {"2.1.319", "ask and deny rules miss a command with quoted arguments, or behind a redirection"},
-	RulesSeePastXargsOptions: {"2.1.340", "ask and deny rules miss what xargs runs if it has options"},
-	BrokenLinesAsk:           {"2.1.250", "wildcard rules approve some lines that have a syntax error"},
-	VariablesAsk:             {"2.1.316", "more lines that set or use a variable are approved"},
+	RulesSeePastXargsOptions: {"2.1.339", "ask and deny rules miss what xargs runs if it has options"},
+	BrokenLinesAsk:           {"2.1.309", "wildcard rules approve some lines that have a syntax error"},
+	VariablesAsk:             {"2.1.311", "more lines that set or use a variable are approved"},
 	LocalesAreChecked:        {"2.1.319", "allow rules match past LANG, LC_ALL and LC_CTYPE, whatever their value"},
 	DocumentsAsk:             {"2.1.336", "more lines with a here-document or a tab are approved"},
-	ElaborateLinesAsk:        {"2.1.358", "an SDK host needs no rule for a read-only command beside a comment, line break or variable"},
+	ElaborateLinesAsk:        {"2.1.347", "an SDK host needs no rule for a read-only command beside a comment, line break or variable"},
 	MovingAsks:               {"2.1.340", "acceptEdits mode approves mv"},
-	XargsOnFilesAsks:         {"2.1.348", "xargs may hand files to a program that reads or writes them without a prompt"},
+	XargsOnFilesAsks:         {"2.1.347", "xargs may hand files to a program that reads or writes them without a prompt"},
 
 	DiscardsAfterCd:       {"2.1.207", "a redirection to /dev/null asks in a line with cd"},
-	ChecksMorePaths:       {"2.1.257", "path rules miss input redirections, paths after cd, and what cp, mv and sed read"},
-	ChecksEveryPath:       {"2.1.310", "path rules miss a path in a subshell, or after one that asks"},
-	SandboxKeepsPathRules: {"2.1.358", "the sandbox approves commands that name a denied file, and only the sandbox itself stops them"},
-	CopiesUneditableFiles: {"2.1.328", "a rule that denies editing a file denies copying it too"},
+	ChecksMorePaths:       {"2.1.257", "path rules miss input redirections, and what cp, mv, sed and xargs grep read"},
+	PathRulesFollowCd:     {"2.1.259", "path rules miss many paths after cd"},
+	ChecksEveryPath:       {"2.1.309", "path rules miss a path in a subshell, or after one that asks"},
+	SandboxKeepsPathRules: {"2.1.345", "the sandbox approves commands that name a denied file, and only the sandbox itself stops them"},
+	CopiesUneditableFiles: {"2.1.326", "a rule that denies editing a file denies copying it too"},
 }
 
 // Since returns the first release that has the behaviour.

@@ -48,7 +48,10 @@ func Run[T interface{ name() string }](t *testing.T, suite string, cases []T, co
 // expectedFailures returns the reasons by suite and case.
 func expectedFailures(t *testing.T) map[string]map[string]string {
 	t.Helper()
-	reasons := map[string]map[string]string{"loading": {}, "grammar": {}, "decisions": {}, "traps": {}, "faults": {}, "conditions": {}, "neighbours": {}, "registry": {}, "answers": {}}
+	reasons := map[string]map[string]string{}
+	for _, suite := range strings.Fields("answers conditions decisions faults grammar loading neighbours registry terminal traps windows") {
+		reasons[suite] = map[string]string{}
+	}
 	for line := range bytes.Lines(readFile(t, dataPath(expectedFailuresFile))) {
 		fields := strings.SplitN(strings.TrimSpace(string(line)), " | ", 3)
 		if len(fields) < 3 || reasons[fields[0]] == nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"settings-ls/schema"
 )
 
 // A Form is one of the three ways to write a command pattern.
@@ -177,4 +179,47 @@ func wildcardProblem(text string, list List) Problem {
 		}
 	}
 	return NoProblem
+}
+
+// approves reports whether an allow pattern matches a spelling of one command.
+func (p *Pattern) approves(command glob) bool {
+	return p.containsCommand(command) && !p.leavesScript(command)
+}
+
+// scriptWord returns the position of the word, such as test* in "npm run test*",
+// that names a script with a wildcard after its first letters; 0 if there is none.
+func (p *Pattern) scriptWord() int {
+	before, _, _ := strings.Cut(string(p.glob), "*")
+	if p.Form != Wildcard || strings.HasSuffix(before, " ") {
+		return 0
+	}
+	words := strings.Fields(before)
+	if len(words) < 2 || strings.HasPrefix(words[len(words)-1], "-") {
+		return 0
+	}
+	at := len(words) - 1
+	runner := slices.DeleteFunc(words[:at], func(word string) bool { return strings.HasPrefix(word, "-") })
+	if !schema.ProgramNamed(strings.Join(runner, " ")).TakesScriptName {
+		return 0
+	}
+	return at
+}
+
+// leavesScript reports whether a wildcard in a script's name would stand for
+// another folder or package, or a tab hides where the name ends (bash/form-glued-star/allow).
+func (p *Pattern) leavesScript(command glob) bool {
+	if p.Form != Wildcard {
+		return false
+	}
+	at, words := p.scriptWord(), strings.Fields(string(command))
+	if at >= len(words) {
+		return false
+	}
+	if at == 0 { // the script may be the program itself, as in ./scripts/*
+		program, _, _ := strings.Cut(string(p.glob), " ")
+		folder, _, wild := strings.Cut(program, "*")
+		return wild && strings.Contains(folder, "/") && strings.Count(words[0], "../") > strings.Count(program, "../")
+	}
+	return strings.Contains(string(command), "\t") || strings.Contains(words[at]+"/", "/../") ||
+		words[0] == "npx" && strings.Count(words[at], "/") > strings.Count(string(p.glob), "/")
 }
