@@ -218,8 +218,10 @@ func (s *shellJudge) command(command *shell.Command, spelled spellings) verdict 
 	if s.stays(command) {
 		return because(approved, CdToStart) // no rule is consulted (bash/read-only-with-rule/ask)
 	}
-	blind := s.has(schema.XargsOnFilesAsks) && s.feedsUnknownFiles(command)
-	if blind {
+	blind := s.feedsUnknownFiles(command)
+	if !s.has(schema.XargsOnFilesAsks) {
+		blind = blind && s.has(schema.ChecksMorePaths) && slices.Contains(values(command.Words), "grep")
+	} else if blind {
 		spelled.underXargs = ""
 	}
 	exact, rules := s.commandRules(spelled)

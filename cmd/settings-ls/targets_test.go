@@ -8,14 +8,14 @@ import (
 const (
 	oldestRelease = `{"targets": {"claudeCode": "2.1.198"}}`
 	twoSystems    = `{"targets": {"os": ["linux", "windows"]}}`
-	// newerSpelling costs the whole file before 2.1.282.
+	// newerSpelling costs the whole file before 2.1.281.
 	newerSpelling = `{"attribution": false}`
 	bashOnly      = `{"permissions": {"deny": ["Bash(git push *)"]}}`
 )
 
 func TestAFindingNamesItsTargets(t *testing.T) {
 	for _, c := range []struct{ config, settings, want string }{
-		{oldestRelease, newerSpelling, "error: before Claude Code 2.1.282, `attribution`"},
+		{oldestRelease, newerSpelling, "error: before Claude Code 2.1.281, `attribution`"},
 		{oldestRelease, `{"permissions": {"allow": ["Bash(git:* x)"]}}`, "warning: since Claude Code 2.1.282, this rule"},
 		{twoSystems, bashOnly, "warning: on Windows, this rule holds for Bash only"},
 		{twoSystems, `{"permissions": {"deny": ["Read(~\\.ssh)"]}}`, "error: on Linux, this rule blocks nothing"},
@@ -48,7 +48,7 @@ func TestAReleaseThatIsNotModelled(t *testing.T) {
 
 	m.write(map[string]string{configFile: `{"targets": {"claudeCode": "1.0.0"}}`, "web/" + projectFile: newerSpelling})
 	out, _ := m.run(exitFindings, "check", ".")
-	if strings.Count(out, "the answers are for 2.1.198") != 1 || strings.Count(out, "before Claude Code 2.1.282") != 2 {
+	if strings.Count(out, "the answers are for 2.1.198") != 1 || strings.Count(out, "before Claude Code 2.1.281") != 2 {
 		t.Errorf("want one note and two findings:\n%s", out)
 	}
 }
@@ -60,7 +60,7 @@ func TestALaterKeyDoesNothing(t *testing.T) {
 }
 
 func TestFixesKeepWhatWorksOnATarget(t *testing.T) {
-	// Before 2.1.214 the first rule also matches a folder of that name further down.
+	// Before 2.1.213 the first rule also matches a folder of that name further down.
 	const rules = `{"permissions": {"allow": ["Edit(src/**)", "Edit(/src/**)"]}}`
 	m := newMachine(t, map[string]string{configFile: oldestRelease, projectFile: rules})
 	m.run(exitOK, "check", "--fix")
@@ -79,8 +79,8 @@ func TestFixesKeepWhatWorksOnATarget(t *testing.T) {
 func TestExpectationsHoldOnEveryTarget(t *testing.T) {
 	m := newMachine(t, map[string]string{projectFile: bashOnly, configFile: `{"targets": {"claudeCode": "2.1.287", "os": ["linux"]}, "expect": {"deny": ["/usr/bin/git push"]}}`})
 	out, _ := m.run(exitFindings, "check")
-	wantContains(t, out, "before Claude Code 2.1.310", "[failed-expectation]")
-	wantEqual(t, m.findings(exitOK, "--claude-version", "2.1.310"))
+	wantContains(t, out, "before Claude Code 2.1.309", "[failed-expectation]")
+	wantEqual(t, m.findings(exitOK, "--claude-version", "2.1.309"))
 }
 
 func TestDiffOnTargets(t *testing.T) {
