@@ -75,9 +75,12 @@ var (
 	// data lists names more often than it runs them, and prose is never run.
 	data  = lazy.Compile(`(?i)(?:\.(?:jsonc?|ya?ml|toml|txt|md|csv|lock|sum|html)|ignore)$`)
 	prose = lazy.Compile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
-	// ambient variables choose what runs without being mentioned.
-	ambient = lazy.Compile(`PATH$|^BASH_ENV$|^NODE_OPTIONS$`)
 )
+
+// isAmbient reports whether a variable chooses what runs without being mentioned.
+func isAmbient(name string) bool {
+	return strings.HasSuffix(name, "PATH") || name == "BASH_ENV" || name == "NODE_OPTIONS"
+}
 
 func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 	found := &reach{files: map[string]fileState{}}
@@ -90,7 +93,7 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 	for queue := []text{{content: c.text, folders: start}}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		for _, v := range s.Variables() {
-			if t.path == "" && ambient.In(v.Name) || strings.Contains(queue[0].content, v.Name) {
+			if t.path == "" && isAmbient(v.Name) || strings.Contains(queue[0].content, v.Name) {
 				t.content += "\n" + v.Text
 			}
 		}

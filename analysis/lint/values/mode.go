@@ -11,8 +11,7 @@ var modeIgnored = &lint.Check{
 	Severity: lint.Warning,
 	Summary:  "Sessions do not start in the mode that `permissions.defaultMode` names.",
 	Why: "A repository may not choose `auto` or `bypassPermissions`: in the project and local files they are ignored without a word, and the " +
-		"user file's mode applies, even over a valid one in the project file. Any file can also disable those two modes, and older models lack `auto`. " +
-		"An ignored `auto` is only an info where a terminal starts in that mode anyway.",
+		"user file's mode applies, even over a valid one in the project file. Any file can also disable those two modes, and older models lack `auto`.",
 	Bad:  lint.Example{Project: `{ "permissions": { "defaultMode": "auto" } }`},
 	Good: lint.Example{User: `{ "permissions": { "defaultMode": "auto" } }`},
 	Run:  checkMode,
@@ -46,8 +45,6 @@ func checkMode(p *lint.Pass) {
 			if p.Document.Layer == settings.Local { // in the shared file, it still misleads everyone else
 				d.Severity = lint.Info
 			}
-		} else if p.Snapshot.TerminalMode() == n.Text {
-			d.Severity = lint.Info // a terminal starts in it anyway
 		}
 		d.Consequence, d.Remedy = display.Code(n.Text)+" is ignored in "+p.Document.Layer.InWords()+" settings, so "+instead, remedy
 		d.Fixes = lint.UnsafeFix("Remove defaultMode", lint.Removal(n))
