@@ -41,12 +41,12 @@ type File struct {
 
 // Read reads a configuration file. It returns nil if there is none.
 func Read(fsys vfs.FS, path, root string) *File {
+	if _, err := fsys.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	data, err := fsys.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		target, notLink := fsys.Readlink(path)
-		if notLink != nil {
-			return nil
-		}
+		target, _ := fsys.Readlink(path) // nothing else is both there and not
 		err = errors.New("it is a link to " + display.Code(target) + ", which does not exist")
 	} else if err != nil && !vfs.IsDir(fsys, filepath.Dir(path)) {
 		return nil

@@ -73,7 +73,7 @@ func checkExceptions(p *lint.Pass) {
 }
 
 func pathPatternFlaw(rule *permission.Rule, layer settings.Layer) *flaw {
-	if rule.Problem == permission.NoProblem && !strings.ContainsAny(rule.Specifier, ",|^:~\\") {
+	if rule.Problem == permission.NoProblem && !strings.ContainsAny(strings.TrimPrefix(rule.Specifier, "~/"), ",|^:~\\") {
 		return nil
 	}
 	f, inner := &flaw{kind: pathFlaw}, written(rule)
