@@ -94,7 +94,7 @@ func TestClaudeCodePlugin(t *testing.T) {
 
 	t.Run("the skill's grants", func(t *testing.T) {
 		granted := []string{"settings-ls can -- 'Read(.env)'", "settings-ls effective -- permissions.deny", "settings-ls audit"}
-		calls := append(granted, "settings-ls can --run-hooks -- ls", "settings-ls effective --show-secrets", "settings-ls audit --close send-data")
+		calls := slices.Concat(granted, []string{"settings-ls can --run-hooks -- ls", "settings-ls effective --show-secrets", "settings-ls audit --close send-data"})
 		seen := observe(t, session(object{"mode": "default", "skill": "settings-ls:why-blocked", "calls": calls}))
 		for i, call := range calls {
 			if want := map[bool]string{true: "allow", false: "ask"}[i < len(granted)]; seen.Calls[i].Decision != want {
