@@ -164,7 +164,7 @@ func TestEachFolderCanBeChosen(t *testing.T) {
 func TestMessagesArePlain(t *testing.T) {
 	e := newEditor(t)
 	e.start(capable)
-	e.open(projectFile, `{"modle": "opus"}`)
+	e.open(projectFile, `{"modell": "opus"}`)
 	said := e.wantPublished(projectFile, "misspelt-key")[0].Message + string(e.actions(between(0, 3, 0, 3), "quickfix")[0])
 	if e.wantAll(said, "‘model’"); strings.Contains(said, "`") {
 		t.Error(said)

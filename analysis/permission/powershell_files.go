@@ -151,7 +151,7 @@ func (j *judge) itemRemoval(written string, command *powershell.Command) verdict
 	file := j.absolute(j.Dir, name)
 	recurses := slices.ContainsFunc(command.Args, func(arg powershell.Word) bool {
 		parameter, _ := arg.Parameter()
-		return parameter != "" && strings.HasPrefix("-recurse", parameter)
+		return parameter != "" && strings.HasPrefix("-recurse", parameter) //nolint:gocritic // a parameter may be shortened
 	})
 	switch {
 	case name == "*", strings.HasSuffix(name, "/*"), strings.EqualFold(file, j.Home), paths.Dir(paths.Dir(file)) == paths.Dir(file):

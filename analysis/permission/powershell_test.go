@@ -88,7 +88,7 @@ func TestPowerShellPathsOnWindows(t *testing.T) {
 		`Get-Content C:\repo\sub\a.txt`: Allowed,
 		`Get-Content C:\repo\.env`:      Denied,
 		`Get-Content D:\data\a.txt`:     Allowed,
-		`Get-Content D:\other\a.txt`:    Asked,
+		`Get-Content D:\spare\a.txt`:    Asked,
 		`Get-Content \\host\share\a`:    Asked,
 		`Get-Content HKLM:\Software`:    Asked,
 		`Remove-Item C:\Windows`:        Denied,

@@ -110,7 +110,7 @@ func (b *bench) exceptions() {
 
 func (b *bench) largeRepository() {
 	const name = " ., 100,000 files, 500 projects"
-	if !strings.Contains("check"+name+"audit"+name, b.only) {
+	if names := "check" + name + "audit" + name; !strings.Contains(names, b.only) {
 		return
 	}
 	dir := b.project(settingsWith(b.rules(50)))
