@@ -23,6 +23,7 @@ const (
 	AllowedFolderIsAnchored
 	RulesReachAddedFolders
 	ReadRulesStopWrites
+	RepeatsUndoExceptions
 
 	RulesSeeInnerCommands
 	RulesSeePastFolders
@@ -40,6 +41,7 @@ const (
 	ChecksMorePaths
 	PathRulesFollowCd
 	ChecksEveryPath
+	ReadsAfterCd
 	SandboxKeepsPathRules
 	CopiesUneditableFiles
 
@@ -66,6 +68,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	RulesTakeMCPParameters:  {"2.1.352", "a rule for a parameter of an MCP tool is skipped"},
 	AllowedFolderIsAnchored: {"2.1.213", "an allow rule such as Edit(src/**) matches a folder of that name at any depth"},
 	RulesReachAddedFolders:  {"2.1.324", "relative ask and deny rules do not reach into additional directories"},
+	RepeatsUndoExceptions:   {"2.1.269", "a path rule that is repeated after a ! exception does not undo it"},
 	ReadRulesStopWrites:     {"2.1.228", "a rule that denies reading a file does not stop the Write tool"},
 
 	RulesSeeInnerCommands:    {"2.1.257", "ask and deny rules miss many commands in subshells, substitutions and loops, and whole pipelines"},
@@ -84,6 +87,7 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	ChecksMorePaths:       {"2.1.257", "path rules miss input redirections, and what cp, mv, sed and xargs grep read"},
 	PathRulesFollowCd:     {"2.1.259", "path rules miss many paths after cd"},
 	ChecksEveryPath:       {"2.1.309", "path rules miss a path in a subshell, or after one that asks"},
+	ReadsAfterCd:          {"2.1.354", "with a Read deny rule, a read-only line asks if it has cd and a pipe or semicolon, back to 2.1.257"},
 	SandboxKeepsPathRules: {"2.1.345", "the sandbox approves commands that name a denied file, and only the sandbox itself stops them"},
 	CopiesUneditableFiles: {"2.1.326", "a rule that denies editing a file denies copying it too"},
 }

@@ -51,7 +51,7 @@ func (s *shellJudge) plan(line *reading) {
 	// Only && guarantees that the rest runs in the new folder. The others count even in quotes.
 	s.lost = line.Stages != nil || strings.Contains(line.Text, "||") || strings.ContainsAny(strings.ReplaceAll(line.Text, "&&", ""), ";&\n")
 	exists := s.mayBeDir(s.absolute(s.Dir, line.Commands[first].Words[1].Value)) // auto-more/cd-missing
-	s.harmless = s.lost && exists && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
+	s.harmless = s.lost && exists && s.has(schema.ReadsAfterCd) && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
 		return !s.readsOnly(command) || slices.ContainsFunc(command.Words, func(word shell.Word) bool {
 			return word.Glob || schema.Words("xargs [ [[").Has(word.Raw) || climbs(word.Value)
 		})

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"settings-ls/schema"
 )
 
 // An index finds the few rules that might match a call or cover a rule. Each
@@ -70,7 +72,7 @@ func newIndex(p *Policy) *index {
 			lastException = position + 1
 		} else if !rule.Dead() {
 			// After an exception, a repeated path is no repeat (tidy/repeat-after-exception).
-			if earlier := x.cellFor(rule, seen, seed); *earlier == 0 || rule.Kind == Path && *earlier < lastException {
+			if earlier := x.cellFor(rule, seen, seed); *earlier == 0 || rule.Kind == Path && *earlier < lastException && p.has(schema.RepeatsUndoExceptions) {
 				*earlier = position + 1
 				x.file(position)
 			}

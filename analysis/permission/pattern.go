@@ -50,8 +50,8 @@ type Pattern struct {
 	folder   bool      // Path: only folders match
 	terms    terms     // what an index files the pattern under
 
-	// twin is a Path as the other kind of system reads it, if that differs; onWindows says which this is.
-	twin      *Pattern
+	// alternate is a Path as the other kind of system reads it, if that differs; onWindows says which this is.
+	alternate *Pattern
 	onWindows bool
 
 	// A Command's fixed text is parsed only if a comparison needs it, and then once.

@@ -40,7 +40,7 @@ func (p *Policy) Replaces(broad, narrow *Rule) bool {
 func (p *Policy) gap(broad, narrow *Rule) Gap {
 	switch {
 	case broad.Text == narrow.Text && broad.List == narrow.List && (narrow.Root != AnchorRoot || broad.Anchor == narrow.Anchor):
-	case broad.twin != nil && !narrow.worksOnlyWith(broad), narrow.twin != nil && !narrow.twin.Dead():
+	case broad.alternate != nil && !narrow.worksOnlyWith(broad), narrow.alternate != nil && !narrow.alternate.Dead():
 		return Elsewhere
 	case broad.Kind == Path && narrow.Kind == Path:
 		return p.pathGap(broad, narrow)
@@ -59,7 +59,7 @@ func (p *Policy) gap(broad, narrow *Rule) Gap {
 
 // worksOnlyWith reports whether both rules are dead on the other kind of system.
 func (r *Rule) worksOnlyWith(other *Rule) bool {
-	return r.twin != nil && r.twin.Dead() && other.twin.Dead()
+	return r.alternate != nil && r.alternate.Dead() && other.alternate.Dead()
 }
 
 func (p *Policy) pathGap(broad, narrow *Rule) Gap {

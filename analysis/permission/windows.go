@@ -10,20 +10,20 @@ import (
 
 // On returns the pattern as a system reads it. [Parse] gives the reading of Linux and macOS.
 func (p *Pattern) On(os target.OS) *Pattern {
-	if p.twin != nil && p.onWindows != (os == target.Windows) {
-		return p.twin
+	if p.alternate != nil && p.onWindows != (os == target.Windows) {
+		return p.alternate
 	}
 	return p
 }
 
 // Elsewhere returns a rule that is dead on this system as another reads it, if it works there, and otherwise nil.
 func (r *Rule) Elsewhere() *Rule {
-	if r.twin == nil || !r.Dead() || r.twin.Dead() {
+	if r.alternate == nil || !r.Dead() || r.alternate.Dead() {
 		return nil
 	}
 	other := *r
-	other.Pattern = Parse(ruleFor(r.Name, escapeSpecifier(r.twin.Specifier)), r.List)
-	other.twin = nil
+	other.Pattern = Parse(ruleFor(r.Name, escapeSpecifier(r.alternate.Specifier)), r.List)
+	other.alternate = nil
 	return &other
 }
 
@@ -38,7 +38,7 @@ func (p *Pattern) WorksOn(os target.OS) bool {
 }
 
 // HasWindowsSpelling reports whether Windows reads a path rule in its own way.
-func (p *Pattern) HasWindowsSpelling() bool { return p.twin != nil }
+func (p *Pattern) HasWindowsSpelling() bool { return p.alternate != nil }
 
 // compileForWindows adds the reading of a path that starts with a drive, "~\" or a backslash,
 // in which every backslash is a separator. Anywhere else it is an escape (windows/forms/deny).
@@ -49,11 +49,11 @@ func (p *Pattern) compileForWindows(list List) {
 	if !onDrive && !rooted && !strings.HasPrefix(text, `~\`) {
 		return
 	}
-	p.twin = &Pattern{Text: p.Text, Name: p.Name, Tool: p.Tool, Specifier: posixSpecifier(text), twin: p, onWindows: true}
-	if p.twin.Problem = p.twin.compilePath(list, strings.ToLower); onDrive && strings.Trim(text[2:], `/\`) == "" {
-		p.twin.Problem = EmptyPath
+	p.alternate = &Pattern{Text: p.Text, Name: p.Name, Tool: p.Tool, Specifier: posixSpecifier(text), alternate: p, onWindows: true}
+	if p.alternate.Problem = p.alternate.compilePath(list, strings.ToLower); onDrive && strings.Trim(text[2:], `/\`) == "" {
+		p.alternate.Problem = EmptyPath
 	}
-	p.twin.terms = p.twin.indexTerms(true)
+	p.alternate.terms = p.alternate.indexTerms(true)
 }
 
 // PosixPath writes a Windows path as it stands in a rule's parentheses, with C:\a as //c/a.
