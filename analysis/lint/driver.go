@@ -51,7 +51,7 @@ func (s Suite) find(p *project.Project, doc *settings.Document, secrets func() [
 		if unbounded && !d.IsSyntax() || !doc.IsJSONFile() {
 			d.Fixes = nil
 		}
-		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && isSetAside(pass) {
+		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && isSetAside(pass) || d.Check.Topic == 0 && isNeverLoaded(pass) {
 			d.Severity = min(d.Severity, Info)
 		}
 	}

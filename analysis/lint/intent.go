@@ -21,6 +21,11 @@ func isSetAside(p *Pass) bool {
 		(says(strings.TrimSuffix(paths.Base(path), ".md")) || says(paths.Base(paths.Dir(path))) || says(paths.Base(paths.Dir(paths.Dir(path)))))
 }
 
+// isNeverLoaded reports whether an agent lacks the name or description without which its other fields cost nothing.
+func isNeverLoaded(p *Pass) bool {
+	return p.Document.Kind == settings.AgentKind && p.Project.Snapshot.AbsenceOf(p.Document).Reason == settings.LacksField && len(p.Root.Members()) > 0
+}
+
 // isKeptAside reports whether the project is one of a checkout's fixtures or archived copies, in which nobody starts a session.
 func isKeptAside(s *settings.Snapshot) bool {
 	says := func(folders string) bool {

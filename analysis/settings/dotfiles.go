@@ -43,13 +43,18 @@ func (e Env) IsDotfile(d *Document) bool {
 		signs++
 	}
 	root, name := git.Root(e.FS, dir), strings.ToLower(target.Disk.Base(dir))
-	if strings.Contains(strings.ToLower(target.Disk.Base(root)), "dotfiles") || strings.Contains(name, "dotfiles") {
+	if e.InDotfilesCheckout(dir) || strings.Contains(name, "dotfiles") {
 		if signs++; hasConfig || dir != root && onlyHidden {
 			signs++
 		}
 	}
 	isStowPackage := dir != root && onlyHidden && slices.Contains([]string{"claude", "claude-code", "claudecode", "home"}, name)
 	return signs >= 2 || isStowPackage
+}
+
+// InDotfilesCheckout reports whether the checkout around dir has "dotfiles" in its name.
+func (e Env) InDotfilesCheckout(dir string) bool {
+	return strings.Contains(strings.ToLower(target.Disk.Base(git.Root(e.FS, dir))), "dotfiles")
 }
 
 // inUserFolder captures the rest of a path in anyone's ~/.claude.

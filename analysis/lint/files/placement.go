@@ -20,7 +20,7 @@ var localFileShared = &lint.Check{
 	Topic:    lint.WholeFile,
 	Summary:  "Git tracks `settings.local.json`, or does not ignore it.",
 	Why: "Claude Code saves your approvals in this file, whole command lines included. Once committed, they are published and apply " +
-		"to everyone who clones the repository, above the project file. A file that is not yet tracked gets an info.",
+		"to everyone who clones the repository, above the project file. A file that is not yet tracked, or is in a checkout named `dotfiles`, gets an info.",
 	Bad:  lint.Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`, Tracked: true},
 	Good: lint.Example{Local: `{ "permissions": { "allow": ["Bash(make test)"] } }`},
 	Run:  checkLocalFileShared,
@@ -41,7 +41,11 @@ func checkLocalFileShared(p *lint.Pass) {
 	}
 	switch lint.Memo(p, gitStateOf) {
 	case git.Tracked:
-		p.Report(lint.Diagnostic{Span: lint.Opening(p), Consequence: "git tracks this personal file, so the approvals that Claude Code saves here are published and apply to everyone", Remedy: "run `git rm --cached` on it and add it to .gitignore"})
+		d := lint.Diagnostic{Span: lint.Opening(p), Consequence: "git tracks this personal file, so the approvals that Claude Code saves here are published and apply to everyone", Remedy: "run `git rm --cached` on it and add it to .gitignore"}
+		if p.Snapshot.InDotfilesCheckout(p.Snapshot.Dir) {
+			d.Severity = lint.Info // personal files are what it is for
+		}
+		p.Report(d)
 	case git.Untracked:
 		p.Report(lint.Diagnostic{Severity: lint.Info, Span: lint.Opening(p), Consequence: "git does not ignore this personal file, so `git add .` would publish your approvals", Remedy: "add `.claude/settings.local.json` to .gitignore"})
 	}

@@ -75,7 +75,8 @@ func checkPersonalPaths(p *lint.Pass) {
 			continue
 		}
 		d := lint.Diagnostic{Span: n.SubSpan(start, end), Consequence: consequence, Remedy: remedy}
-		if p.Document.IsRuleIn(n, permission.Allow) || n.Parent.Is(jsonc.Array) && lint.IsOneOf(n.Parent.Name(), "additionalDirectories allowRead allowWrite") {
+		isIgnored := p.Document.Kind == settings.ServersKind && p.Document.KeyOf(n) == nil
+		if isIgnored || p.Document.IsRuleIn(n, permission.Allow) || n.Parent.Is(jsonc.Array) && lint.IsOneOf(n.Parent.Name(), "additionalDirectories allowRead allowWrite") {
 			d.Severity = lint.Info
 		}
 		if start == 0 && n.Parent.Is(jsonc.Array) && (n.Path()[0] == "sandbox" || isPath(p.Document.KeyOf(n))) {

@@ -122,6 +122,7 @@ func checkInputFields(p *lint.Pass) {
 			}
 			handled[read.Use], handled[dotted(read.Path)], handled[dotted(read.Path[:1])] = true, true, true
 		}
+		forOtherEvent := lint.Warning
 		for _, f := range faults {
 			name := dotted(f.missing)
 			if handled[f.Use] || handled[name] || f.meant != nil && handled[dotted(slices.Concat(f.meant, f.Path[len(f.missing):]))] || f.meant == nil && s.dispatches {
@@ -136,6 +137,8 @@ func checkInputFields(p *lint.Pass) {
 				}
 			case !isFieldElsewhere(f.missing):
 				d.Severity = lint.Info // another release may have it
+			default:
+				d.Severity, forOtherEvent = forOtherEvent, lint.Info // the first speaks for the script
 			}
 			if slices.Equal(f.meant, []string{"hook_event_name"}) && all(s.runs, func(r settings.Run) bool { return r.Argued }) {
 				d.Severity = lint.Info // it is told the event by an argument
