@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 //go:embed catalog.json
@@ -157,7 +158,7 @@ func (k *Key) link(c *Catalog, parent *Key, name, path string) {
 	if k.Safer.Kind == "" && parent != nil {
 		k.Safer = parent.Safer.ofParts()
 	}
-	k.constraints = k.compile()
+	k.Validator = new(atomic.Value)
 	k.noteHolding()
 	for name, child := range k.Properties {
 		child.link(c, k, name, path+"."+name)

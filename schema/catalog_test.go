@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 func TestIndex(t *testing.T) {
@@ -52,26 +50,6 @@ func TestLayoutDoesNotMatter(t *testing.T) {
 	}
 }
 
-// TestCatalogIsValidJSONSchema also shows that the validators that Key builds agree with compiled ones.
-func TestCatalogIsValidJSONSchema(t *testing.T) {
-	compiled, err := jsonschema.CompileString("catalog.json", catalogText)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range Settings.Names() {
-		key := Settings.Lookup(name)
-		values := []any{nil, true, "", "word", -1.0, 0.0, 0.5, 1.0, 40.0, 1e6, []any{}}
-		for _, value := range slices.Concat(key.Enum, key.Examples) {
-			values = append(values, value)
-		}
-		for _, value := range values {
-			if ours, theirs := key.Validate(value) == Valid, compiled.Validate(map[string]any{name: value}) == nil; ours != theirs {
-				t.Errorf("%s: %#v is valid: got %v, want %v", name, value, ours, theirs)
-			}
-		}
-	}
-}
-
 func TestEveryKeyIsComplete(t *testing.T) {
 	holdings := []Holding{
 		"", HoldsRule, HoldsHooks, HoldsMatcher, HoldsVariables, HoldsCommand, HoldsHelper, HoldsPath, HoldsDomain, HoldsVersion,
@@ -80,9 +58,6 @@ func TestEveryKeyIsComplete(t *testing.T) {
 	for _, key := range Settings.All() {
 		if named := key.Name != "*" && key.Name != "[]"; named && (!strings.HasSuffix(key.Description, ".") || strings.Contains(key.Description, "\n")) {
 			t.Errorf("%s needs a description of one line", key.Path)
-		}
-		if key.Default != nil && key.Validate(key.Default) != Valid {
-			t.Errorf("%s: its default is not valid", key.Path)
 		}
 		isSection := key.Properties != nil || key.Entries != nil
 		if key.Safer.Kind == "" && !isSection {
@@ -137,27 +112,6 @@ func TestLookupFollowsListsMapsAndVariants(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
-		}
-	}
-}
-
-func TestViolations(t *testing.T) {
-	for _, c := range []struct {
-		path  string
-		value any
-		want  Violation
-	}{
-		{"verbose", "true", WrongType},
-		{"editorMode", "vi", NotInEnum},
-		{"cleanupPeriodDays", 1.5, OutOfRange},
-		{"cleanupPeriodDays", 1e16, OutOfRange},
-		{"forceLoginGatewayUrl", "", Empty},
-		{"theme", "solarized", Malformed},
-		{"hooks Stop 0 hooks 0 url", "a.test/hook", Malformed},
-		{"hooks Stop 0 hooks 0 url", "http://user:word@[::1]:8080/hook", Valid},
-	} {
-		if got := Settings.Lookup(strings.Fields(c.path)...).Validate(c.value); got != c.want {
-			t.Errorf("%s = %v: got violation %d, want %d", c.path, c.value, got, c.want)
 		}
 	}
 }

@@ -70,3 +70,5 @@ func Enumerate(items []string, conjunction string) string {
 	}
 	return strings.Join(items, "")
 }
+
+func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }

@@ -5,8 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"sync/atomic"
 )
 
 // A Key is one place in a settings file: a member, any entry of a map, or any
@@ -105,8 +104,10 @@ type Key struct {
 	// TagValue is set on the elements of Variants: the value of Tag that selects this one.
 	TagValue string `json:"-"`
 
-	constraints *jsonschema.Schema
-	contained   []Holding
+	// Validator is where package constraint keeps what it has compiled for the key.
+	Validator *atomic.Value `json:"-"`
+
+	contained []Holding
 }
 
 // A Shape is the part of a key that says which values are valid.

@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/settings"
 	"settings-ls/schema"
+	"settings-ls/schema/constraint"
 )
 
 //go:embed schema.json
@@ -70,9 +71,9 @@ func Validate(n *jsonc.Node, key *schema.Key) (problems []Problem) {
 	switch violation := settings.Violation(n, key); {
 	case n.Kind == jsonc.Missing:
 		return nil
-	case violation == schema.WrongType:
+	case violation == constraint.WrongType:
 		return []Problem{{WrongType, n, key.Types}}
-	case violation == schema.NotInEnum:
+	case violation == constraint.NotInEnum:
 		return []Problem{{Unknown, n, key.Enum}}
 	}
 	for _, child := range n.Children {

@@ -3,6 +3,7 @@ package settings
 import (
 	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
+	"settings-ls/schema/constraint"
 )
 
 // A Fault is one value that Claude Code does not accept, with its true consequence.
@@ -28,13 +29,13 @@ type Fault struct {
 // A Problem is what is wrong with a value.
 type Problem uint8
 
-// The problems. The first five are those of schema.Violation.
+// The problems. The first five are those of constraint.Violation.
 const (
-	WrongType  = Problem(schema.WrongType)
-	NotInEnum  = Problem(schema.NotInEnum)
-	OutOfRange = Problem(schema.OutOfRange)
-	Empty      = Problem(schema.Empty)
-	Malformed  = Problem(schema.Malformed)
+	WrongType  = Problem(constraint.WrongType)
+	NotInEnum  = Problem(constraint.NotInEnum)
+	OutOfRange = Problem(constraint.OutOfRange)
+	Empty      = Problem(constraint.Empty)
+	Malformed  = Problem(constraint.Malformed)
 
 	MissingField  = Malformed + iota // an object lacks required members
 	NotExactlyOne                    // an object has none or several of the members that exclude each other

@@ -7,6 +7,7 @@ import (
 	"settings-ls/analysis/permission"
 	"settings-ls/analysis/target"
 	"settings-ls/schema"
+	"settings-ls/schema/constraint"
 )
 
 // has reports whether the release that reads the file has a behaviour. Only settings files were measured in older ones.
@@ -33,7 +34,7 @@ func (d *Document) ValueSince(n *jsonc.Node) string {
 			}
 		}
 	}
-	return d.since(n, func(key *schema.Key) bool { return Violation(n, key) == schema.Valid })
+	return d.since(n, func(key *schema.Key) bool { return Violation(n, key) == constraint.Valid })
 }
 
 func (d *Document) since(n *jsonc.Node, takes func(*schema.Key) bool) string {

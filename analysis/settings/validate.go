@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
+	"settings-ls/schema/constraint"
 )
 
 // A validator walks a tree beside the catalog and builds the values that
@@ -211,7 +212,7 @@ func (v *validator) coerce(node *jsonc.Node, key *schema.Key, coercion schema.Co
 
 // shape validates node and what it holds.
 func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
-	if violation := Violation(node, key); violation != schema.Valid {
+	if violation := Violation(node, key); violation != constraint.Valid {
 		return nil, v.fail(Problem(violation), node, key)
 	}
 	switch {
@@ -224,11 +225,11 @@ func (v *validator) shape(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 }
 
 // Violation checks node against the constraints of its own key, leaving out what it holds.
-func Violation(node *jsonc.Node, key *schema.Key) schema.Violation {
-	if key.TakesAny(node.Kind.String()) { // only for speed
-		return schema.Valid
+func Violation(node *jsonc.Node, key *schema.Key) constraint.Violation {
+	if constraint.TakesAny(key, node.Kind.String()) { // only for speed
+		return constraint.Valid
 	}
-	return key.Validate(outline(node))
+	return constraint.Check(key, outline(node))
 }
 
 // outline returns as much of node as its own key's constraints look at.

@@ -14,7 +14,7 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/vfs"
-	"settings-ls/schema"
+	_ "settings-ls/schema/preload" // shortens start-up
 )
 
 // The exit statuses.
@@ -31,7 +31,6 @@ func main() {
 	// Most commands end before their garbage matters.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(512 << 20)
-	go schema.Preload()
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		getenv: os.Getenv, fs: vfs.Disk{}, device: hostDevice,

@@ -11,6 +11,7 @@ import (
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/schema"
+	"settings-ls/schema/constraint"
 )
 
 var settingInEnv = &lint.Check{
@@ -84,7 +85,7 @@ func asSetting(n *jsonc.Node, key *schema.Key) (string, bool) {
 	} else if n.Text == "true" || n.Text == "false" {
 		values = append(values, n.Text == "true")
 	}
-	i := slices.IndexFunc(values, func(value any) bool { return key.Validate(value) == schema.Valid })
+	i := slices.IndexFunc(values, func(value any) bool { return constraint.Check(key, value) == constraint.Valid })
 	if i < 0 || n.Kind < jsonc.Bool || n.Kind > jsonc.String {
 		return "", false
 	}

@@ -1,4 +1,5 @@
-package schema
+// Package constraint checks a value against its key in a catalog, with jsonschema.
+package constraint
 
 import (
 	"errors"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"settings-ls/schema"
 )
 
 // A Violation is the way in which a value breaks its key's own constraints.
@@ -26,9 +29,9 @@ const (
 	Malformed            // a string that does not match Pattern or Format, or is reserved
 )
 
-// Validate checks a decoded JSON value against the constraints of k itself.
+// Check holds a decoded JSON value to the constraints of k itself.
 // Members and elements are left to the keys below k, because each has its own cost.
-func (k *Key) Validate(value any) Violation {
+func Check(k *schema.Key, value any) Violation {
 	number, isNumber := value.(float64)
 	if math.IsInf(number, 0) || math.Abs(number) > maxSafeInteger && slices.Contains(k.Types, "integer") {
 		if k.Takes("number") {
@@ -40,7 +43,7 @@ func (k *Key) Validate(value any) Violation {
 		return Malformed
 	}
 	var failure *jsonschema.ValidationError
-	if !errors.As(k.constraints.Validate(value), &failure) {
+	if !errors.As(validatorOf(k).Validate(value), &failure) {
 		return Valid
 	}
 	for len(failure.Causes) > 0 {
@@ -60,7 +63,7 @@ func (k *Key) Validate(value any) Violation {
 }
 
 // TakesAny reports whether k itself surely accepts every value of a JSON Schema type.
-func (k *Key) TakesAny(typeName string) bool {
+func TakesAny(k *schema.Key, typeName string) bool {
 	return typeName != "number" && slices.Contains(k.Types, typeName) &&
 		k.Enum == nil && k.Not == nil && k.Pattern == "" && k.Format == "" && k.MinLength == 0 && k.MinItems == 0
 }
@@ -92,10 +95,17 @@ func isURL(text string) bool {
 	return host != "" && !strings.ContainsAny(host, " <>^|") && err == nil
 }
 
+func validatorOf(k *schema.Key) *jsonschema.Schema {
+	if k.Validator.Load() == nil {
+		k.Validator.Store(compile(&k.Shape))
+	}
+	return k.Validator.Load().(*jsonschema.Schema)
+}
+
 // compile builds the validator for the shape's own constraints. jsonschema's
 // Compiler would check each against the metaschema, which takes milliseconds
 // on every start; TestCatalogIsValidJSONSchema does that once instead.
-func (s *Shape) compile() *jsonschema.Schema {
+func compile(s *schema.Shape) *jsonschema.Schema {
 	compiled := &jsonschema.Schema{
 		Draft: jsonschema.Draft2020, Types: s.Types,
 		Minimum: exact(s.Minimum), ExclusiveMinimum: exact(s.ExclusiveMinimum), Maximum: exact(s.Maximum),
@@ -109,7 +119,7 @@ func (s *Shape) compile() *jsonschema.Schema {
 		compiled.Pattern = regexp.MustCompile(s.Pattern)
 	}
 	if s.Not != nil {
-		compiled.Not = s.Not.compile()
+		compiled.Not = compile(s.Not)
 	}
 	return compiled
 }
@@ -118,8 +128,6 @@ func exact(bound *float64) *big.Rat {
 	if bound == nil {
 		return nil
 	}
-	rat, _ := new(big.Rat).SetString(formatNumber(*bound))
+	rat, _ := new(big.Rat).SetString(strconv.FormatFloat(*bound, 'f', -1, 64))
 	return rat
 }
-
-func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
