@@ -32,7 +32,7 @@ var floors = [][]string{
 	{"analysis/permission"},
 	{"analysis/display", "analysis/script"},
 	{"analysis/target", "analysis/shell", "analysis/powershell", "analysis/secret", "analysis/git", "analysis/frontmatter", "analysis/device"},
-	{"analysis/jsonc", "analysis/vfs"},
+	{"analysis/jsonc", "analysis/vfs", "schema/constraint", "schema/preload"},
 	{"analysis/source", "analysis/lazy", "analysis/parallel", "schema"},
 }
 
@@ -44,6 +44,8 @@ var confined = map[string][]string{
 	"github.com/spf13/cobra": {"cmd/settings-ls"},
 	"go.yaml.in/yaml/v4":     {"analysis/frontmatter"},
 	"go.lsp.dev/protocol":    {"lsp"},
+
+	"github.com/santhosh-tekuri/jsonschema/v5": {"schema/constraint"}, // see package preload
 }
 
 func TestImportsGoDown(t *testing.T) {
