@@ -20,7 +20,8 @@ var neverLoads = &lint.Check{
 	Summary:  "Claude Code never loads this skill, command, agent, MCP file or plugin.",
 	Why: "It passes over such a file without a word. A skill is `skills/NAME/SKILL.md`, an agent needs a `name` and a `description`, `.mcp.json` " +
 		"lies beside `.claude`, and hooks belong in `settings.json`. The finding is only an info for Markdown without front matter, which may " +
-		"be a note, for a template, an archive or another tool's file, for all but the first of a group of nested skills, and where policy or a namesake takes the file's place.",
+		"be a note, for a template, an archive or another tool's file, for all but the first of a group of nested skills, and where policy or a namesake takes the file's place. " +
+		"While an agent lacks its `name` or `description`, findings about its other fields are infos.",
 	Bad:  lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/skills/release.md", Text: exampleSkill}}},
 	Good: lint.Example{Files: []lint.ExampleFile{{Path: "/repo/.claude/skills/release/SKILL.md", Text: exampleSkill}}},
 	Run:  checkAbsence,

@@ -17,7 +17,7 @@ var personalPath = &lint.Check{
 	Kinds:    settings.AllKinds,
 	Summary:  "The shared project file has a path inside one person's home folder.",
 	Why: "It works on one machine only, and gives away a user name. Start from `\"$CLAUDE_PROJECT_DIR\"` or `~`, or move the entry to " +
-		"`settings.local.json`. In an allow rule or a list of open folders it is only an info, as nothing breaks for the others; so are a file's further paths.",
+		"`settings.local.json`. In an allow rule or a list of open folders it is only an info, as nothing breaks for the others; so are a file's further paths, and one in a server's field that Claude Code ignores.",
 	Bad:  hookExample("Stop", "", "/Users/ana/code/shop/scripts/notify"),
 	Good: guardExample(quotedProjectDir + "/.claude/hooks/guard.sh"),
 	Run:  checkPersonalPaths,

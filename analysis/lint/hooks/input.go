@@ -18,7 +18,7 @@ var hookInputField = &lint.Check{
 	Kinds:    settings.HookKinds,
 	Summary:  "A hook reads a field that the event does not have.",
 	Why: "The hook gets `null` or its default, and works on nothing. A tool's arguments are under `.tool_input`, and its result is " +
-		"`.tool_response`. Code that also tries a real field is left alone. Where no field is known to be meant, it is an info.",
+		"`.tool_response`. Code that also tries a real field is left alone. Where no field is known to be meant, it is an info, but for a script's first read of another event's field.",
 	Bad:       hookExample("PostToolUse", "Edit|Write", `jq -r .file_path | xargs prettier --write`),
 	Good:      hookExample("PostToolUse", "Edit|Write", `jq -r .tool_input.file_path | xargs prettier --write`),
 	InScripts: true,

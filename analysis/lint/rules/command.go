@@ -40,13 +40,7 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 	case permission.SpaceBeforeColonStar:
 		f.cause, f.meant, f.certain = "a space before `:*` makes it look for two spaces", rulesFor(rule.Name, strings.TrimSpace(prefix)+" *"), true
 	case permission.LiteralStar:
-		f.cause = "in a rule that ends in `:*`, an earlier `*` is no wildcard"
-		if prefix = colonStarsToStars(prefix); strings.HasSuffix(prefix, "*") {
-			f.meant = rulesFor(rule.Name, prefix)
-		} else {
-			// After another star, a final " *" is no longer optional.
-			f.meant = rulesFor(rule.Name, prefix, prefix+" *")
-		}
+		return literalStar(rule, prefix)
 	case permission.ColonStarInside:
 		f.cause, f.meant = "`:*` is special only at the end, so here the command must contain the colon", rulesFor(rule.Name, colonStarsToStars(inner))
 		if before, ok := strings.CutSuffix(inner, ":* *"); ok && strings.Contains(before, " ") {
@@ -72,13 +66,39 @@ func commandPatternFlaw(rule *permission.Rule) *flaw {
 	return f
 }
 
+// literalStar explains a star before a final ":*". It still matches a glob that is typed so, as in "rm -rf /*".
+func literalStar(rule *permission.Rule, prefix string) *flaw {
+	f := &flaw{kind: commandFlaw, cause: "in a rule that ends in `:*`, an earlier `*` is no wildcard"}
+	word, grants := lastWord(prefix), rule.List == permission.Allow
+	wholeFolder := strings.HasSuffix(word, "/*")
+	if strings.Count(prefix, "*") == 1 && (wholeFolder || !grants && (strings.HasPrefix(word, "*") || strings.Contains(word, "/*"))) {
+		f.effect = "this rule matches only commands with " + display.Code(word) + " itself, star and all"
+		if grants || lint.IsAmong(word, "/*", "~/*") {
+			f.limit = lint.Info // that may be the very command that is meant
+		}
+	}
+	if prefix = colonStarsToStars(prefix); strings.HasSuffix(prefix, "*") || strings.HasSuffix(prefix, "/") {
+		f.meant = rulesFor(rule.Name, strings.TrimSuffix(prefix, "*")+"*")
+	} else {
+		// After another star, a final " *" is no longer optional.
+		f.meant = rulesFor(rule.Name, prefix, prefix+" *")
+	}
+	return f
+}
+
 // unlessItHolds drops the flaw of a restriction with an operator that stops its command all the same: Claude Code
 // tries it on the whole line before it asks, and a leading redirection is part of a command (mistake/operators-in-deny).
+// It lowers the flaw where other rules do the job.
 func (d *ruleDoctor) unlessItHolds(rule *permission.Rule, f *flaw) *flaw {
-	if f == nil || rule.Problem != permission.OperatorInPattern || rule.List == permission.Allow || rule.Tool != "Bash" {
+	if f == nil || rule.Problem != permission.OperatorInPattern || rule.Tool != "Bash" {
 		return f
 	}
-	switch by := d.Snapshot.Policy().Decide(bashCall(rule.Specifier)).Rule; {
+	decision := d.Snapshot.Policy().Decide(bashCall(rule.Specifier))
+	switch by := decision.Rule; {
+	case rule.List == permission.Allow:
+		if decision.Decision == permission.Allowed && by != nil && by.Span.File == d.File {
+			f.limit, f.idle = lint.Info, true
+		}
 	case by == rule, strings.HasPrefix(rule.Specifier, ">"), strings.HasSuffix(rule.Specifier, " &"):
 		return nil
 	case by != nil && by.List >= rule.List:

@@ -30,7 +30,7 @@ var skippedValue = &lint.Check{
 	Kinds:    settings.AllKinds,
 	Summary:  "Claude Code skips a value that it does not accept, and keeps the rest of the file.",
 	Why: "Often it says nothing, and a lower file's value or the default applies. `null` clears nothing either: where it is accepted, it counts " +
-		"as absent. The finding is an error if what is lost is a restriction.",
+		"as absent. The finding is an error if what is lost is a restriction, and an info for a word such as `none` in a skill or agent.",
 	Bad:  lint.Example{User: `{ "editorMode": "vi" }`},
 	Good: lint.Example{User: `{ "editorMode": "vim" }`},
 	Run: func(p *lint.Pass) {
@@ -218,6 +218,8 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 		consequence += ", and gives the agent no tool for it"
 	case restricts(p, fault.Lost):
 		consequence, severity = consequence+", so it restricts nothing", lint.Error
+	case p.Document.Kind.Markdown && lint.IsOneOf(fault.Node.Str(), "none normal default current main"):
+		severity = lint.Info // leaving it out is what the word asks for
 	case cost == schema.CostSilent:
 		consequence += " silently"
 	}
