@@ -9,6 +9,7 @@ import (
 	"settings-ls/analysis/config"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/script"
 )
 
 // Findings are those of one run of check.
@@ -87,7 +88,7 @@ func (findings Findings) Reach(threshold lint.Severity) bool {
 
 func (findings Findings) summary() string {
 	if len(findings) == 0 {
-		return "Nothing to check: no settings file, skill, command, agent, MCP file, plugin or script that a hook runs."
+		return fmt.Sprintf("Nothing to check: no settings file, skill, command, agent, MCP file, plugin or script that a hook runs. Scripts over %d KiB are not read.", script.MaxSize>>10)
 	}
 	var counts [lint.Error + 1]int
 	safe, unsafe, bound := findings.count(safely), findings.count(unsafely), ""

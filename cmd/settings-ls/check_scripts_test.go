@@ -66,3 +66,9 @@ func TestCheckOfAScriptThatNoHookRuns(t *testing.T) {
 	out, _ := newMachine(t, fileSet{"a.sh": "exit 1"}).run(exitOK, "check", "a.sh")
 	wantContains(t, out, "Nothing to check", "script that a hook runs")
 }
+
+func TestCheckOfAScriptPastTheLimit(t *testing.T) {
+	m := newMachine(t, fileSet{projectFile: runsGuard, pythonGuard: strings.Repeat("# filler\n", 8000)})
+	out, _ := m.run(exitOK, "check", pythonGuard)
+	wantContains(t, out, "over 64 KiB are not read")
+}
