@@ -35,11 +35,7 @@ describe("commands", () => {
   it("removes all dead rules from the light bulb", async () => {
     const file = "demo/bulb/.claude/settings.json";
     await code.edit(file, rules({ allow: ["Bash(make ‸a)", "Bash(make b)", "Bash(make *)"] }));
-    await code.editor.locator(".squiggly-info").first().waitFor(); // Findings that arrive later would void the open menu.
-    await code.lightBulb(/Remove all dead rules/);
-    await code.screenshot("light-bulb");
-    await code.chooseAction("Remove all dead rules");
-    await code.sees(code.editor, /"allow": \[\s+"Bash\(make \*\)"\s+\]/);
+    await code.lightBulb({ menu: /Remove all dead rules/, choose: "Remove all dead rules", result: /"allow": \[\s+"Bash\(make \*\)"\s+\]/ });
   });
 
   it("removes all dead rules from the palette, and says when there are none", async () => {
@@ -161,9 +157,7 @@ describe("two folders", () => {
 
   it("offers each project for a value that leaves the user file", async () => {
     await code.edit(userFile, '{"ver‸bose": true}');
-    await code.lightBulb(/project file of \S*api.*project file of \S*web/s);
-    await code.screenshot("move");
-    await code.chooseAction(`project file of ${code.path("web")}`);
+    await code.lightBulb({ menu: /project file of \S*api.*project file of \S*web/s, choose: `project file of ${code.path("web")}`, result: /^\{\}/ });
     await eventually(async () => {
       await code.command("File: Save All Files");
       assert.deepEqual([userFile, ...Object.keys(files)].map((file) => JSON.parse(code.read(file)).verbose), [undefined, undefined, true]);

@@ -6,8 +6,6 @@ import { Workbench, eventually } from "./workbench.mjs";
 describe("editing the demo project", () => {
   const code = new Workbench();
   const localFile = "demo/.claude/settings.local.json";
-  /** @param {string} selector */
-  const find = (selector) => code.page.locator(selector);
 
   before(async () => {
     code.write("home/.claude/settings.json", { model: "opus" });
@@ -29,29 +27,26 @@ describe("editing the demo project", () => {
 
   it("applies a quick fix", async () => {
     await code.goTo(14, 25);
-    await code.lightBulb(/comma/i);
-    await code.sees(find(".action-widget .monaco-list-row.focused"), /comma/i);
-    await code.keyboard.press("Enter");
-    await code.sees(code.editor, /"Bash\(git push \*\)"(?!,)/);
+    await code.lightBulb({ menu: /comma/i, choose: "comma", result: /"Bash\(git push \*\)"\s+\]/ });
     await code.sees(code.status, /project settings: loaded/);
     await eventually(async () => assert.equal(await code.problems.filter({ hasText: "invalid-json" }).count(), 0));
   });
 
   it("hovers with the overridden value and its file", async () => {
     await code.goTo(2, 16);
-    await code.command("Show or Focus Hover");
-    await code.sees(find(".monaco-hover"), /sonnet.*opus/s);
-    await code.sees(find(".monaco-hover a"), /~\/\.claude\/settings\.json:2/);
+    await code.hover(/^model is "sonnet" from project.*"opus" from user settings, ~\/\.claude\/settings\.json:2/s);
   });
 
   it("follows the hover's link to the value that loses", async () => {
-    await find(".monaco-hover a").filter({ hasText: "~/.claude" }).first().click();
+    await eventually(async () => {
+      await code.hover(/opus/);
+      await code.page.locator(".monaco-hover a", { hasText: "~/.claude" }).first().click({ timeout: 5000 });
+    });
     await code.sees(code.status, /user settings: loaded/);
     await code.command("View: Move Editor into Right Group");
     await code.sees(code.editor, /"opus".*overrid/i); // The inlay hint.
     await code.goTo(2, 4);
-    await code.command("Show or Focus Hover");
-    await code.sees(find(".monaco-hover a"), /^\.claude\/settings\.json:2/m);
+    await code.hover(/from project settings, \.claude\/settings\.json:2/);
     await code.screenshot("overridden-value"); // docs/screenshot.png
     await code.command("View: Close Editor");
     await code.sees(code.status, /project settings/);

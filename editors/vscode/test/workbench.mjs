@@ -28,8 +28,8 @@ const quietStart = {
  * @template T
  * @param {() => T | Promise<T>} assertion
  */
-export async function eventually(assertion) {
-  const deadline = Date.now() + timeout;
+export async function eventually(assertion, within = timeout) {
+  const deadline = Date.now() + within;
   for (;;) {
     try {
       return await assertion();
@@ -209,17 +209,20 @@ export class Workbench {
    * @param {import("playwright-core").Locator} locator
    * @param {RegExp} pattern
    */
-  async sees(locator, pattern) {
-    await eventually(async () => {
-      const texts = await locator.filter({ visible: true }).evaluateAll((elements) =>
-        elements.map((element) => {
-          // An editor reuses its lines' elements, in any order.
-          const lines = [...element.querySelectorAll(".view-line")].sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
-          return lines.length > 0 ? lines.map((line) => line.textContent).join("\n") : /** @type {HTMLElement} */ (element).innerText;
-        }),
-      );
-      assert.match(texts.join("\n").replaceAll("\u00a0", " "), pattern);
-    });
+  async sees(locator, pattern, within = timeout) {
+    await eventually(async () => assert.match(await this.#textOf(locator), pattern), within);
+  }
+
+  /** @param {import("playwright-core").Locator} locator */
+  async #textOf(locator) {
+    const texts = await locator.filter({ visible: true }).evaluateAll((elements) =>
+      elements.map((element) => {
+        // An editor reuses its lines' elements, in any order.
+        const lines = [...element.querySelectorAll(".view-line")].sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+        return lines.length > 0 ? lines.map((line) => line.textContent).join("\n") : /** @type {HTMLElement} */ (element).innerText;
+      }),
+    );
+    return texts.join("\n").replaceAll("\u00a0", " ");
   }
 
   /**
@@ -292,28 +295,36 @@ export class Workbench {
   }
 
   /**
-   * Opens the light bulb's menu until it has the wanted actions: a request of the editor's own can cancel it.
-   * @param {RegExp} pattern
+   * Takes an action from the light bulb's menu, until the editor shows the result. A request of the
+   * editor's own can close the menu at any time, after which a key would land in the text: so it clicks.
+   * @param {{ menu: RegExp, choose: string, result: RegExp }} action
    */
-  async lightBulb(pattern) {
-    const menu = this.page.locator(".action-widget").first();
+  async lightBulb({ menu, choose, result }) {
+    const widget = this.page.locator(".action-widget").first();
+    let chosen = false;
     await eventually(async () => {
+      if (chosen && result.test(await this.#textOf(this.editor))) return;
       await this.keyboard.press("Escape");
       await this.keyboard.press("Control+.");
-      assert.match(await menu.innerText({ timeout: attempt }), pattern);
+      assert.match(await widget.innerText({ timeout: attempt }), menu);
+      const row = widget.locator(".monaco-list-row", { hasText: choose }).first();
+      await row.hover({ force: true, timeout: attempt }); // The menu takes no click before the mouse has moved.
+      await row.click({ timeout: attempt });
+      chosen = true;
+      await this.page.mouse.move(0, 0);
+      await this.sees(this.editor, result, attempt);
     });
   }
 
-  /** @param {string} title */
-  async chooseAction(title) {
-    const focused = this.page.locator(".action-widget .monaco-list-row.focused");
+  /**
+   * Shows the hover at the cursor, again if a redraw closes it.
+   * @param {RegExp} pattern
+   */
+  async hover(pattern) {
     await eventually(async () => {
-      if (!(await focused.innerText()).includes(title)) {
-        await this.keyboard.press("ArrowDown");
-        assert.fail(`${title} has no focus`);
-      }
+      await this.command("Show or Focus Hover");
+      await this.sees(this.page.locator(".monaco-hover"), pattern, attempt);
     });
-    await this.keyboard.press("Enter");
   }
 
   /**
