@@ -28,7 +28,7 @@ const (
 	RulesSeeInnerCommands
 	RulesSeePastFolders
 	RulesSeePastQuotes
-	RulesSeePastXargsOptions
+	RulesSeePastXargs
 	BrokenLinesAsk
 	VariablesAsk
 	LocalesAreChecked
@@ -71,17 +71,17 @@ var behaviours = [Behaviours]struct{ since, before string }{
 	RepeatsUndoExceptions:   {"2.1.269", "a path rule that is repeated after a ! exception does not undo it"},
 	ReadRulesStopWrites:     {"2.1.228", "a rule that denies reading a file does not stop the Write tool"},
 
-	RulesSeeInnerCommands:    {"2.1.257", "ask and deny rules miss many commands in subshells, substitutions and loops, and whole pipelines"},
-	RulesSeePastFolders:      {"2.1.309", "ask and deny rules miss a program that is written with its folder, or behind time -p"},
-	RulesSeePastQuotes:       {"2.1.319", "ask and deny rules miss a command with quoted arguments, or behind a redirection"},
-	RulesSeePastXargsOptions: {"2.1.339", "ask and deny rules miss what xargs runs if it has options"},
-	BrokenLinesAsk:           {"2.1.309", "wildcard rules approve some lines that have a syntax error"},
-	VariablesAsk:             {"2.1.311", "more lines that set or use a variable are approved"},
-	LocalesAreChecked:        {"2.1.319", "allow rules match past LANG, LC_ALL and LC_CTYPE, whatever their value"},
-	DocumentsAsk:             {"2.1.336", "more lines with a here-document or a tab are approved"},
-	ElaborateLinesAsk:        {"2.1.347", "an SDK host needs no rule for a read-only command beside a comment, line break or variable"},
-	MovingAsks:               {"2.1.340", "acceptEdits mode approves mv"},
-	XargsOnFilesAsks:         {"2.1.347", "xargs may hand files to a program that reads or writes them without a prompt"},
+	RulesSeeInnerCommands: {"2.1.257", "ask and deny rules miss many commands in subshells, substitutions and loops, and whole pipelines"},
+	RulesSeePastFolders:   {"2.1.309", "ask and deny rules miss a program that is written with its folder, or behind time -p"},
+	RulesSeePastQuotes:    {"2.1.319", "ask and deny rules miss a command with quoted arguments, or behind a redirection"},
+	RulesSeePastXargs:     {"2.1.339", "ask and deny rules miss what xargs runs if it has options, and exact ones always"},
+	BrokenLinesAsk:        {"2.1.309", "wildcard rules approve some lines that have a syntax error"},
+	VariablesAsk:          {"2.1.311", "more lines that set or use a variable are approved"},
+	LocalesAreChecked:     {"2.1.319", "allow rules match past LANG, LC_ALL and LC_CTYPE, whatever their value"},
+	DocumentsAsk:          {"2.1.336", "more lines with a here-document or a tab are approved"},
+	ElaborateLinesAsk:     {"2.1.347", "an SDK host needs no rule for a read-only command beside a comment, line break or variable"},
+	MovingAsks:            {"2.1.340", "acceptEdits mode approves mv"},
+	XargsOnFilesAsks:      {"2.1.347", "xargs may hand files to a program that reads or writes them without a prompt"},
 
 	DiscardsAfterCd:       {"2.1.207", "a redirection to /dev/null asks in a line with cd"},
 	ChecksMorePaths:       {"2.1.257", "path rules miss input redirections, and what cp, mv, sed and xargs grep read"},

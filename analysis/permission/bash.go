@@ -33,7 +33,7 @@ func (j *judge) bash(command string) verdict {
 // commandRules finds the Bash rules that match a command: those that spell it out, and all.
 func (j *judge) commandRules(s spellings) (exact, all ruleSet) {
 	var text strings.Builder
-	for _, spelling := range slices.Concat(s.allow, s.restrict) {
+	for _, spelling := range slices.Concat(s.allow, s.restrict, s.wildOnly) {
 		text.WriteString(string(spelling) + " ")
 	}
 	var equal []*Rule
@@ -49,7 +49,7 @@ func (j *judge) commandRules(s spellings) (exact, all ruleSet) {
 		case rule.List == Allow:
 			return slices.ContainsFunc(s.allow, rule.approves) || s.underXargs != "" && strings.HasSuffix(string(rule.glob), "*") && rule.approves(s.underXargs)
 		}
-		return slices.ContainsFunc(s.restrict, rule.containsCommand)
+		return slices.ContainsFunc(s.restrict, rule.containsCommand) || rule.Form != Exact && slices.ContainsFunc(s.wildOnly, rule.containsCommand)
 	})
 	for _, rule := range equal {
 		if (exact[rule.List] == nil || exact[rule.List].Form == Prefix && rule.Form == Exact) && all[rule.List] != nil {

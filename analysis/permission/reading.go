@@ -28,6 +28,8 @@ type spellings struct {
 	allow, restrict []glob
 	// underXargs is what a leading xargs runs, which allow rules that end in a wildcard see.
 	underXargs glob
+	// wildOnly are spellings that older releases try only on ask and deny rules with a wildcard.
+	wildOnly []glob
 	// exactOnly is set where wildcards do not apply.
 	exactOnly bool
 }
@@ -138,6 +140,7 @@ func spell(version string, command *shell.Command) spellings {
 	if command.Before != "" && !pastQuotes {
 		return s
 	}
+	beforeXargs := 0
 	for start, level := 0, 0; start < len(args) && level < maxLaunchers; level++ {
 		words := command.Words[start:]
 		known := slices.DeleteFunc(slices.Clone(words[1:]), func(word shell.Word) bool { return word.Variable })
@@ -155,9 +158,12 @@ func spell(version string, command *shell.Command) spellings {
 			}
 		}
 		n, script := launch(args[start:])
-		if !pastFolders && (strings.Contains(args[start], "/") && start >= command.Assignments || args[start] == "time" && n > 1) ||
-			args[start] == "xargs" && n > 1 && !schema.RulesSeePastXargsOptions.In(version) {
+		hides := args[start] == "xargs" && !schema.RulesSeePastXargs.In(version)
+		if !pastFolders && (strings.Contains(args[start], "/") && start >= command.Assignments || args[start] == "time" && n > 1) || hides && n > 1 {
 			break
+		}
+		if hides {
+			beforeXargs = cmp.Or(beforeXargs, len(s.restrict))
 		}
 		s.restrict = addSpelling(s.restrict, script)
 		if n == 0 {
@@ -166,6 +172,9 @@ func spell(version string, command *shell.Command) spellings {
 		if start += n; level == maxLaunchers/2 {
 			start = max(start, command.Assignments)
 		}
+	}
+	if beforeXargs > 0 {
+		s.restrict, s.wildOnly = s.restrict[:beforeXargs], s.restrict[beforeXargs:]
 	}
 	return s
 }
