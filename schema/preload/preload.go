@@ -1,4 +1,4 @@
-// Package preload, when imported, decodes on another thread what checking any settings file needs.
+// Package preload decodes, on another thread and as soon as it is imported, what checking any settings file needs.
 //
 // Go initialises it before jsonschema, whose own start-up takes about as long, so the two overlap.
 // Neither it nor package schema may therefore import jsonschema.

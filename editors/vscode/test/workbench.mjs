@@ -118,8 +118,12 @@ export class Workbench {
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${this.path(file)}`]]);
     if (folders) this.write("all.code-workspace", { folders: folders.map((path) => ({ path })) });
     const query = new URLSearchParams({ payload, [folders ? "workspace" : "folder"]: this.path(folders ? "all.code-workspace" : "demo") });
-    await this.page.goto(`http://${host}/?${query}`);
-    await this.editor.locator(".view-line").first().waitFor();
+    // Now and then code-server opens a workspace without its folders, and stays that way.
+    await eventually(async () => {
+      await this.page.goto(`http://${host}/?${query}`);
+      await this.editor.locator(".view-line").first().waitFor();
+      await this.sees(this.page.locator(".explorer-folders-view"), new RegExp(folders?.at(-1) ?? "README"), 4 * attempt);
+    });
   }
 
   async stop() {
