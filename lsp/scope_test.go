@@ -3,12 +3,15 @@ package lsp
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.lsp.dev/uri"
 
 	"settings-ls/analysis"
 	"settings-ls/analysis/conformance"
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/target"
 	"settings-ls/analysis/vfs"
@@ -70,5 +73,22 @@ func BenchmarkKeystrokeAmongProjects(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestGitIsAskedOnceForSeveralSystems(t *testing.T) {
+	f, disk := openProjects(0)
+	var asked atomic.Int32
+	f.machine.Git = func(string) git.State {
+		asked.Add(1)
+		time.Sleep(20 * time.Millisecond) // as git does, while the other systems' checks arrive
+		return git.Tracked
+	}
+	local := conformance.OnDisk("/work/p/.claude/settings.local.json")
+	disk.WriteFile(conformance.OnDisk("/home/dev/.claude/settings-ls.jsonc"), []byte(`{"targets": {"os": ["linux", "macos", "windows"]}}`), 0o644)
+	disk.WriteFile(local, []byte(`{}`), 0o644)
+	f.open(uri.File(local), 1, `{}`)
+	if found := f.analyse(f.bufferAt(local)).found(); len(found) != 1 || found[0].Check.ID != "local-file-in-git" || asked.Load() != 1 {
+		t.Errorf("git was asked %d times, for %d findings", asked.Load(), len(found))
 	}
 }
