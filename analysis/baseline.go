@@ -3,6 +3,7 @@ package analysis
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"settings-ls/analysis/git"
@@ -69,6 +70,11 @@ func (b *Baseline) Brought(view *View, found []lint.Diagnostic) []lint.Diagnosti
 	return lint.Unmatched(found, view.Tree().Root, old.Diagnostics().Diagnostics, old.Tree().Root)
 }
 
+// SeriousNews returns the errors and warnings that the change brought to a file.
+func (b *Baseline) SeriousNews(view *View) []lint.Diagnostic {
+	return b.Brought(view, slices.DeleteFunc(view.Diagnostics().Diagnostics, func(d lint.Diagnostic) bool { return d.Severity < lint.Warning }))
+}
+
 // counterpart opens a file as it was, in the same project if it was part of that. It returns nil if it was not checked.
 func (b *Baseline) counterpart(view *View) *View {
 	w, path := *b.then.Workspace, b.origin(view.Path())
@@ -111,10 +117,8 @@ func (p readProject) open(path string) *View {
 	if doc := p.Snapshot.NeighbourAt(realPath); doc != nil {
 		return &View{Project: p.Project, Document: doc}
 	}
-	for _, script := range p.scripts() {
-		if script.RealPath == realPath {
-			return &View{Project: p.Project, Script: script}
-		}
+	if script := p.scriptAt(realPath); script != nil {
+		return &View{Project: p.Project, Script: script}
 	}
 	return nil
 }

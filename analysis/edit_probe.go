@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"settings-ls/analysis/config"
+	"settings-ls/analysis/script"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/shell"
 	"settings-ls/analysis/source"
@@ -49,8 +50,7 @@ func (w *Workspace) mayBeHook(path string) bool {
 		text, _ := source.Decode(data)
 		return text
 	}
-	script := strings.ToLower(strings.TrimPrefix(path, w.Env.Dir) + textOf(path))
-	showsSign := slices.ContainsFunc(signsOfHook, func(sign string) bool { return strings.Contains(script, sign) })
+	showsSign := script.ContainsAny(strings.ToLower(strings.TrimPrefix(path, w.Env.Dir)+textOf(path)), signsOfHook...)
 	places := slices.CompactFunc(append(w.placesAbove(path), w.Env), func(a, b settings.Env) bool { return a.Dir == b.Dir && a.Visit == b.Visit })
 	return slices.ContainsFunc(places, func(env settings.Env) bool {
 		return reads(env, showsSign || env.Visit.IsPlugin, func(file string) bool {

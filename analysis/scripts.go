@@ -38,12 +38,19 @@ func (o *NeighbourOpener) OpenScript(path string) *View {
 	realPath := vfs.RealPath(w.Env.FS, path)
 	for _, env := range append(w.placesAbove(path), w.Env) {
 		p := o.project(env)
-		for _, script := range p.scripts() {
-			if script.RealPath == realPath {
-				named := *script
-				named.File = source.NewFile(path, script.File.Text)
-				return &View{Project: p.Project, Script: &named}
-			}
+		if script := p.scriptAt(realPath); script != nil {
+			named := *script
+			named.File = source.NewFile(path, script.File.Text)
+			return &View{Project: p.Project, Script: &named}
+		}
+	}
+	return nil
+}
+
+func (p readProject) scriptAt(realPath string) *settings.HookScript {
+	for _, script := range p.scripts() {
+		if script.RealPath == realPath {
+			return script
 		}
 	}
 	return nil

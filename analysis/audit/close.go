@@ -205,8 +205,7 @@ func (c *Closing) NewFindings(w *analysis.Workspace) (found []lint.Diagnostic) {
 	}
 	baseline := c.Workspace.BaselineOf(w.Env.FS)
 	for _, view := range c.Workspace.Views() {
-		serious := slices.DeleteFunc(slices.Clone(view.Diagnostics().Diagnostics), func(d lint.Diagnostic) bool { return d.Severity < lint.Warning })
-		found = append(found, baseline.Brought(view, serious)...)
+		found = append(found, baseline.SeriousNews(view)...)
 	}
 	return found
 }

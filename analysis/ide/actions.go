@@ -153,6 +153,6 @@ func fixingAction(w *analysis.Workspace, view *analysis.View, found []lint.Diagn
 func deadRuleRemovals(v *analysis.View) analysis.Fixing {
 	parses := v.Document != nil && len(v.Tree().Faults) == 0
 	return analysis.AllFixes.Only(func(d *lint.Diagnostic, fix lint.Fix) bool {
-		return parses && fix.Kind == lint.RemovesRule && d.Unnecessary && d.Severity != lint.Error
+		return parses && fix.IsRemoval() && d.Unnecessary && d.Severity != lint.Error
 	})
 }

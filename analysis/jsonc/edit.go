@@ -152,10 +152,13 @@ func Append(n *Node, path []string, values ...string) []source.Edit {
 	return insert(array, entries...)
 }
 
-// InsertAfter adds an element to an array, after the element n.
-func InsertAfter(n *Node, value string) []source.Edit {
-	l := layoutAround(n)
-	return []source.Edit{{Span: n.Span.File.Span(n.Span.End, n.Span.End), Text: l.separator() + l.format(value)}}
+// InsertAfter adds elements to an array, after the element n.
+func InsertAfter(n *Node, values ...string) []source.Edit {
+	l, text := layoutAround(n), ""
+	for _, value := range values {
+		text += l.separator() + l.format(value)
+	}
+	return []source.Edit{{Span: n.Span.File.Span(n.Span.End, n.Span.End), Text: text}}
 }
 
 // InsertBefore adds elements to an array, before the element n.

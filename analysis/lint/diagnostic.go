@@ -77,6 +77,9 @@ type Fix struct {
 	Edits func() []source.Edit
 }
 
+// IsRemoval reports whether the fix takes a rule out.
+func (f Fix) IsRemoval() bool { return f.Kind == RemovesRule }
+
 // A FixKind tells apart the fixes that can be asked for as a group. Most have none.
 type FixKind uint8
 

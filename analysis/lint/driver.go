@@ -121,7 +121,7 @@ func onePerSpan(found []Diagnostic) []Diagnostic {
 func apply(c config.Set, found []Diagnostic, root *jsonc.Node) Result {
 	result := Result{Diagnostics: found[:0], UsedIgnores: map[*config.Ignore]bool{}}
 	for _, d := range found {
-		if severity, ok := configured(c, d.Check); ok {
+		if severity, ok := configured(c, d.Check.ID); ok {
 			d.Severity = severity
 		}
 		ignore := c.Ignoring(d.Check.ID, func() *jsonc.Node { return d.Subject(root) })
@@ -138,9 +138,9 @@ func apply(c config.Set, found []Diagnostic, root *jsonc.Node) Result {
 }
 
 // configured returns the severity that the configuration gives a check, if it gives a valid one.
-func configured(c config.Set, check *Check) (Severity, bool) {
+func configured(c config.Set, checkID string) (Severity, bool) {
 	for _, file := range c.Files() {
-		if severity, ok := ParseSeverity(file.Tree.Root.Get("checks", check.ID).Str()); ok {
+		if severity, ok := ParseSeverity(file.Tree.Root.Get("checks", checkID).Str()); ok {
 			return severity, true
 		}
 	}

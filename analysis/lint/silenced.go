@@ -7,6 +7,6 @@ import (
 
 // Silenced reports whether the configuration switches a check off, or ignores it for a value.
 func Silenced(c config.Set, checkID string, subject *jsonc.Node) bool {
-	severity, set := configured(c, &Check{ID: checkID})
+	severity, set := configured(c, checkID)
 	return set && severity == 0 || c.Ignoring(checkID, func() *jsonc.Node { return subject }) != nil
 }

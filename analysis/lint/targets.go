@@ -98,16 +98,14 @@ func (s *sighting) worded(in project.Targets) (Diagnostic, bool) {
 		where.Before = in.Releases[s.last+1]
 	}
 	d := s.Diagnostic
-	if words := where.String(); words != "" {
-		d.Consequence = words + ", " + d.Consequence
-	}
-	if where.Systems == nil && where.From == "" && where.Before == "" {
+	words := where.String()
+	if words == "" {
 		return d, true
 	}
+	d.Consequence = words + ", " + d.Consequence
 	// What is idle on one target is at work on another.
-	isRemoval := func(fix Fix) bool { return fix.Kind == RemovesRule }
-	isClutter := d.Severity <= Info && slices.ContainsFunc(d.Fixes, isRemoval)
-	if d.Fixes = slices.DeleteFunc(slices.Clone(d.Fixes), isRemoval); d.Unnecessary {
+	isClutter := d.Severity <= Info && slices.ContainsFunc(d.Fixes, Fix.IsRemoval)
+	if d.Fixes = slices.DeleteFunc(slices.Clone(d.Fixes), Fix.IsRemoval); d.Unnecessary {
 		d.Fixes, d.Unnecessary = nil, false
 	}
 	return d, !isClutter && (s.first == 0 || !in.OnlyOldest)

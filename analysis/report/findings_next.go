@@ -59,7 +59,7 @@ func (p Printer) nextStep(findings Findings, worst *lint.Diagnostic, called Invo
 
 func isDeadAllowRule(file CheckedFile, d lint.Diagnostic) bool {
 	n := d.Subject(file.View.Tree().Root)
-	return n != nil && n.Parent.Name() == "allow" && slices.ContainsFunc(d.Fixes, func(fix lint.Fix) bool { return fix.Kind == lint.RemovesRule })
+	return n != nil && n.Parent.Name() == "allow" && slices.ContainsFunc(d.Fixes, lint.Fix.IsRemoval)
 }
 
 func step(does string, words ...[]string) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"settings-ls/analysis/device"
 	"settings-ls/analysis/jsonc"
@@ -118,9 +117,7 @@ func (v *validator) fromEverySource(object *Value) *Value {
 		switch isAdmin := v.delivery != byUserRegistry; {
 		case isAdmin && child != nil && child.EverySource:
 			kept.Children = append(kept.Children, member)
-		case isAdmin && child != nil && child.Properties != nil && slices.ContainsFunc(v.Catalog.All(), func(key *schema.Key) bool {
-			return key.EverySource && strings.HasPrefix(key.Path, child.Path+".")
-		}):
+		case isAdmin && child != nil && holdsEverySourceKey(child):
 			if inner := v.fromEverySource(member); len(inner.Children) > 0 {
 				kept.Children = append(kept.Children, inner)
 			}
@@ -129,4 +126,13 @@ func (v *validator) fromEverySource(object *Value) *Value {
 		}
 	}
 	return kept
+}
+
+func holdsEverySourceKey(key *schema.Key) bool {
+	for _, member := range key.Properties {
+		if member.EverySource || holdsEverySourceKey(member) {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 
 	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/permission"
+	"settings-ls/analysis/script"
 	"settings-ls/analysis/shell"
 	"settings-ls/schema"
 )
@@ -160,7 +161,7 @@ func isCommitHash(word string) bool {
 
 // mayBeTemporary spares most texts the search for a temporary path.
 func mayBeTemporary(text string) bool {
-	return slices.ContainsFunc([]string{"tmp", "TMP", "emp", "/T/", "/shm/"}, func(part string) bool { return strings.Contains(text, part) })
+	return script.ContainsAny(text, "tmp", "TMP", "emp", "/T/", "/shm/")
 }
 
 func isTemporary(file string) bool { return mayBeTemporary(file) && temporaryPath.In(file) }

@@ -95,20 +95,18 @@ func idleRules(view *analysis.View, found []lint.Diagnostic) map[source.Span]*li
 		return cause == nil || view.Document.Layer == settings.Local && (cause.Layer == settings.Project || !shared())
 	}
 	for i, d := range found {
-		if d.Unnecessary && slices.ContainsFunc(d.Fixes, removesRule) && holds(d.Cause) {
+		if d.Unnecessary && slices.ContainsFunc(d.Fixes, lint.Fix.IsRemoval) && holds(d.Cause) {
 			idle[d.Span] = &found[i]
 		}
 	}
 	return idle
 }
 
-func removesRule(fix lint.Fix) bool { return fix.Kind == lint.RemovesRule }
-
 // removalOf says why a rule can go. Idle is the finding that it does nothing, or nil.
 func removalOf(view *analysis.View, rule *settings.Rule, idle *lint.Diagnostic) (Removal, bool) {
 	if idle != nil && rule.Elsewhere() == nil {
 		removal := Removal{Rule: rule, Check: idle.Check.ID, Reason: idle.Consequence}
-		if !removesRule(idle.Fixes[0]) && idle.Related == nil { // or a working rule makes up for it
+		if !idle.Fixes[0].IsRemoval() && idle.Related == nil { // or a working rule makes up for it
 			removal.Repair = idle.Remedy
 		}
 		return removal, true

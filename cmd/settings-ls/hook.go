@@ -7,13 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"settings-ls/analysis"
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/lint"
 	"settings-ls/analysis/report"
@@ -98,16 +96,10 @@ func (a *app) judgeEdit(dirGiven bool) (verdict editVerdict, err error) {
 	}
 	baseline := workspace.BaselineOf(before)
 	for _, affected := range workspace.Affected(view) {
-		verdict.brought = append(verdict.brought, seriousNews(baseline, affected))
+		verdict.brought = append(verdict.brought, report.CheckedFile{View: affected, Result: lint.Result{Diagnostics: baseline.SeriousNews(affected)}})
 	}
 	verdict.looser, err = baseline.Loosened(view)
 	return verdict, err
-}
-
-// seriousNews returns the errors and warnings that a change brought to a file.
-func seriousNews(baseline *analysis.Baseline, view *analysis.View) report.CheckedFile {
-	serious := slices.DeleteFunc(view.Diagnostics().Diagnostics, func(d lint.Diagnostic) bool { return d.Severity < lint.Warning })
-	return report.CheckedFile{View: view, Result: lint.Result{Diagnostics: baseline.Brought(view, serious)}}
 }
 
 // firstString returns the value of the first member with a name, without decoding the rest: an event

@@ -151,15 +151,14 @@ func (g hookGroup) reportLone(guards []loneGuard, tool string) lint.Diagnostic {
 }
 
 // copies repeats the handler with each of its twin filters.
-func (guard loneGuard) copies() (edits []source.Edit) {
-	for i, condition := range guard.conditions {
-		whole, filter := guard.handler.Span, guard.handler.Get("if").Span
-		text := whole.File.Text[whole.Start:filter.Start] + jsonc.Quote(condition) + whole.File.Text[filter.End:whole.End]
-		if inserted := jsonc.InsertAfter(guard.handler, text); i == 0 {
-			edits = inserted
-		} else {
-			edits[0].Text += inserted[0].Text
-		}
+func (guard loneGuard) copies() []source.Edit {
+	if guard.conditions == nil {
+		return nil
 	}
-	return edits
+	whole, filter := guard.handler.Span, guard.handler.Get("if").Span
+	var texts []string
+	for _, condition := range guard.conditions {
+		texts = append(texts, whole.File.Text[whole.Start:filter.Start]+jsonc.Quote(condition)+whole.File.Text[filter.End:whole.End])
+	}
+	return jsonc.InsertAfter(guard.handler, texts...)
 }
