@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/source"
 )
 
@@ -36,6 +37,8 @@ func (k Kind) String() string {
 type Node struct {
 	Kind  Kind
 	Style Style
+	// Facts is where package secret remembers what follows from Text alone. Reparse keeps it.
+	Facts lazy.Facts
 	// Text is a string's decoded content, or another scalar's literal.
 	Text string
 	// Span covers the value, with its quotes or brackets.

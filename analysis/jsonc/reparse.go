@@ -52,10 +52,10 @@ type mover struct {
 func (m *mover) move(old, parent *Node) *Node {
 	n := &m.free[0]
 	m.free = m.free[1:]
-	n.Kind, n.Text, n.Parent = old.Kind, old.Text, parent
+	n.Kind, n.Text, n.Parent = old.Kind, m.text, parent
 	n.Span = m.file.Span(m.shift(old.Span.Start), m.shift(old.Span.End))
-	if old == m.edited {
-		n.Text = m.text
+	if old != m.edited {
+		n.Text, n.Facts = old.Text, old.Facts.Copy()
 	}
 	if old.Key != nil {
 		n.Key = m.move(old.Key, n)

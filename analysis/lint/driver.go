@@ -71,7 +71,7 @@ func (s Suite) CheckConfig(p *project.Project, file *config.File) Result {
 }
 
 func (p *Pass) run(kind FileKind) []Diagnostic {
-	p.memos = &memos{byType: map[any]any{}}
+	p.memos = new(memos)
 	checks := slices.DeleteFunc(slices.Clone(p.Suite), func(check *Check) bool { return !check.reads(kind, p.Document) })
 	if p.Threads() > 1 {
 		p.runSideBySide(checks)

@@ -9,21 +9,33 @@ import (
 // memos holds what Memo has computed. Checks of one file may run at the same time.
 type memos struct {
 	sync.Mutex
-	byType map[any]any
+	all []any // a *memo of each type
+}
+
+type memo[T any] struct {
+	sync.Once
+	result T
 }
 
 // Memo lets several checks share work: compute runs once a file for each result type.
 // Its result must not be changed, and it must not report.
 func Memo[T any](p *Pass, compute func(*Pass) T) T {
-	key := (*T)(nil)
-	p.memos.Lock()
-	once, known := p.memos.byType[key].(func() T)
-	if !known {
-		once = sync.OnceValue(func() T { return compute(p) })
-		p.memos.byType[key] = once
+	m := memoOf[T](p.memos)
+	m.Do(func() { m.result = compute(p) })
+	return m.result
+}
+
+func memoOf[T any](m *memos) *memo[T] {
+	m.Lock()
+	defer m.Unlock()
+	for _, known := range m.all {
+		if own, ok := known.(*memo[T]); ok {
+			return own
+		}
 	}
-	p.memos.Unlock()
-	return once()
+	own := new(memo[T])
+	m.all = append(m.all, own)
+	return own
 }
 
 // CommandsOf parses the commands of the checked file. Get it with Memo.

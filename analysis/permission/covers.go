@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"iter"
 )
 
@@ -60,11 +61,11 @@ func mayCover(broad, narrow *Rule) bool {
 func (p *Policy) rivals(narrow *Rule) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
 		x := p.indexed()
-		var root terms
+		root := noTerms
 		if narrow.Kind == Path {
-			root = x.roots[p.rootOf(narrow)]
+			root = cmp.Or(x.roots[p.rootOf(narrow)], noTerms)
 		}
-		for position := range x.candidates(narrow.terms, root) {
+		for position := range x.candidates(&narrow.terms, root) {
 			if !yield(x.rules[position]) {
 				return
 			}

@@ -97,7 +97,7 @@ func (p *Policy) Undercut(ask *Rule) *Rule {
 	}
 	var undercut *Rule
 	x := p.indexed()
-	for position := range x.candidates(ask.terms, terms{}) {
+	for position := range x.candidates(&ask.terms, noTerms) {
 		deny := x.rules[position]
 		if deny.List != Deny || deny.Kind != Command && !deny.names("Bash") {
 			continue

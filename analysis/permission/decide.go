@@ -98,7 +98,7 @@ func (s ruleSet) strongest(otherwise verdict) verdict {
 func (j *judge) find(text string, matches func(*Rule) bool) ruleSet {
 	var found ruleSet
 	var first [Deny + 1]int32
-	for position := range j.indexed().candidates(termsOf(text), terms{}) {
+	for position := range j.indexed().candidates(new(termsOf(text)), noTerms) {
 		rule := j.Rules[position]
 		if !matches(rule) {
 			continue

@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"hash/maphash"
 	"iter"
 	"math/bits"
 	"slices"
@@ -14,22 +13,27 @@ import (
 // An index finds the few rules that might match a call or cover a rule. Each
 // rule is filed under one of its grams, the least used so far.
 type index struct {
-	rules   []*Rule
+	rules []*Rule
+	// used has a bit for each gram that a rule is filed under. It is sparse, so it turns most other grams away.
+	used    []uint64
 	buckets []bucket
 	entries []entry // one for each rule, by position
-	shift   int
+	// shift turns a gram's hash into its bit in used.
+	shift uint8
 	// unfiled are the positions of rules that have no gram, or that match a parameter.
 	unfiled    []int32
 	exceptions exceptionIndex
 	// deniesReading is set if a deny rule has a path for Read.
 	deniesReading bool
 	// roots are the terms of the folders that path rules start from.
-	roots map[string]terms
+	roots map[string]*terms
 
 	// exactAsks holds the last word of each ask rule that spells out a command.
 	findExactAsks sync.Once
 	exactAsks     map[glob]bool
 }
+
+const bitsPerBucket = 16
 
 type bucket struct{ first, size int32 } // first is a position plus one
 
@@ -48,10 +52,10 @@ func (p *Policy) indexed() *index {
 }
 
 func newIndex(p *Policy) *index {
-	width := bits.Len(uint(len(p.Rules))) + 1
+	buckets := 1 << bits.Len(uint(len(p.Rules)|2))
 	x := &index{
-		rules: p.Rules, buckets: make([]bucket, 1<<width), entries: make([]entry, len(p.Rules)), shift: 32 - width,
-		roots: map[string]terms{},
+		rules: p.Rules, used: make([]uint64, buckets*bitsPerBucket/64), buckets: make([]bucket, buckets), entries: make([]entry, len(p.Rules)),
+		shift: uint8(bits.LeadingZeros32(uint32(buckets*bitsPerBucket - 1))), roots: map[string]*terms{},
 	}
 	for _, rule := range p.Rules {
 		if rule.Kind != Path || rule.Dead() {
@@ -61,18 +65,18 @@ func newIndex(p *Policy) *index {
 		x.deniesReading = x.deniesReading || rule.List == Deny && rule.Tool == "Read"
 		root := p.rootOf(rule)
 		if _, ok := x.roots[root]; !ok {
-			x.roots[root] = termsOf(string(literal(p.foldPath(root))))
+			x.roots[root] = new(termsOf(string(literal(p.foldPath(root)))))
 		}
 	}
 	// Leaving repeats out keeps a file of identical rules from costing quadratic time.
-	seen, seed, lastException := make([]int32, 1<<width), maphash.MakeSeed(), int32(0)
+	seen, lastException := make([]int32, 2*buckets), int32(0)
 	for i, rule := range p.Rules {
 		position := int32(i)
 		if rule.Exception {
 			lastException = position + 1
 		} else if !rule.Dead() {
 			// After an exception, a repeated path is no repeat (tidy/repeat-after-exception).
-			if earlier := x.cellFor(rule, seen, seed); *earlier == 0 || rule.Kind == Path && *earlier < lastException && p.has(schema.RepeatsUndoExceptions) {
+			if earlier := x.cellFor(rule, seen); *earlier == 0 || rule.Kind == Path && *earlier < lastException && p.has(schema.RepeatsUndoExceptions) {
 				*earlier = position + 1
 				x.file(position)
 			}
@@ -83,10 +87,10 @@ func newIndex(p *Policy) *index {
 
 // cellFor returns the rule's cell in a hash table of positions plus one. Repeats
 // of a rule in one list of one file share a cell.
-func (x *index) cellFor(rule *Rule, table []int32, seed maphash.Seed) *int32 {
-	for slot := maphash.String(seed, rule.Text); ; slot++ {
+func (x *index) cellFor(rule *Rule, table []int32) *int32 {
+	for slot := rule.hash; ; slot++ {
 		cell := &table[slot&uint64(len(table)-1)]
-		if *cell == 0 || x.rules[*cell-1].Text == rule.Text && sameList(x.rules[*cell-1], rule) {
+		if *cell == 0 || x.rules[*cell-1].hash == rule.hash && x.rules[*cell-1].Text == rule.Text && sameList(x.rules[*cell-1], rule) {
 			return cell
 		}
 	}
@@ -106,20 +110,33 @@ func (x *index) file(position int32) {
 	e := &x.entries[position]
 	// Later words tend to be the distinctive ones.
 	for _, g := range slices.Backward(rule.terms.grams) {
-		if b := &x.buckets[g.hash()>>x.shift]; best == nil || b.size < best.size {
-			best, e.gram = b, g
-		}
-		if best.size == 0 {
+		if !x.mayHave(g) {
+			best, e.gram = x.bucketOf(g), g
 			break
 		}
+		if b := x.bucketOf(g); best == nil || b.size < best.size {
+			best, e.gram = b, g
+		}
 	}
+	bit := e.gram.hash() >> x.shift
+	x.used[bit/64] |= 1 << (bit % 64)
 	e.signature, e.next = rule.terms.signature, best.first
 	best.first = position + 1
 	best.size++
 }
 
+func (x *index) mayHave(g gram) bool {
+	bit := g.hash() >> x.shift
+	return x.used[bit/64]&(1<<(bit%64)) != 0
+}
+
+func (x *index) bucketOf(g gram) *bucket { return &x.buckets[g.hash()>>x.shift/bitsPerBucket] }
+
+// noTerms is for a question that has only one text.
+var noTerms = new(terms)
+
 // candidates yields, once each, the positions of the rules whose terms may all be among those of a and b.
-func (x *index) candidates(a, b terms) iter.Seq[int32] {
+func (x *index) candidates(a, b *terms) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for _, position := range x.unfiled {
 			rule := x.rules[position]
@@ -131,7 +148,10 @@ func (x *index) candidates(a, b terms) iter.Seq[int32] {
 		absent := ^(a.signature | b.signature)
 		for n, grams := range [...][]gram{a.grams, b.grams} {
 			for i, g := range grams {
-				for next := x.buckets[g.hash()>>x.shift].first; next != 0; {
+				if !x.mayHave(g) {
+					continue
+				}
+				for next := x.bucketOf(g).first; next != 0; {
 					e, position := &x.entries[next-1], next-1
 					next = e.next
 					if e.gram != g || e.signature&absent != 0 {
@@ -140,7 +160,7 @@ func (x *index) candidates(a, b terms) iter.Seq[int32] {
 					if slices.Contains(grams[:i], g) || n > 0 && slices.Contains(a.grams, g) {
 						break
 					}
-					if x.rules[position].terms.among(&a, &b) && !yield(position) {
+					if x.rules[position].terms.among(a, b) && !yield(position) {
 						return
 					}
 				}

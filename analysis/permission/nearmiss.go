@@ -64,7 +64,7 @@ func (p *Policy) NearMisses(call Call, result Result) []NearMiss {
 		return nil
 	}
 	// A rule's word may be only the start of the call's: "test" in "test:unit".
-	positions := slices.Sorted(p.indexed().candidates(termsOf(string(literal(text+" "+wordStarts(text)))), terms{}))
+	positions := slices.Sorted(p.indexed().candidates(new(termsOf(string(literal(text+" "+wordStarts(text))))), noTerms))
 	var misses []NearMiss
 	for _, position := range positions {
 		rule := p.Rules[position]

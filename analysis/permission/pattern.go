@@ -1,12 +1,14 @@
 package permission
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"settings-ls/analysis/lazy"
 	"settings-ls/schema"
 )
 
@@ -43,12 +45,15 @@ type Pattern struct {
 	// Param is the input parameter that an ask or deny rule matches. A pattern
 	// of another kind can have one too: Bash(timeout:*) is also a Command.
 	Param string
+	// Traits is where the checks remember what they have found out about the pattern.
+	Traits lazy.Facts
 
 	value    glob      // what Param must be
 	glob     glob      // WholeTool: the tool's name; Command: the command; Named: the name
 	segments []segment // Path: below Root, without descendants; Domain: the labels
 	folder   bool      // Path: only folders match
 	terms    terms     // what an index files the pattern under
+	hash     uint64    // of Text, for an index to find repeats
 
 	// alternate is a Path as the other kind of system reads it, if that differs; onWindows says which this is.
 	alternate *Pattern
@@ -59,10 +64,12 @@ type Pattern struct {
 	head     *reading
 }
 
+var seed = maphash.MakeSeed()
+
 // Parse compiles one entry of a list. It always returns a pattern; what is
 // wrong with the text is in its Problem.
 func Parse(text string, list List) *Pattern {
-	p := &Pattern{Text: text}
+	p := &Pattern{Text: text, hash: maphash.String(seed, text)}
 	if p.Problem = p.split(strings.ToValidUTF8(text, "\uFFFD")); p.Problem != NoProblem {
 		return p
 	}

@@ -58,6 +58,9 @@ func termsOf(text string) terms {
 
 // among reports whether a and b together have t's grams. Of a long text it tries only the last few.
 func (t *terms) among(a, b *terms) bool {
+	if t == a { // only for speed: every rule finds itself
+		return true
+	}
 	for _, g := range slices.Backward(t.grams[max(0, len(t.grams)-32):]) {
 		if !slices.Contains(a.grams, g) && !slices.Contains(b.grams, g) {
 			return false

@@ -49,7 +49,7 @@ func (p *Pattern) compileForWindows(list List) {
 	if !onDrive && !rooted && !strings.HasPrefix(text, `~\`) {
 		return
 	}
-	p.alternate = &Pattern{Text: p.Text, Name: p.Name, Tool: p.Tool, Specifier: posixSpecifier(text), alternate: p, onWindows: true}
+	p.alternate = &Pattern{Text: p.Text, Name: p.Name, Tool: p.Tool, Specifier: posixSpecifier(text), hash: p.hash, alternate: p, onWindows: true}
 	if p.alternate.Problem = p.alternate.compilePath(list, strings.ToLower); onDrive && strings.Trim(text[2:], `/\`) == "" {
 		p.alternate.Problem = EmptyPath
 	}

@@ -12,23 +12,27 @@ import (
 type place struct {
 	// name is the value's own, or stands for that of a credential which it is part of.
 	name string
+	// kind is the kind of credential that the name holds, or "".
+	kind string
 	// command is the start of the command line that the value is an argument of.
 	command string
 }
 
+func named(name string) place { return place{name: name, kind: kindOfName(name)} }
+
 // member returns the place of an object's member. The object's "command" is the program of its "args".
 func (p place) member(name, program string) place {
-	inner := place{name: name}
+	inner := named(name)
+	switch {
+	case p.kind == "" || inner.kind != "" && inner.kind != key:
+	case slices.Contains([]string{"source", "type", "command", "args", "env"}, name): // a marketplace or server may have any name
+	case p.name == "credentials" || p.kind == key || p.kind == guess: // the sandbox's "credentials" only lists what to protect
+		inner = named(key)
+	default:
+		inner = named(token)
+	}
 	if name == "args" || name == "serverCommand" {
 		inner.command = program[:min(len(program), longestShown)] + " "
-	}
-	switch outer := kindOfName(p.name); {
-	case outer == "" || kindOfName(name) != "" && kindOfName(name) != key:
-	case slices.Contains([]string{"source", "type", "command", "args", "env"}, name): // a marketplace or server may have any name
-	case p.name == "credentials" || outer == key || outer == guess: // the sandbox's "credentials" only lists what to protect
-		inner.name = key
-	default:
-		inner.name = token
 	}
 	return inner
 }
@@ -42,7 +46,7 @@ func keyPlace(member *jsonc.Node) place {
 	previous := member.Parent.Children[i-1]
 	touches := previous.Span.End == member.Key.Span.Start && previous.Is(jsonc.String)
 	if touches || member.Is(jsonc.Missing) {
-		return place{name: previous.Name()}
+		return named(previous.Name())
 	}
 	return place{}
 }
@@ -92,7 +96,7 @@ func programOf(member *jsonc.Node) string {
 
 // find reads an argument as part of its command line, and any other value by its name.
 func (p place) find(value string) []Match {
-	if p.command == "" || kindOfName(p.name) != "" {
+	if p.command == "" || p.kind != "" {
 		return FindNamed(p.name, value)
 	}
 	var found []Match
@@ -159,7 +163,7 @@ func (p place) appendFound(found []Found, n *jsonc.Node) []Found {
 		for i, element := range n.Children {
 			found = p.element(i, func(i int) string { return n.Children[i].Text }).appendFound(found, element)
 		}
-	case n.Is(jsonc.String) || n.Is(jsonc.Number):
+	case (n.Is(jsonc.String) || n.Is(jsonc.Number)) && (p.kind != "" || p.command != "" || isSecretByItself(n)):
 		matches := p.find(n.Text)
 		if len(matches) == 0 {
 			break
@@ -173,4 +177,9 @@ func (p place) appendFound(found []Found, n *jsonc.Node) []Found {
 		}
 	}
 	return found
+}
+
+// isSecretByItself reports whether a text holds a credential wherever it stands. An edit tests only the one that it changes.
+func isSecretByItself(n *jsonc.Node) bool {
+	return n.Facts.Get(func() uint32 { return uint32(min(len(Find(n.Text)), 1)) }) != 0
 }

@@ -25,6 +25,10 @@ var deadCommand = &lint.Check{
 
 const fragmentCause = "it is a piece of a longer shell command, and Claude Code matches the commands inside"
 
+var flawedCommand = newTrait(func(rule *permission.Rule) bool {
+	return rule.Kind == permission.Command && commandPatternFlaw(rule) != nil
+})
+
 func commandPatternFlaw(rule *permission.Rule) *flaw {
 	if rule.Param != "" {
 		return nil

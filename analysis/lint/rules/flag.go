@@ -46,11 +46,13 @@ type flagProgram struct {
 	*schema.Program
 }
 
+// programOf goes by the first word of a command, or else by its first two.
 func programOf(text string) *flagProgram {
-	words := strings.SplitN(text, " ", 3)
-	for n := range min(len(words), 2) {
-		if command := strings.Join(words[:n+1], " "); schema.ProgramNamed(command).Example != "" {
-			return &flagProgram{command, schema.ProgramNamed(command)}
+	first, rest, _ := strings.Cut(text, " ")
+	second, _, _ := strings.Cut(rest, " ")
+	for _, command := range [...]string{first, text[:min(len(first)+1+len(second), len(text))]} {
+		if known := schema.ProgramNamed(command); known.Example != "" {
+			return &flagProgram{command, known}
 		}
 	}
 	return nil

@@ -68,7 +68,9 @@ func (d *ruleDoctor) diagnose(rule *permission.Rule) *flaw {
 	}
 	switch rule.Kind {
 	case permission.Command:
-		return d.unlessItHolds(rule, commandPatternFlaw(rule))
+		if flawedCommand.of(rule) {
+			return d.unlessItHolds(rule, commandPatternFlaw(rule))
+		}
 	case permission.Path:
 		return d.pathFlawOn(rule)
 	case permission.WholeTool:

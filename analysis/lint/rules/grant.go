@@ -29,31 +29,30 @@ func isBareShell(rule *permission.Rule) bool {
 		rule.Kind == permission.Command && rule.List == permission.Allow && rule.Specifier[0] == '*' && strings.Trim(rule.Specifier, "* ") == ""
 }
 
+var bareShell = newTrait(isBareShell)
+
 func checkBareShell(p *lint.Pass) {
-	rules := lint.Memo(p, rulesOf)
-	for _, list := range [][]*settings.Rule{rules.allows, rules.restrictions} {
-		for _, rule := range list {
-			if !isBareShell(&rule.Rule) || rule.List == permission.Deny && rule.Tool == "PowerShell" { // that leaves Bash
-				continue
-			}
-			d := lint.Diagnostic{Span: rule.Span}
-			switch rule.List {
-			case permission.Allow:
-				d.Consequence, d.Remedy = "every command runs unasked", "allow the commands that you use instead, as in "+display.Code(rule.Tool+"(make test *)")
-				d.Fixes = []lint.Fix{removeRule(rule.Node, false)}
-			case permission.Ask:
-				d.Severity, d.Consequence, d.Remedy = lint.Info, "every command prompts, even read-only and allowed ones", "to be asked about the others only, remove this rule"
-			case permission.Deny:
-				d.Consequence, d.Remedy = "Claude loses the "+rule.Tool+" tool altogether, and no allow rule brings it back", "deny single commands instead, as in "+display.Code(rule.Tool+"(git push *)")
-			}
-			if p.Document.Kind != settings.SettingsKind {
-				if rule.List == permission.Deny {
-					continue // that is what disallowed-tools is for
-				}
-				d.Severity, d.Consequence = lint.Info, "every shell command runs unasked while Claude uses this "+p.Document.Kind.Name
-			}
-			p.Report(d)
+	for rule := range bareShell.in(p) {
+		if rule.List == permission.Deny && rule.Tool == "PowerShell" { // that leaves Bash
+			continue
 		}
+		d := lint.Diagnostic{Span: rule.Span}
+		switch rule.List {
+		case permission.Allow:
+			d.Consequence, d.Remedy = "every command runs unasked", "allow the commands that you use instead, as in "+display.Code(rule.Tool+"(make test *)")
+			d.Fixes = []lint.Fix{removeRule(rule.Node, false)}
+		case permission.Ask:
+			d.Severity, d.Consequence, d.Remedy = lint.Info, "every command prompts, even read-only and allowed ones", "to be asked about the others only, remove this rule"
+		case permission.Deny:
+			d.Consequence, d.Remedy = "Claude loses the "+rule.Tool+" tool altogether, and no allow rule brings it back", "deny single commands instead, as in "+display.Code(rule.Tool+"(git push *)")
+		}
+		if p.Document.Kind != settings.SettingsKind {
+			if rule.List == permission.Deny {
+				continue // that is what disallowed-tools is for
+			}
+			d.Severity, d.Consequence = lint.Info, "every shell command runs unasked while Claude uses this "+p.Document.Kind.Name
+		}
+		p.Report(d)
 	}
 }
 
@@ -78,22 +77,28 @@ func openPrefix(rule *permission.Rule) (prefix string, ok bool) {
 	return strings.TrimRight(prefix, `: '"`), ok && !strings.Contains(prefix, "*")
 }
 
+var runsAnyCode = newTrait(inAllow(func(rule *permission.Rule) bool { return codeRunner(rule) != "" }))
+
 func checkArbitraryCode(p *lint.Pass) {
 	if hasSandbox(p) {
 		return
 	}
-	for _, rule := range lint.Memo(p, rulesOf).allows {
-		if prefix := codeRunner(&rule.Rule); prefix != "" {
-			p.Report(lint.Diagnostic{Span: rule.Span, Consequence: "this lets Claude run any code unasked, through " + display.Code(prefix), Remedy: "name the script or command that you need"})
-		}
+	for rule := range runsAnyCode.in(p) {
+		p.Report(lint.Diagnostic{
+			Span: rule.Span, Consequence: "this lets Claude run any code unasked, through " + display.Code(codeRunner(&rule.Rule)),
+			Remedy: "name the script or command that you need",
+		})
 	}
 }
 
 // codeRunner returns the program to which a rule lets Claude give any code, or "".
 func codeRunner(rule *permission.Rule) string {
 	prefix, ok := openPrefix(rule)
+	if !ok {
+		return ""
+	}
 	program, argument, _ := strings.Cut(prefix, " ")
-	if known := schema.ProgramNamed(path.Base(program)); ok && known.RunsCode && (argument == "" || known.CodeAfter.Has(argument)) {
+	if known := schema.ProgramNamed(path.Base(program)); known.RunsCode && (argument == "" || known.CodeAfter.Has(argument)) {
 		return prefix
 	}
 	return ""
@@ -127,37 +132,48 @@ var broadWildcard = &lint.Check{
 	Run:  checkBroadWildcards,
 }
 
+var broadGrant = newTrait(inAllow(func(rule *permission.Rule) bool { return excessOf(rule) != excess{} }))
+
 func checkBroadWildcards(p *lint.Pass) {
-	for _, rule := range lint.Memo(p, rulesOf).allows {
-		d := lint.Diagnostic{Span: rule.Span}
-		switch {
-		case rule.Kind == permission.Domain:
-			host := strings.TrimPrefix(rule.Specifier, "domain:")
-			if !admitsStrangers(host) {
-				continue
-			}
-			d.Consequence, d.Remedy = "this approves hosts that anyone can register, such as "+display.Code(strings.ReplaceAll(host, "*", "evil")), "name the domain, and `*.` before it for its subdomains"
-		case rule.Form == permission.Exact:
-			continue
-		case rule.Problem == permission.WildcardBeforeSubcommand:
-			if before, _, _ := strings.Cut(rule.Specifier, "*"); strings.ContainsAny(before, `"'`) {
-				continue // a saved search pattern
-			}
-			d.Consequence, d.Remedy = "this approves any subcommand or option in the place of the `*`, which spans any number of words", "put the fixed words first"
-		case rule.Problem == permission.WildcardInVariable:
-			d.Consequence, d.Remedy = "this approves other programs too: the `*` in the variable spans any number of words", "write the value out"
-		case isOpenAssignment(&rule.Rule):
-			d.Severity, d.Consequence, d.Remedy = lint.Warning, "this approves any command that follows the variable: `*` spans any number of words", "write the value and the command out"
-		case rule.Specifier[0] == '*':
-			d.Consequence, d.Remedy = "this approves any program, if the rest of the text is among its arguments", "start with the program's name"
-		case rule.Form == permission.Wildcard && isOpenName(rule.Specifier):
-			d.Severity, d.Consequence, d.Remedy = lint.Hint, "this approves any program whose name starts this way", "put a space before the `*`"
-			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, strings.TrimSuffix(rule.Specifier, "*")+" *"), false)}
-		default:
-			continue
+	for rule := range broadGrant.in(p) {
+		e := excessOf(&rule.Rule)
+		d := lint.Diagnostic{Span: rule.Span, Severity: e.severity, Consequence: "this approves " + e.approves, Remedy: e.remedy}
+		if e.meant != "" {
+			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, e.meant), false)}
 		}
 		p.Report(d)
 	}
+}
+
+// An excess is what a wildcard approves beyond its author's intent.
+type excess struct {
+	approves, remedy string
+	// meant is a specifier without it, if one is known.
+	meant    string
+	severity lint.Severity
+}
+
+func excessOf(rule *permission.Rule) excess {
+	switch {
+	case rule.Kind == permission.Domain:
+		if host := strings.TrimPrefix(rule.Specifier, "domain:"); admitsStrangers(host) {
+			return excess{approves: "hosts that anyone can register, such as " + display.Code(strings.ReplaceAll(host, "*", "evil")), remedy: "name the domain, and `*.` before it for its subdomains"}
+		}
+	case rule.Form == permission.Exact:
+	case rule.Problem == permission.WildcardBeforeSubcommand:
+		if before, _, _ := strings.Cut(rule.Specifier, "*"); !strings.ContainsAny(before, `"'`) { // or it is a saved search pattern
+			return excess{approves: "any subcommand or option in the place of the `*`, which spans any number of words", remedy: "put the fixed words first"}
+		}
+	case rule.Problem == permission.WildcardInVariable:
+		return excess{approves: "other programs too: the `*` in the variable spans any number of words", remedy: "write the value out"}
+	case isOpenAssignment(rule):
+		return excess{approves: "any command that follows the variable: `*` spans any number of words", remedy: "write the value and the command out", severity: lint.Warning}
+	case rule.Specifier[0] == '*':
+		return excess{approves: "any program, if the rest of the text is among its arguments", remedy: "start with the program's name"}
+	case rule.Form == permission.Wildcard && isOpenName(rule.Specifier):
+		return excess{"any program whose name starts this way", "put a space before the `*`", strings.TrimSuffix(rule.Specifier, "*") + " *", lint.Hint}
+	}
+	return excess{}
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

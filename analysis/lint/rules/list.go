@@ -19,8 +19,10 @@ type fileRules struct {
 	flawed []flawedRule
 	// overlapped rules lose some or all of their effect to another.
 	overlapped []overlap
-	// allows and restrictions are the sound rules that do something; exceptions are the "!" rules.
-	allows, restrictions, exceptions []*settings.Rule
+	// Of the sound rules that do something, notable ones have some trait, and restrictions ask or deny.
+	notable, restrictions []*settings.Rule
+	// exceptions are the "!" rules.
+	exceptions []*settings.Rule
 	// foreign rules work, but only on another system.
 	foreign []*settings.Rule
 }
@@ -53,14 +55,12 @@ func rulesOf(p *lint.Pass) *fileRules {
 	rules.flawed, rules.overlapped = withoutRepeats(rules.flawed)
 	sound, overlaps := compareRules(p, sound)
 	rules.overlapped = append(rules.overlapped, overlaps...)
-	rules.allows = sound[:0]
 	for _, rule := range sound {
-		if rule.List == permission.Allow {
-			rules.allows = append(rules.allows, rule)
-		} else {
-			rules.restrictions = append(rules.restrictions, rule)
+		if traitsOf(&rule.Rule) != 0 {
+			rules.notable = append(rules.notable, rule)
 		}
 	}
+	rules.restrictions = slices.DeleteFunc(sound, func(rule *settings.Rule) bool { return rule.List == permission.Allow })
 	return rules
 }
 

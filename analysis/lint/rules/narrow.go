@@ -21,25 +21,29 @@ var narrowRule = &lint.Check{
 	Run:  checkNarrowRules,
 }
 
+// mayBeNarrow marks a relative path, the whole of a file tool, and a prefix for Bash.
+var mayBeNarrow = newTrait(func(rule *permission.Rule) bool {
+	return rule.Kind == permission.Path && rule.Root == permission.WorkingRoot ||
+		rule.Kind == permission.WholeTool && rule.List == permission.Allow && (rule.Tool == "Read" || rule.Tool == "Edit") ||
+		rule.Kind == permission.Command && rule.Form == permission.Prefix && rule.Tool == "Bash"
+})
+
 func checkNarrowRules(p *lint.Pass) {
-	rules := lint.Memo(p, rulesOf)
-	for _, list := range [][]*settings.Rule{rules.allows, rules.restrictions} {
-		for _, rule := range list {
-			var gap narrowing
-			switch rule.Kind {
-			case permission.Path:
-				gap = narrowPath(p, &rule.Rule)
-			case permission.WholeTool:
-				gap = narrowTool(p, &rule.Rule)
-			case permission.Command:
-				gap = narrowScript(p, &rule.Rule)
-			}
-			if gap.meant != nil && !holdsSecret(rule) {
-				p.Report(lint.Diagnostic{
-					Span: rule.Span, Severity: gap.severity, Consequence: gap.miss, Remedy: "if that is not what you mean, write " + display.CodeList(gap.meant, "and"),
-					Fixes: []lint.Fix{changeTo(rule.Node, gap.meant, false)},
-				})
-			}
+	for rule := range mayBeNarrow.in(p) {
+		var gap narrowing
+		switch rule.Kind {
+		case permission.Path:
+			gap = narrowPath(p, &rule.Rule)
+		case permission.WholeTool:
+			gap = narrowTool(p, &rule.Rule)
+		case permission.Command:
+			gap = narrowScript(p, &rule.Rule)
+		}
+		if gap.meant != nil && !holdsSecret(rule) {
+			p.Report(lint.Diagnostic{
+				Span: rule.Span, Severity: gap.severity, Consequence: gap.miss, Remedy: "if that is not what you mean, write " + display.CodeList(gap.meant, "and"),
+				Fixes: []lint.Fix{changeTo(rule.Node, gap.meant, false)},
+			})
 		}
 	}
 }
@@ -64,9 +68,6 @@ func misses(p *lint.Pass, list permission.List, tool, subject string) bool {
 const outsideFile = "/srv/example/notes.txt"
 
 func narrowPath(p *lint.Pass, rule *permission.Rule) narrowing {
-	if rule.Root != permission.WorkingRoot {
-		return narrowing{}
-	}
 	text := strings.TrimPrefix(rule.Specifier, "./")
 	switch {
 	case strings.HasPrefix(text, "*/") && strings.Trim(text, "*/") != "":
@@ -103,7 +104,6 @@ func readsInside(p *lint.Pass) narrowing {
 
 func narrowTool(p *lint.Pass, rule *permission.Rule) narrowing {
 	switch {
-	case rule.List != permission.Allow:
 	case rule.Tool == "Read" && rule.Specifier == "*":
 		return readsInside(p)
 	case rule.Tool == "Edit" && misses(p, permission.Allow, "Write", "notes.txt"):
@@ -126,9 +126,6 @@ func scriptGroupsOf(p *lint.Pass) packageScripts {
 }
 
 func narrowScript(p *lint.Pass, rule *permission.Rule) narrowing {
-	if rule.Form != permission.Prefix || rule.Tool != "Bash" {
-		return narrowing{}
-	}
 	prefix := commandText(rule)
 	group := lastWord(prefix)
 	if rule.List == permission.Allow && strings.HasSuffix(group, "/") && misses(p, rule.List, "Bash", prefix+"example") {

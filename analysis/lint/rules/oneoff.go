@@ -17,14 +17,16 @@ var oneOffApproval = &lint.Check{
 	Run:      checkOneOffs,
 }
 
+var spansLines = newTrait(inAllow(func(rule *permission.Rule) bool {
+	return rule.Kind == permission.Command && strings.Contains(rule.Specifier, "\n") && !strings.HasSuffix(rule.Specifier, "*")
+}))
+
 func checkOneOffs(p *lint.Pass) {
-	for _, rule := range lint.Memo(p, rulesOf).allows {
-		if rule.Kind == permission.Command && strings.Contains(rule.Specifier, "\n") && !strings.HasSuffix(rule.Specifier, "*") {
-			p.Report(lint.Diagnostic{
-				Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, false)},
-				Consequence: "this approves one command of several lines, which is unlikely to come again",
-				Remedy:      "remove it",
-			})
-		}
+	for rule := range spansLines.in(p) {
+		p.Report(lint.Diagnostic{
+			Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, false)},
+			Consequence: "this approves one command of several lines, which is unlikely to come again",
+			Remedy:      "remove it",
+		})
 	}
 }

@@ -21,32 +21,28 @@ var protectedPath = &lint.Check{
 	Run:  checkProtectedPaths,
 }
 
+var editsProtected = newTrait(inAllow(func(rule *permission.Rule) bool { return rule.Tool == "Edit" && rule.Protected() != "" }))
+
 func checkProtectedPaths(p *lint.Pass) {
-	rules := lint.Memo(p, rulesOf)
-	for _, rule := range rules.allows {
+	for rule := range editsProtected.in(p) {
 		reportProtected(p, rule, false)
 	}
 	// Such a rule is often added because a broader one did not stop the prompts.
-	for _, o := range rules.overlapped {
-		if o.by.List == permission.Allow {
+	for _, o := range lint.Memo(p, rulesOf).overlapped {
+		if o.by.List == permission.Allow && editsProtected.of(&o.rule.Rule) {
 			reportProtected(p, o.rule, o.hasOneReading(p))
 		}
 	}
 }
 
 func reportProtected(p *lint.Pass, rule *settings.Rule, redundant bool) {
-	if rule.Kind != permission.Path || rule.Tool != "Edit" {
-		return
-	}
-	if name := rule.Protected(); name != "" {
-		worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
-		p.Report(lint.Diagnostic{
-			Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, redundant)},
-			Unnecessary: redundant || p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
-			Consequence: "edits here still prompt: " + display.Code(name) + " is protected, whatever the allow rules say",
-			Remedy:      "remove this rule, or keep the files elsewhere",
-		})
-	}
+	worktrees := supposed("Edit(/.claude/worktrees/**)", &rule.Rule) // the one open place in .claude
+	p.Report(lint.Diagnostic{
+		Span: rule.Span, Fixes: []lint.Fix{removeRule(rule.Node, redundant)},
+		Unnecessary: redundant || p.Snapshot.Policy().Covers(&rule.Rule, worktrees).Answer == permission.No,
+		Consequence: "edits here still prompt: " + display.Code(rule.Protected()) + " is protected, whatever the allow rules say",
+		Remedy:      "remove this rule, or keep the files elsewhere",
+	})
 }
 
 var unapprovableCommand = &lint.Check{
@@ -61,13 +57,11 @@ var unapprovableCommand = &lint.Check{
 	Run:  checkUnapprovable,
 }
 
+var needsExactRule = newTrait(inAllow(func(rule *permission.Rule) bool { return rule.NeedsExactRule() != "" }))
+
 func checkUnapprovable(p *lint.Pass) {
-	for _, rule := range lint.Memo(p, rulesOf).allows {
-		obstacle := rule.NeedsExactRule()
-		if obstacle == "" {
-			continue
-		}
-		d := lint.Diagnostic{Span: rule.Span, Consequence: "these commands still prompt: a rule with `*` cannot approve " + display.Printable(obstacle), Remedy: "write a rule for each whole command"}
+	for rule := range needsExactRule.in(p) {
+		d := lint.Diagnostic{Span: rule.Span, Consequence: "these commands still prompt: a rule with `*` cannot approve " + display.Printable(rule.NeedsExactRule()), Remedy: "write a rule for each whole command"}
 		if prefix, ok := openPrefix(&rule.Rule); ok && strings.Contains(prefix, " ") && !strings.ContainsAny(prefix, `\'"`) && !holdsSecret(rule) {
 			d.Fixes = []lint.Fix{changeTo(rule.Node, rulesFor(rule.Name, prefix), false)}
 		}

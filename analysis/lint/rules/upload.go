@@ -21,14 +21,15 @@ var secretUpload = &lint.Check{
 	Run:  checkUploads,
 }
 
+var transfers = newTrait(inAllow(func(rule *permission.Rule) bool {
+	return strings.HasPrefix(rule.Text, "Bash(curl") || strings.HasPrefix(rule.Text, "Bash(wget")
+}))
+
 func checkUploads(p *lint.Pass) {
 	if hasSandbox(p) {
 		return
 	}
-	for _, rule := range lint.Memo(p, rulesOf).allows {
-		if !strings.HasPrefix(rule.Text, "Bash(curl") && !strings.HasPrefix(rule.Text, "Bash(wget") {
-			continue
-		}
+	for rule := range transfers.in(p) {
 		prefix, ok := openPrefix(&rule.Rule)
 		if !ok || strings.ContainsAny(prefix, "/.") {
 			continue
