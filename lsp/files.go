@@ -212,5 +212,9 @@ func (f *files) analyse(b *buffer) *analysed {
 	}
 	// A link and its target can both be open, and each must be judged by its own text.
 	hasTwin := slices.ContainsFunc(f.buffers, func(other *buffer) bool { return other != b && other.showsSameFile(b) })
-	return b.scope.analyse(b, hasTwin)
+	a := b.scope.analyse(b, hasTwin)
+	if a.view != nil && a.view.Path() == b.file.Path && a.view.File().Text == b.file.Text {
+		b.file = a.view.File() // one copy of the text, and of its lines
+	}
+	return a
 }

@@ -24,6 +24,7 @@ func Reparse(old *Tree, file *source.File) *Tree {
 	if len(part.Faults) > 0 || !part.Root.Is(String) || part.Root.Span.Text() != part.File.Text {
 		return Parse(file)
 	}
+	file.TakeLines(old.File, edited.Span.Start)
 	m := mover{file, edited, part.Root.Text, growth, make([]Node, old.size)}
 	return &Tree{File: file, Root: m.move(old.Root, nil), size: old.size}
 }

@@ -45,13 +45,14 @@ func (s Suite) find(p *project.Project, doc *settings.Document, secrets func() [
 	unbounded := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {
 		return f.Cause == jsonc.UnclosedBracket || f.Cause == jsonc.MissingBraces || f.InDoubt()
 	})
+	setAside, neverLoaded := len(found) > 0 && isSetAside(pass), len(found) > 0 && isNeverLoaded(pass)
 	for i := range found {
 		d := &found[i]
 		// They write JSON, and the gate that they pass compares settings alone.
 		if unbounded && !d.IsSyntax() || !doc.IsJSONFile() {
 			d.Fixes = nil
 		}
-		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && isSetAside(pass) || d.Check.Topic == 0 && isNeverLoaded(pass) {
+		if doc.Layer == settings.Project && d.Cause != nil && d.Cause.Layer.IsPersonal() || !d.IsSecret() && setAside || d.Check.Topic == 0 && neverLoaded {
 			d.Severity = min(d.Severity, Info)
 		}
 	}

@@ -2,8 +2,6 @@ package lint
 
 import (
 	"sync"
-
-	"settings-ls/analysis/settings"
 )
 
 // memos holds what Memo has computed. Checks of one file may run at the same time.
@@ -37,6 +35,3 @@ func memoOf[T any](m *memos) *memo[T] {
 	m.all = append(m.all, own)
 	return own
 }
-
-// CommandsOf parses the commands of the checked file. Get it with Memo.
-func CommandsOf(p *Pass) []*settings.Command { return p.Document.Commands() }

@@ -31,10 +31,10 @@ func (l List) String() string { return [...]string{"allow", "ask", "deny"}[l] }
 // A Rule is a pattern at its place in a settings file.
 type Rule struct {
 	*Pattern
-	List List
 	Span source.Span
 	// Anchor is the folder that a path with one leading slash starts from.
 	Anchor string
+	List   List
 	// Managed is set in a managed file. Together those count as one file for "!" exceptions.
 	Managed bool
 	// OfSkill is set in a skill or command.

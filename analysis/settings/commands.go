@@ -33,8 +33,10 @@ type Command struct {
 // CommandHoldings are those of the values that Claude Code runs.
 var CommandHoldings = []schema.Holding{schema.HoldsCommand, schema.HoldsHelper}
 
-// Commands parses the commands of a document.
-func (d *Document) Commands() []*Command {
+// Commands returns the commands of a document, which are parsed when first asked for.
+func (d *Document) Commands() []*Command { return d.commands() }
+
+func (d *Document) parseCommands() []*Command {
 	var commands []*Command
 	for _, hook := range d.Hooks {
 		if hook.Handler.Get("type").Str() != "command" {

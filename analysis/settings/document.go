@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/permission"
@@ -43,12 +44,14 @@ type Document struct {
 	// Hooks are the well-formed handlers.
 	Hooks []*Hook
 
-	origin   origin
-	delivery delivery
-	settings *Value // the valid values; for a dropped file, as if its faults were repaired
-	reported *Value // the same, with the keys that Claude Code lists although it ignores them here
-	ignored  statuses
-	patterns patternLists
+	origin    origin
+	delivery  delivery
+	settings  *Value // the valid values; for a dropped file, as if its faults were repaired
+	reported  *Value // the same, with the keys that Claude Code lists although it ignores them here
+	ignored   statuses
+	patterns  patternLists
+	variables []*jsonc.Node
+	commands  func() []*Command
 	// These are set for managed files only; see Snapshot.StopsStart.
 	lostGuards, holdsPolicy bool
 	// first is the document that On made this one from, if it did. That one keeps the others.
@@ -165,6 +168,7 @@ func newDocument(from origin, content reading) *Document {
 		d.decode(content.data)
 		d.Tree = d.parse(previous.Tree)
 	}
+	d.commands = sync.OnceValue(d.parseCommands)
 	d.takeName()
 	validate(d, previous.patterns)
 	layer := d.handledAs()

@@ -53,7 +53,9 @@ func holders[T tree[T]](root T, nameOf func(T) string, catalog *schema.Catalog, 
 }
 
 // Variables returns the environment variables that are written in the file, valid or not.
-func (d *Document) Variables() (variables []*jsonc.Node) {
+func (d *Document) Variables() []*jsonc.Node { return d.variables }
+
+func variablesIn(d *Document) (variables []*jsonc.Node) {
 	for _, section := range d.Holding(schema.HoldsVariables) {
 		variables = append(variables, section.Members()...)
 	}

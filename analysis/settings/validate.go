@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/schema"
 	"settings-ls/schema/constraint"
 )
@@ -70,7 +72,7 @@ func validate(d *Document, earlier patternLists) {
 		// Of these, Claude Code lists only the variables (registry/machine-replaces-file).
 		d.reported.Children = slices.DeleteFunc(d.reported.Children, func(member *Value) bool { return d.KeyOf(member.Node).Holds != schema.HoldsVariables })
 	}
-	d.Hooks = hooksIn(d)
+	d.Hooks, d.variables = hooksIn(d), variablesIn(d)
 }
 
 // members returns the members of an object that count, and notes the others.
@@ -229,19 +231,24 @@ func Violation(node *jsonc.Node, key *schema.Key) constraint.Violation {
 	if constraint.TakesAny(key, node.Kind.String()) { // only for speed
 		return constraint.Valid
 	}
-	return constraint.Check(key, outline(node))
+	return recentViolation(outline{key, node.Kind, strings.Clone(node.Text), min(len(node.Children), 1)}) // not to keep the file's text alive
 }
 
-// outline returns as much of node as its own key's constraints look at.
-func outline(node *jsonc.Node) any {
-	switch node.Kind {
-	case jsonc.Object:
-		return map[string]any(nil)
-	case jsonc.Array:
-		return make([]any, min(len(node.Children), 1))
-	}
-	return node.Value()
+// An outline is as much of a node as its own key's constraints look at.
+type outline struct {
+	key      *schema.Key
+	kind     jsonc.Kind
+	text     string
+	elements int
 }
+
+// A keystroke changes one value at most.
+var recentViolation = lazy.Recent(256, func(o outline) constraint.Violation {
+	if o.kind == jsonc.Array {
+		return constraint.Check(o.key, make([]any, o.elements))
+	}
+	return constraint.Check(o.key, (&jsonc.Node{Kind: o.kind, Text: o.text}).Value())
+})
 
 func (v *validator) list(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	if list, ok := ruleLists[key.Rules]; ok {

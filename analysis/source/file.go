@@ -2,6 +2,7 @@
 package source
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -118,6 +119,16 @@ func (f *File) advance(at cursor, offset int) cursor {
 		at = cursor{at.offset + size, at.runes + 1, at.units + utf16.RuneLen(r)}
 	}
 	return at
+}
+
+// TakeLines spares f the search for its lines, if it is old after an edit at offset that added or removed no line end.
+func (f *File) TakeLines(old *File, offset int) {
+	f.indexed.Do(func() {
+		f.lineStarts = slices.Clone(old.lines())
+		for i := old.lineIndex(offset) + 1; i < len(f.lineStarts); i++ {
+			f.lineStarts[i] += len(f.Text) - len(old.Text)
+		}
+	})
 }
 
 // lines returns where each line starts. As in LSP, a line ends in LF, CRLF or CR.

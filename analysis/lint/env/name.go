@@ -78,7 +78,7 @@ type ownVariables map[string]bool
 
 func ownVariablesOf(p *lint.Pass) ownVariables {
 	names := ownVariables{}
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		for _, use := range c.Variables {
 			names[use.Text] = true
 		}

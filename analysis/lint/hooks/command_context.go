@@ -17,7 +17,7 @@ const quotedProjectDir = `"$` + settings.ProjectDirVariable + `"`
 // scriptsOf yields every script that the file's commands run.
 func scriptsOf(p *lint.Pass) iter.Seq2[*settings.Command, shell.Script] {
 	return func(yield func(*settings.Command, shell.Script) bool) {
-		for _, c := range lint.Memo(p, lint.CommandsOf) {
+		for _, c := range p.Document.Commands() {
 			for _, script := range c.Scripts {
 				if !yield(c, script) {
 					return

@@ -24,7 +24,7 @@ var redirectToNul = &lint.Check{
 }
 
 func checkNul(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		if isHelper(c) {
 			continue // cmd.exe runs it on Windows
 		}
@@ -61,7 +61,7 @@ var commandBackslashes = &lint.Check{
 }
 
 func checkBackslashes(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		for _, path := range c.Backslashed {
 			consequence, _ := failureOf(c)
 			written := c.Node.Text[path.Start:path.End]
@@ -91,7 +91,7 @@ var commandNeedsBash = &lint.Check{
 }
 
 func checkBashisms(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		// Elsewhere sh is Bash. A personal file stays on its machine, and a shared one is checked for each system in use.
 		if len(c.Bashisms) == 0 || p.Snapshot.OS != target.Linux && (p.Document.Layer.IsPersonal() || lint.SystemsInUse(p) != nil) {
 			continue

@@ -32,7 +32,7 @@ func programHasArguments(c *settings.Command) bool {
 }
 
 func checkCommandSyntax(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		start, _ := findTemplate(c.Node.Text)
 		switch {
 		case strings.TrimSpace(c.Node.Text) == "" && c.Hook != nil:

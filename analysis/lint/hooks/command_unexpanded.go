@@ -46,7 +46,7 @@ func findTemplate(text string) (start, end int) {
 }
 
 func checkNotExpanded(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		checkPowerShellVariables(p, c)
 		if start, end := findTemplate(c.Node.Text); start >= 0 && c.Hook != nil {
 			p.Report(lint.Diagnostic{Span: c.Node.SubSpan(start, end), Consequence: "Claude Code fills in no placeholders, so the command never gets this value", Remedy: "read the JSON on standard input, for example with `jq`"})

@@ -52,7 +52,7 @@ func checkPluginVariables(p *lint.Pass) {
 	if p.Document.PluginRoot() != "" {
 		return
 	}
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		const remedy = "use `" + quotedProjectDir + "` or a path from `~`"
 		words := append([]*jsonc.Node{c.Node}, c.Args.Elements()...)
 		braced := slices.IndexFunc(words, func(n *jsonc.Node) bool { start, _ := bracedPluginVariable(n.Text); return start >= 0 })
@@ -133,7 +133,7 @@ func checkUnsetVariables(p *lint.Pass) {
 }
 
 func checkUnquotedPaths(p *lint.Pass) {
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		for _, use := range c.Variables {
 			startsScript := slices.ContainsFunc(c.Scripts, func(s shell.Script) bool { return s.Start == use.Start })
 			folder := p.Snapshot.Dir

@@ -50,7 +50,7 @@ func checkDownloads(p *lint.Pass) {
 	if p.Script != nil {
 		return
 	}
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		text := c.Node.Text
 		isPowerShell := c.Hook != nil && c.Hook.Handler.Get("shell").Str() == "powershell" || strings.HasPrefix(text, "powershell") || strings.HasPrefix(text, "pwsh")
 		if isPowerShell && powerShellDownload.In(text) {

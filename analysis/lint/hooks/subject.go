@@ -47,7 +47,7 @@ func subjectsOf(p *lint.Pass) (subjects []subject) {
 		add(subject{Code: script.Parse(p.File.Path, p.Script.Runs[0].Interpreter, p.File.Text), runs: runs, file: p.File})
 		return subjects
 	}
-	for _, c := range lint.Memo(p, lint.CommandsOf) {
+	for _, c := range p.Document.Commands() {
 		add(subject{Code: recentCode(inlineCode{strings.Clone(c.Node.Text), c.Outline}), runs: []settings.Run{{Command: c, Script: shell.Script{Last: true}}}, inline: c})
 	}
 	return subjects

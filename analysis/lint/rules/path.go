@@ -194,17 +194,31 @@ const (
 		"CLAUDE.md settings.json keybindings.json history.jsonl .credentials.json"
 )
 
+var inSystemFolder, inAmbiguousFolder = anchoredAt(systemFolders), anchoredAt(ambiguousFolders)
+
+func anchoredAt(folders string) trait {
+	return newTrait(func(rule *permission.Rule) bool {
+		return rule.Root == permission.AnchorRoot && lint.IsOneOf(firstFolder(rule), folders)
+	})
+}
+
+// firstFolder returns the name after a path's one leading slash.
+func firstFolder(rule *permission.Rule) string {
+	first, _, _ := strings.Cut(rule.Specifier[1:], "/")
+	return first
+}
+
 // misanchored finds a path whose one leading slash was meant for another folder than the rule's anchor.
 func (d *ruleDoctor) misanchored(rule *permission.Rule) *flaw {
 	if rule.Root != permission.AnchorRoot || rule.Exception {
 		return nil
 	}
 	text, user := rule.Specifier, d.Document.Layer == settings.User && d.Document.Kind == settings.SettingsKind
-	first, _, _ := strings.Cut(text[1:], "/")
+	first := firstFolder(rule)
 	inHome, underHome := lint.CutFolder(text, d.Snapshot.Policy().Home)
 	_, underStart := lint.CutFolder(text, d.Snapshot.Policy().Dir)
-	absolute := underHome || underStart || lint.IsOneOf(first, systemFolders)
-	ambiguous := !absolute && lint.IsOneOf(first, ambiguousFolders)
+	absolute := underHome || underStart || inSystemFolder.of(rule)
+	ambiguous := !absolute && inAmbiguousFolder.of(rule)
 	if !absolute && !ambiguous && first != "~" && (!user || lint.IsOneOf(first, userFolderNames)) || d.existsBelow(d.Snapshot.AnchorOf(d.Document), first) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"settings-ls/analysis/display"
@@ -163,15 +164,14 @@ func guessTool(rule *permission.Rule) (cause string, meant []string, certain boo
 	return cause, meant, false
 }
 
-func toolNames() []string {
-	var names []string
+var toolNames = sync.OnceValue(func() (names []string) {
 	for _, tool := range schema.Tools() {
 		if !tool.Retired() && !tool.Legacy {
 			names = append(names, tool.Name)
 		}
 	}
 	return names
-}
+})
 
 // withTool guesses the rule for a command, path or URL that stands alone.
 func withTool(rule *permission.Rule, name, tail string) []string {
