@@ -170,7 +170,7 @@ func (n *Neighbours) label(c *comparison, p couple) {
 
 // otherFields returns those that no other part of the comparison is about.
 func otherFields(s *settings.Snapshot, p couple) *settings.Value {
-	fields := &settings.Value{Kind: jsonc.Object}
+	var fields []*settings.Value
 	for _, field := range s.Merged.Members() {
 		key := s.Catalog.Lookup(field.Name)
 		switch {
@@ -178,10 +178,10 @@ func otherFields(s *settings.Snapshot, p couple) *settings.Value {
 		case p.now.Kind.Markdown && p.old == nil && key.Safer.Kind != schema.Absent && key.Safer.Kind != schema.Fewer: // it brings nothing
 		case p.now.Kind == settings.ServersKind, p.now.Kind == settings.ManifestKind && isFollowed(field):
 		default:
-			fields.Children = append(fields.Children, field)
+			fields = append(fields, field)
 		}
 	}
-	return fields
+	return (&settings.Value{Kind: jsonc.Object}).With(fields)
 }
 
 // isFollowed reports whether a manifest's field only names files or servers that are compared themselves.

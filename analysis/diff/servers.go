@@ -60,7 +60,7 @@ func (c *comparison) server(name string, before, after *settings.Value) {
 		} else if field.Name == "description" || settings.IsComment(field.Name) {
 			continue
 		}
-		isEmpty := len(cmp.Or(s.before, s.after).Children) == 0 && cmp.Or(s.before, s.after).Text == "" && (s.before == nil || s.after == nil)
+		isEmpty := len(cmp.Or(s.before, s.after).Children()) == 0 && cmp.Or(s.before, s.after).Text == "" && (s.before == nil || s.after == nil)
 		if !seen[field.Name] && !isEmpty && !s.restatesDefault() && canonical(s.before) != canonical(s.after) {
 			c.value(s)
 		}

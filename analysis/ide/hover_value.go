@@ -150,7 +150,7 @@ func (v hoverer) byFile(child *settings.Value, container jsonc.Kind) []*settings
 			if i < 0 {
 				i, shares = len(shares), append(shares, &settings.Value{Name: child.Name, Kind: child.Kind, Document: inner.Document, Node: inner.Node.Parent})
 			}
-			shares[i].Children = append(shares[i].Children, inner)
+			shares[i] = shares[i].With(append(shares[i].Children(), inner))
 		}
 	}
 	if shares == nil {
@@ -162,7 +162,7 @@ func (v hoverer) byFile(child *settings.Value, container jsonc.Kind) []*settings
 // childrenInForce leaves out what a lock or another value switches off. It
 // keeps a list or object that several files add to if any of that counts.
 func (v hoverer) childrenInForce(merged *settings.Value) []*settings.Value {
-	return slices.DeleteFunc(slices.Clone(merged.Children), func(child *settings.Value) bool {
+	return slices.DeleteFunc(slices.Clone(merged.Children()), func(child *settings.Value) bool {
 		return !v.Snapshot.StatusOf(child.Node).InForce() && len(v.childrenInForce(child)) == 0
 	})
 }

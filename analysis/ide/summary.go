@@ -13,16 +13,16 @@ import (
 func summary(value *settings.Value) string {
 	switch value.Kind {
 	case jsonc.Array:
-		return "[" + display.Count(len(value.Children), "item") + "]"
+		return "[" + display.Count(len(value.Children()), "item") + "]"
 	case jsonc.Object:
-		return "{" + display.Count(len(value.Children), "key") + "}"
+		return "{" + display.Count(len(value.Children()), "key") + "}"
 	}
 	return jsonc.Marshal(secret.MaskAt(value.Node, value.Plain()))
 }
 
 // summaryOfNode is summary for a value as a file has it.
 func summaryOfNode(n *jsonc.Node) string {
-	return summary(&settings.Value{Kind: n.Kind, Text: n.Text, Node: n, Children: make([]*settings.Value, len(n.Members())+len(n.Elements()))})
+	return summary((&settings.Value{Kind: n.Kind, Text: n.Text, Node: n}).With(make([]*settings.Value, len(n.Members())+len(n.Elements()))))
 }
 
 // labelOf names a list's element by the text that best tells it from the others, masked.

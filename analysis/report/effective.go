@@ -154,14 +154,14 @@ func (e *Effective) plain(value *settings.Value) any {
 	switch {
 	case e.options.ShowSecrets:
 	case value.Kind == jsonc.Object:
-		members := make(map[string]any, len(value.Children))
-		for _, member := range value.Children {
+		members := make(map[string]any, len(value.Children()))
+		for _, member := range value.Children() {
 			members[secret.Mask(member.Name)] = e.plain(member)
 		}
 		return members
 	case value.Kind == jsonc.Array:
-		elements := make([]any, len(value.Children))
-		for i, element := range value.Children {
+		elements := make([]any, len(value.Children()))
+		for i, element := range value.Children() {
 			elements[i] = e.plain(element)
 		}
 		return elements
@@ -190,11 +190,11 @@ func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings
 	first, key := len(e.Values), e.maskedText(path)
 	switch {
 	case len(value.Members()) > 0:
-		for _, member := range value.Children {
+		for _, member := range value.Children() {
 			e.addValues(s, path+"."+member.Name, member)
 		}
 	case len(value.Elements()) > 0 && strings.HasPrefix(path, "hooks."):
-		for _, group := range value.Children {
+		for _, group := range value.Children() {
 			for _, handler := range group.Get("hooks").Elements() {
 				if inForce(handler) {
 					e.Values = append(e.Values, EffectiveValue{
@@ -206,7 +206,7 @@ func (e *Effective) addValues(s *settings.Snapshot, path string, value *settings
 		}
 	case len(value.Elements()) > 0:
 		for i, element := range e.setting(value).Value.([]any) {
-			if child := value.Children[i]; inForce(child) {
+			if child := value.Children()[i]; inForce(child) {
 				e.Values = append(e.Values, EffectiveValue{Key: key, InList: true, Setting: Setting{element, *originOf(child)}, Remark: e.remarks[child.Node]})
 			}
 		}

@@ -88,7 +88,7 @@ func (c *Cache) withDevicePolicy(env Env, documents []*Document) []*Document {
 	var winner *Document
 	hasAdminKeys := false
 	for _, d := range documents {
-		if d.delivery == byDevice && slices.ContainsFunc(d.settings.Children, func(v *Value) bool { return d.isPolicyKey(v.Node) }) {
+		if d.delivery == byDevice && slices.ContainsFunc(d.settings.children, func(v *Value) bool { return d.isPolicyKey(v.Node) }) {
 			winner = d
 		}
 		hasAdminKeys = hasAdminKeys || d.Layer == Managed && d.delivery != byUserRegistry && slices.ContainsFunc(d.Root().Members(), d.isPolicyKey)
@@ -111,15 +111,15 @@ func (d *Document) isPolicyKey(member *jsonc.Node) bool {
 
 // fromEverySource returns what still counts of an object in an outranked document.
 func (v *validator) fromEverySource(object *Value) *Value {
-	kept := object.with(nil)
-	for _, member := range object.Children {
+	kept := object.With(nil)
+	for _, member := range object.children {
 		child := v.KeyOf(member.Node)
 		switch isAdmin := v.delivery != byUserRegistry; {
 		case isAdmin && child != nil && child.EverySource:
-			kept.Children = append(kept.Children, member)
+			kept.children = append(kept.children, member)
 		case isAdmin && child != nil && holdsEverySourceKey(child):
-			if inner := v.fromEverySource(member); len(inner.Children) > 0 {
-				kept.Children = append(kept.Children, inner)
+			if inner := v.fromEverySource(member); len(inner.children) > 0 {
+				kept.children = append(kept.children, inner)
 			}
 		default:
 			v.ignored.add(Status{Reason: Outranked, Node: member.Node})

@@ -27,7 +27,7 @@ func (v *validator) event(member *jsonc.Node, key *schema.Key) (*Value, damage) 
 func hooksIn(d *Document) []*Hook {
 	var hooks []*Hook
 	for _, event := range Events(d.ValuesHolding(schema.HoldsHooks)...) {
-		for _, group := range event.Children {
+		for _, group := range event.children {
 			for _, handler := range group.Get("hooks").Elements() {
 				hooks = append(hooks, &Hook{event.Node, group.Node, handler.Node, d})
 			}
@@ -159,7 +159,7 @@ func holdsPolicy(d *Document) bool {
 	for _, fault := range d.Faults {
 		replaced[fault.Lost] = true
 	}
-	return slices.ContainsFunc(d.settings.Children, func(value *Value) bool {
-		return (value.Kind != jsonc.Object || len(value.Children) > 0) && !replaced[value.Node]
+	return slices.ContainsFunc(d.settings.children, func(value *Value) bool {
+		return (value.Kind != jsonc.Object || len(value.children) > 0) && !replaced[value.Node]
 	})
 }

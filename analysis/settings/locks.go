@@ -18,8 +18,8 @@ func (s *Snapshot) unlockedSettings() []*Value {
 }
 
 func (s *Snapshot) unlocked(object *Value, keyOf func(name string) *schema.Key) *Value {
-	members := make([]*Value, 0, len(object.Children))
-	for _, member := range object.Children {
+	members := make([]*Value, 0, len(object.children))
+	for _, member := range object.children {
 		key := keyOf(member.Name)
 		if reason, by := s.lockOn(key, member.Document.Layer); by != nil {
 			s.ignore(member, reason, by)
@@ -30,7 +30,7 @@ func (s *Snapshot) unlocked(object *Value, keyOf func(name string) *schema.Key) 
 		}
 		members = append(members, member)
 	}
-	return object.with(members)
+	return object.With(members)
 }
 
 // lockOn returns the value that takes a key away from a layer, if there is one.
@@ -48,8 +48,8 @@ func (s *Snapshot) lockOn(key *schema.Key, layer Layer) (Reason, *Value) {
 	}
 	if key.LeftToManaged && layer != Managed {
 		for _, d := range s.loaded {
-			if d.Layer == Managed && len(d.settings.Children) > 0 {
-				return LeftToManaged, d.settings.Children[0]
+			if d.Layer == Managed && len(d.settings.children) > 0 {
+				return LeftToManaged, d.settings.children[0]
 			}
 		}
 	}

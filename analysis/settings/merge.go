@@ -35,12 +35,12 @@ func (m merger) files(files []*Value) *Value {
 
 // objects merges member by member. Key is nil for the root and for unknown keys.
 func (m merger) objects(low, high *Value, key *schema.Key) *Value {
-	members := slices.Clone(low.Children)
+	members := slices.Clone(low.children)
 	place := make(map[string]int, len(members))
 	for i, member := range members {
 		place[member.Name] = i
 	}
-	for _, member := range high.Children {
+	for _, member := range high.children {
 		i, shared := place[member.Name]
 		switch {
 		case !shared:
@@ -53,7 +53,7 @@ func (m merger) objects(low, high *Value, key *schema.Key) *Value {
 			members[i] = m.values(members[i], member, key.Child(member.Name))
 		}
 	}
-	return high.with(members)
+	return high.With(members)
 }
 
 func (m merger) values(low, high *Value, key *schema.Key) *Value {
@@ -71,7 +71,7 @@ func (m merger) values(low, high *Value, key *schema.Key) *Value {
 	case low.Kind == jsonc.Object && high.Kind == jsonc.Object:
 		return m.objects(low, high, key)
 	case low.Kind == jsonc.Array && high.Kind == jsonc.Array:
-		return high.with(union(low.Children, high.Children))
+		return high.withLater(func() []*Value { return union(low.Elements(), high.Elements()) })
 	case low.Kind == jsonc.Array && high.Kind == jsonc.Object: // merge/kinds-differ
 		return low
 	}

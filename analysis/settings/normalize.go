@@ -15,7 +15,7 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 	if value.Kind == jsonc.Object && (v.Layer == Managed || len(v.Faults) > first) {
 		v.withholdGrants(value, key, first)
 	}
-	if handling.Cost == schema.CostStart && value.Kind == jsonc.Array && len(value.Children) == 0 {
+	if handling.Cost == schema.CostStart && value.Kind == jsonc.Array && len(value.Elements()) == 0 {
 		// An allowlist of sign-ins that allows none.
 		v.fail(Empty, value.Node, key)
 		v.settle(first, schema.CostStart, value.Node, nil)
@@ -52,7 +52,7 @@ func (v *validator) finish(value *Value, key *schema.Key, handling schema.Handli
 	case "sandbox.network":
 		v.foldNetworkLists(value, first)
 	}
-	if handling.DropsEmptied && len(value.Children) == 0 && slices.ContainsFunc(value.Node.Children, func(child *jsonc.Node) bool {
+	if handling.DropsEmptied && len(value.Children()) == 0 && slices.ContainsFunc(value.Node.Children, func(child *jsonc.Node) bool {
 		return key.Properties == nil || key.Properties[child.Name()] != nil
 	}) {
 		return nil, intact
@@ -99,8 +99,8 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 // forLayer returns an object without the keys that the document's layer
 // ignores, and the same as Claude Code reports it. Key is nil for the root.
 func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported *Value) {
-	inForce, reported = object.with(nil), object.with(nil)
-	for _, member := range object.Children {
+	inForce, reported = object.With(nil), object.With(nil)
+	for _, member := range object.children {
 		var child *schema.Key
 		if key == nil {
 			child = v.Catalog.Lookup(member.Name)
@@ -116,17 +116,17 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 			kept = nil
 		case child != nil && member.Kind == jsonc.Object && (child.Properties != nil || child.Holds == schema.HoldsVariables):
 			kept, listed = v.forLayer(member, child)
-			if child.Handling(v.Layer).DropsEmpty && len(listed.Children) == 0 {
+			if child.Handling(v.Layer).DropsEmpty && len(listed.children) == 0 {
 				listed = nil
 			}
 		}
 		if kept != nil {
-			inForce.Children = append(inForce.Children, kept)
+			inForce.children = append(inForce.children, kept)
 		} else if member.Node != object.Node { // not made up by Claude Code
 			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
 		}
 		if child == nil || anyLayer || listed != nil && slices.Contains(child.Reported, v.Layer) {
-			reported.Children = append(reported.Children, listed)
+			reported.children = append(reported.children, listed)
 		}
 	}
 	return inForce, reported

@@ -26,11 +26,8 @@ func (d *Document) IsRuleIn(n *jsonc.Node, list permission.List) bool {
 
 // ruleValues parses a list of rules, and returns those that Claude Code does not skip.
 func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permission.List) *Value {
-	kept := v.newValue(node)
-	kept.Children = make([]*Value, 0, len(node.Children))
 	v.Rules = slices.Grow(v.Rules, len(node.Children))
-	// Lists can be long, so their rules and values are allocated together.
-	rules, values := make([]Rule, len(node.Children)), make([]Value, len(node.Children))
+	rules := make([]Rule, len(node.Children)) // lists can be long, so their rules are allocated together
 	anchor := v.origin.target.OS.FromDisk(v.origin.anchor)
 	v.patterns[list] = v.parseRules(node.Children, list)
 	for i, element := range node.Children {
@@ -47,12 +44,20 @@ func (v *validator) ruleValues(node *jsonc.Node, key *schema.Key, list permissio
 		v.Rules = append(v.Rules, &rules[i])
 		if pattern.Skipped() {
 			v.ignored.add(Status{Reason: Invalid, Node: element})
-			continue
 		}
-		values[i] = Value{Kind: jsonc.String, Text: element.Text, Document: v.Document, Node: element}
-		kept.Children = append(kept.Children, &values[i])
 	}
-	return kept
+	return v.newValue(node).withLater(func() []*Value { return valuesOf(rules) })
+}
+
+// valuesOf leaves out skipped rules, and the gaps of entries that are no strings.
+func valuesOf(rules []Rule) []*Value {
+	values := make([]*Value, 0, len(rules))
+	for _, rule := range rules {
+		if rule.Pattern != nil && !rule.Skipped() {
+			values = append(values, &Value{Kind: jsonc.String, Text: rule.Node.Text, Document: rule.Document, Node: rule.Node})
+		}
+	}
+	return values
 }
 
 // parseRules reuses the patterns before and after the part of a list that was edited.

@@ -53,17 +53,17 @@ func foldFileLists(filesystem *Value) {
 		return
 	}
 	var questions []*Value // one object for each path
-	for _, entry := range ask.Children {
+	for _, entry := range ask.children {
 		for _, path := range targets(entry, "path") {
 			if !denied[path.Text] {
-				question := entry.with(slices.Clone(entry.Members()))
+				question := entry.With(slices.Clone(entry.Members()))
 				question.Kind, question.Text = jsonc.Object, ""
 				question.put(path.derive("path", path.Text))
 				questions = append(questions, question)
 			}
 		}
 	}
-	filesystem.put(ask.with(questions))
+	filesystem.put(ask.With(questions))
 }
 
 // foldNetworkLists adds to deniedDomains what holds on every system: the denial of whole
@@ -98,7 +98,7 @@ func (v *validator) foldNetworkLists(network *Value, first int) {
 func (v *validator) checkDistinctVariables(pairs *Value, key *schema.Key) damage {
 	harm, seen := intact, map[string]bool{}
 	for _, pair := range pairs.Elements() {
-		for _, variable := range pair.Children {
+		for _, variable := range pair.children {
 			if seen[variable.Text] {
 				harm = v.fail(Repeated, variable.Node, key.Items.Child(variable.Name))
 			}
@@ -132,5 +132,5 @@ func addTo(section *Value, name string, texts []*Value) {
 		elements[i] = text.derive("", text.Text)
 	}
 	list := cmp.Or(section.Get(name), texts[0].derive(name, []any{}))
-	section.put(list.with(union(list.Children, elements)))
+	section.put(list.With(union(list.Elements(), elements)))
 }

@@ -27,7 +27,7 @@ func (s *Snapshot) Alone(kind *Kind, d *Document) *Snapshot {
 	policy.PlanWithoutAuto = true // agent-mode/plan-in-default
 	alone.Catalog = kind.catalog(s.Target)
 	if d != nil && d.settings != nil {
-		alone.Merged = d.settings.with(slices.DeleteFunc(slices.Clone(d.settings.Children), func(field *Value) bool {
+		alone.Merged = d.settings.With(slices.DeleteFunc(slices.Clone(d.settings.children), func(field *Value) bool {
 			return !alone.StatusOf(field.Node).InForce()
 		}))
 	}

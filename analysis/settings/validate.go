@@ -59,7 +59,7 @@ func validate(d *Document, earlier patternLists) {
 			value.Name = key.AliasOf
 		}
 		if value != nil {
-			all.Children = append(all.Children, value)
+			all.children = append(all.children, value)
 		}
 	}
 	if d.Kind.guarded && d.has(schema.GuardsCostFile) {
@@ -70,7 +70,7 @@ func validate(d *Document, earlier patternLists) {
 	if d.Outranked {
 		d.settings, d.reported = v.fromEverySource(d.settings), v.fromEverySource(d.reported)
 		// Of these, Claude Code lists only the variables (registry/machine-replaces-file).
-		d.reported.Children = slices.DeleteFunc(d.reported.Children, func(member *Value) bool { return d.KeyOf(member.Node).Holds != schema.HoldsVariables })
+		d.reported.children = slices.DeleteFunc(d.reported.children, func(member *Value) bool { return d.KeyOf(member.Node).Holds != schema.HoldsVariables })
 	}
 	d.Hooks, d.variables = hooksIn(d), variablesIn(d)
 }
@@ -104,7 +104,7 @@ func (v *validator) newValue(node *jsonc.Node) *Value {
 func (v *validator) unchecked(node *jsonc.Node) *Value {
 	value := v.newValue(node)
 	for _, child := range slices.Concat(node.Elements(), v.members(node)) {
-		value.Children = append(value.Children, v.unchecked(child))
+		value.children = append(value.children, v.unchecked(child))
 	}
 	return value
 }
@@ -156,7 +156,7 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	case v.guarded:
 		return nil, fatal
 	case handling.FallbackTag != "" && !slices.ContainsFunc(key.Required, func(name string) bool { return value.Get(name) == nil }):
-		value.Children = slices.DeleteFunc(value.Children, func(member *Value) bool { return !slices.Contains(key.Required, member.Name) })
+		value.children = slices.DeleteFunc(value.children, func(member *Value) bool { return !slices.Contains(key.Required, member.Name) })
 		value.put(value.derive(key.Tag, handling.FallbackTag))
 		handling.Cost = schema.CostCoerced
 	case handling.Cost == schema.CostKept:
@@ -196,7 +196,7 @@ func (v *validator) coerce(node *jsonc.Node, key *schema.Key, coercion schema.Co
 	case coercion == schema.ToList && key.Items.Takes(node.Kind.String()):
 		list := v.newValue(node).derive(node.Name(), []any{})
 		if element, _ := v.value(node, key.Items); element != nil {
-			element.Name, list.Children = "", []*Value{element}
+			element.Name, list.children = "", []*Value{element}
 		}
 		return list, true
 	case coercion == schema.ToBoolean && node.Kind == jsonc.String && isSwitch:
@@ -258,7 +258,7 @@ func (v *validator) list(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	for _, element := range node.Children {
 		value, harm := v.value(element, key.Items)
 		if worst = max(worst, harm); value != nil {
-			list.Children = append(list.Children, value)
+			list.children = append(list.children, value)
 		}
 	}
 	return list, worst
@@ -292,7 +292,7 @@ func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 			v.unknown(member)
 		}
 		if worst = max(worst, harm); value != nil {
-			object.Children = append(object.Children, value)
+			object.children = append(object.children, value)
 		}
 	}
 	return object, worst

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"settings-ls/analysis/jsonc"
 )
@@ -20,8 +21,10 @@ type Value struct {
 	// Text is a string's content or another scalar's literal. It differs from
 	// Node's where Claude Code converts or replaces the value.
 	Text string
-	// Children are the elements or members.
-	Children []*Value
+	// children are the members or elements. A list of rules and a merged list have
+	// later in their place: they can be long, and most analyses never ask.
+	children []*Value
+	later    func() []*Value
 	// Document and Node are the origin; for a list or object that several
 	// files add to, the highest of them.
 	Document *Document
@@ -40,7 +43,7 @@ func (v *Value) Get(names ...string) *Value {
 		if i < 0 {
 			return nil
 		}
-		v = v.Children[i]
+		v = v.children[i]
 	}
 	return v
 }
@@ -63,12 +66,20 @@ func (v *Value) IsTrue() bool { return v.Is(jsonc.Bool) && v.Text == "true" }
 // IsFalse reports whether v is the boolean false; an absent value is not.
 func (v *Value) IsFalse() bool { return v.Is(jsonc.Bool) && v.Text == "false" }
 
+// Children returns the members or elements.
+func (v *Value) Children() []*Value {
+	if v.later != nil {
+		return v.later()
+	}
+	return v.children
+}
+
 // Elements returns a list's elements, and nil for any other value.
 func (v *Value) Elements() []*Value {
 	if !v.Is(jsonc.Array) {
 		return nil
 	}
-	return v.Children
+	return v.Children()
 }
 
 // Members returns an object's members, and nil for any other value.
@@ -76,7 +87,7 @@ func (v *Value) Members() []*Value {
 	if !v.Is(jsonc.Object) {
 		return nil
 	}
-	return v.Children
+	return v.children
 }
 
 // Strings returns the strings in a list.
@@ -105,14 +116,14 @@ func (v *Value) Plain() any {
 			return number + 0 // unsigns -0, as JavaScript does when it writes JSON
 		} // JSON has no infinity
 	case jsonc.Array:
-		elements := make([]any, len(v.Children))
-		for i, element := range v.Children {
+		elements := make([]any, len(v.Elements()))
+		for i, element := range v.Elements() {
 			elements[i] = element.Plain()
 		}
 		return elements
 	case jsonc.Object:
-		members := make(map[string]any, len(v.Children))
-		for _, member := range v.Children {
+		members := make(map[string]any, len(v.children))
+		for _, member := range v.children {
 			members[member.Name] = member.Plain()
 		}
 		return members
@@ -122,11 +133,18 @@ func (v *Value) Plain() any {
 
 func (v *Value) isContainer() bool { return v.Is(jsonc.Array) || v.Is(jsonc.Object) }
 
-// with returns a copy of v that has other children.
-func (v *Value) with(children []*Value) *Value {
+// With returns a copy of v that has other children.
+func (v *Value) With(children []*Value) *Value {
 	changed := *v
-	changed.Children = children
+	changed.children, changed.later = children, nil
 	return &changed
+}
+
+// withLater is With for elements that are made when first asked for.
+func (v *Value) withLater(elements func() []*Value) *Value {
+	changed := v.With(nil)
+	changed.later = sync.OnceValue(elements)
+	return changed
 }
 
 // derive returns a value that Claude Code makes up in the place of v.
@@ -140,12 +158,12 @@ func (v *Value) derive(name string, plain any) *Value {
 	case []any:
 		made.Kind = jsonc.Array
 		for _, element := range plain {
-			made.Children = append(made.Children, v.derive("", element))
+			made.children = append(made.children, v.derive("", element))
 		}
 	case map[string]any:
 		made.Kind = jsonc.Object
 		for _, name := range slices.Sorted(maps.Keys(plain)) {
-			made.Children = append(made.Children, v.derive(name, plain[name]))
+			made.children = append(made.children, v.derive(name, plain[name]))
 		}
 	}
 	return made
@@ -158,14 +176,14 @@ func (v *Value) remove(name string) *Value {
 	if i < 0 {
 		return nil
 	}
-	removed := v.Children[i]
-	v.Children = slices.Delete(v.Children, i, i+1)
+	removed := v.children[i]
+	v.children = slices.Delete(v.children, i, i+1)
 	return removed
 }
 
 func (v *Value) put(member *Value) {
 	v.remove(member.Name)
-	v.Children = append(v.Children, member)
+	v.children = append(v.children, member)
 }
 
 // javaScriptString returns what String(node) gives in JavaScript (value/env-non-strings).

@@ -236,7 +236,7 @@ func consequenceOf(p *lint.Pass, fault *settings.Fault) (string, lint.Severity) 
 // isConversion reports whether the value used instead is what the author evidently meant.
 func isConversion(p *lint.Pass, fault *settings.Fault) bool {
 	coerce := fault.Key.Handling(p.Document.Layer).Coerce
-	return fault.Lost == fault.Node && (coerce == schema.ToList && len(fault.Becomes.Children) == 1 ||
+	return fault.Lost == fault.Node && (coerce == schema.ToList && len(fault.Becomes.Children()) == 1 ||
 		coerce == schema.ToBoolean && fault.Becomes.Text == fault.Node.Text || coerce == schema.ToDisable && fault.Node.Text == "true")
 }
 
