@@ -34,6 +34,9 @@ func IsRelease(version string) bool {
 
 // CompareReleases orders releases, oldest first. "" is older than all.
 func CompareReleases(a, b string) int {
+	if a == b {
+		return 0
+	}
 	x, _ := releaseNumbers(a)
 	y, _ := releaseNumbers(b)
 	return slices.Compare(x[:], y[:])

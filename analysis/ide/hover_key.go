@@ -101,8 +101,12 @@ func (v hoverer) keyFacts(n *jsonc.Node) string {
 	keySince, valueSince := cmp.Or(v.Document.KeySince(n), key.Since), v.Document.ValueSince(n)
 	var text sentences
 	text.addIf(len(key.Enum) > 0, "Values: "+codeList(key.Choices())+".")
-	text.addIf(key.Default != nil, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
-	text.addIf(len(key.Layers) <= int(settings.Managed), "Read only from "+layerList(key.Layers)+" settings.")
+	if key.Default != nil {
+		text = append(text, "Default: "+display.MarkdownQuote(jsonc.Marshal(key.Default))+".")
+	}
+	if len(key.Layers) <= int(settings.Managed) {
+		text = append(text, "Read only from "+layerList(key.Layers)+" settings.")
+	}
 	text.addIf(needsRestart(key), "A change takes effect after a restart.")
 	text.addIf(keySince != "", "Needs Claude Code "+keySince+" or later.")
 	text.addIf(schema.CompareReleases(valueSince, keySince) > 0, "This value needs Claude Code "+valueSince+" or later.")

@@ -1,24 +1,25 @@
 package lazy
 
-import (
-	"hash/maphash"
-	"sync/atomic"
-)
+import "sync"
 
-// Recent returns compute with a memory for some of its results, which callers must not change. It is safe for concurrent use.
+// Recent returns compute with a memory for up to size of its results, which callers must not change. It is safe for concurrent use.
 func Recent[K comparable, V any](size int, compute func(K) V) func(K) V {
-	type result struct {
-		key   K
-		value V
-	}
-	slots, seed := make([]atomic.Pointer[result], size), maphash.MakeSeed()
+	var mu sync.Mutex
+	results := map[K]V{}
 	return func(key K) V {
-		slot := &slots[maphash.Comparable(seed, key)%uint64(size)]
-		known := slot.Load()
-		if known == nil || known.key != key {
-			known = &result{key, compute(key)}
-			slot.Store(known)
+		mu.Lock()
+		result, known := results[key]
+		mu.Unlock()
+		if known {
+			return result
 		}
-		return known.value
+		result = compute(key)
+		mu.Lock()
+		defer mu.Unlock()
+		if len(results) >= size {
+			clear(results)
+		}
+		results[key] = result
+		return result
 	}
 }

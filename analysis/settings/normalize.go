@@ -99,7 +99,7 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 // forLayer returns an object without the keys that the document's layer
 // ignores, and the same as Claude Code reports it. Key is nil for the root.
 func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported *Value) {
-	inForce, reported = object.With(nil), object.With(nil)
+	inForce, reported = object.With(make([]*Value, 0, len(object.children))), object.With(make([]*Value, 0, len(object.children)))
 	for _, member := range object.children {
 		var child *schema.Key
 		if key == nil {

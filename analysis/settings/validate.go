@@ -278,6 +278,7 @@ func (v *validator) object(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		key = key.Variant(tag.Str())
 	}
 	object, worst := v.newValue(node), v.checkPresence(node, key)
+	object.children = make([]*Value, 0, len(node.Children))
 	for _, member := range v.members(node) {
 		var value *Value
 		harm := intact

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -67,18 +68,13 @@ func (p Paths) Ext(name string) string { return path.Ext(p.ToSlash(name)) }
 
 // Join joins the names that are not empty into a clean path.
 func (p Paths) Join(names ...string) string {
-	if !p.windows {
-		return path.Join(names...)
-	}
-	if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(names) == 0 {
+	first := slices.IndexFunc(names, func(name string) bool { return name != "" })
+	if first < 0 {
 		return ""
 	}
-	volume := p.Volume(names[0])
-	names[0] = names[0][len(volume):]
-	if volume != "" && names[0] == "" {
-		names[0] = "/"
-	}
-	return p.FromSlash(volume + path.Clean(p.ToSlash(strings.Join(names, "/"))))
+	volume := p.Volume(names[first])
+	rest := strings.Join(names[first:], "/")[len(volume):]
+	return p.FromSlash(volume + path.Clean(p.ToSlash(cmp.Or(rest, "/"))))
 }
 
 // IsAbs reports whether a path means the same from every folder.
