@@ -14,7 +14,8 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/vfs"
-	_ "settings-ls/schema/preload" // shortens start-up
+	_ "settings-ls/cmd/settings-ls/internal/prefault" // shortens start-up
+	_ "settings-ls/schema/preload"                    // likewise
 )
 
 // The exit statuses.
