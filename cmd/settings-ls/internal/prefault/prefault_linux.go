@@ -22,6 +22,7 @@ func init() {
 	}
 	first = new([8 << 10]byte)
 	go func() {
-		_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(first)), size, populateWrite) // a failure costs only time
+		// A raw call keeps the runtime from starting a thread in its place. A failure costs only time.
+		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(first)), size, populateWrite)
 	}()
 }
