@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ func Closest(word string, candidates []string) string {
 	best, limit := "", min(len(word)/4, 3)
 	word = strings.ToLower(word)
 	for _, candidate := range candidates {
-		if max(len(word)-len(candidate), len(candidate)-len(word)) > limit {
+		if !MayBeNear(word, candidate, limit) {
 			continue
 		}
 		if distance := TypoDistance(word, strings.ToLower(candidate)); distance <= limit {
@@ -21,6 +22,25 @@ func Closest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// MayBeNear rules out, at little cost, most words that are more than limit slips apart in any letter case.
+func MayBeNear(a, b string, limit int) bool {
+	if max(len(a)-len(b), len(b)-len(a)) > limit {
+		return false
+	}
+	inA, inB := lettersOf(a), lettersOf(b)
+	return max(bits.OnesCount64(inA&^inB), bits.OnesCount64(inB&^inA)) <= limit
+}
+
+// lettersOf has a bit for each character that Squeeze keeps.
+func lettersOf(word string) (letters uint64) {
+	for _, r := range word {
+		if r = squeezed(r); r >= 0 {
+			letters |= 1 << (r % 64)
+		}
+	}
+	return letters
 }
 
 // TypoDistance is the edit distance, except that two swapped letters are one slip.
@@ -38,19 +58,21 @@ func TypoDistance(a, b string) int {
 
 // NameMeant is Closest, but overlooks any number of separators: pre_tool_use.
 func NameMeant(word string, candidates []string) string {
-	squeezed := Squeeze(word)
-	if i := slices.IndexFunc(candidates, func(candidate string) bool { return Squeeze(candidate) == squeezed }); i >= 0 {
+	letters := lettersOf(word)
+	if i := slices.IndexFunc(candidates, func(candidate string) bool {
+		return lettersOf(candidate) == letters && Squeeze(candidate) == Squeeze(word)
+	}); i >= 0 {
 		return candidates[i]
 	}
 	return Closest(word, candidates)
 }
 
 // Squeeze drops what people vary in a name: letter case and separators.
-func Squeeze(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, word)
+func Squeeze(word string) string { return strings.Map(squeezed, word) }
+
+func squeezed(r rune) rune {
+	if r == '_' || r == '-' || r == ' ' {
+		return -1
+	}
+	return unicode.ToLower(r)
 }

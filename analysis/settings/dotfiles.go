@@ -60,15 +60,23 @@ func (e Env) InDotfilesCheckout(dir string) bool {
 // inUserFolder captures the rest of a path in anyone's ~/.claude.
 var inUserFolder = lazy.Compile(`(?:~|\$\{?HOME\}?|/(?:Users|home)/[\w.-]+)/\.claude/([\w./-]+\.(?:sh|py|[cm]?[jt]s))\b`)
 
+// userScriptsIn spares a keystroke the search of the strings that it leaves alone.
+var userScriptsIn = lazy.Recent(256, func(text string) [][]string { return inUserFolder().FindAllStringSubmatch(text, -1) })
+
 // installedScripts counts the scripts that a settings file runs from ~/.claude, and that lie in its own .claude folder.
 func (e Env) installedScripts(d *Document, dir string) int {
 	if d.Kind != SettingsKind || !strings.Contains(d.File.Text, "/"+FolderName+"/") {
 		return 0
 	}
 	found := map[string]bool{}
-	for _, match := range inUserFolder().FindAllStringSubmatch(d.File.Text, -1) {
-		if _, err := e.FS.Lstat(target.Disk.Join(dir, FolderName, match[1])); err == nil {
-			found[match[1]] = true
+	for n := range d.Root().Walk() {
+		if !strings.Contains(n.Text, "/"+FolderName+"/") {
+			continue
+		}
+		for _, match := range userScriptsIn(strings.Clone(n.Text)) {
+			if _, err := e.FS.Lstat(target.Disk.Join(dir, FolderName, match[1])); err == nil {
+				found[match[1]] = true
+			}
 		}
 	}
 	return len(found)

@@ -3,7 +3,6 @@ package vfs
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,33 +96,35 @@ func (m *Memory) ReadFile(path string) ([]byte, error) {
 }
 
 // ReadDir implements FS.
-func (m *Memory) ReadDir(path string) ([]fs.DirEntry, error) {
+func (m *Memory) ReadDir(path string) (listed []fs.DirEntry, err error) {
 	path = RealPath(m, path)
 	e, err := m.find(path)
+	if err == nil && e == nil {
+		listed, err = m.under.ReadDir(path)
+	}
 	if err != nil {
 		return nil, err
 	}
-	byName := map[string]fs.DirEntry{}
-	if e == nil {
-		listed, err := m.under.ReadDir(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, child := range listed {
-			byName[child.Name()] = child
-		}
-	}
+	byName := func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
 	prefix := strings.TrimSuffix(path, separator) + separator
+	var written []fs.DirEntry
 	for childPath, child := range m.entries {
-		switch {
-		case !strings.HasPrefix(childPath, prefix) || childPath == path || strings.Contains(childPath[len(prefix):], separator):
-		case child == nil:
-			delete(byName, filepath.Base(childPath))
-		default:
-			byName[child.name] = fs.FileInfoToDirEntry(child)
+		name, isBelow := strings.CutPrefix(childPath, prefix)
+		if !isBelow || name == "" || strings.Contains(name, separator) {
+			continue
+		}
+		if i, found := slices.BinarySearchFunc(listed, fs.FileInfoToDirEntry(&entry{name: name}), byName); found {
+			listed = slices.Delete(listed, i, i+1)
+		}
+		if child != nil {
+			written = append(written, fs.FileInfoToDirEntry(child))
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+	if written != nil {
+		listed = append(listed, written...)
+		slices.SortFunc(listed, byName)
+	}
+	return listed, nil
 }
 
 // find returns the entry at a real path, or nil if the lower file system decides.

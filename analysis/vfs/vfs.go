@@ -36,7 +36,7 @@ func Cause(err error) error {
 type FS interface {
 	Lstat(path string) (fs.FileInfo, error)
 	Readlink(path string) (string, error)
-	// ReadDir lists a folder, sorted by name.
+	// ReadDir lists a folder, sorted by name. The caller may change the list.
 	ReadDir(path string) ([]fs.DirEntry, error)
 	// ReadFile follows links, and refuses anything but a regular file of at
 	// most MaxFileSize bytes. It never blocks on a FIFO or device.

@@ -117,7 +117,7 @@ func variableMeant(name string) (meant string, sure bool) {
 	}
 	best := 3
 	for _, other := range schema.VariableNames() {
-		if max(len(other)-len(name), len(name)-len(other)) < best {
+		if lint.MayBeNear(name, other, best-1) {
 			if distance := lint.TypoDistance(name, other); distance < best {
 				meant, best = other, distance
 			}

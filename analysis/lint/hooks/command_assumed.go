@@ -148,7 +148,7 @@ func isSpareArgument(p *lint.Pass, c *settings.Command, use shell.VariableUse) b
 		if f.command != c || !f.Argued || f.Diverted || use.Start < f.End || strings.ContainsAny(c.Node.Text[f.End:use.Start], ";&|") || f.text == nil {
 			return false
 		}
-		code := script.Parse(f.path, f.Interpreter, string(f.text))
+		code := recentScript([...]string{f.path, f.Interpreter, string(f.text)})
 		return code != nil && (len(code.Reads) > 0 || !script.ContainsAny(code.Text, "$1", "${1", "$2", "${2", "$@", "$*", "arg"))
 	})
 }

@@ -269,7 +269,7 @@ func checkScriptsCanRun(p *lint.Pass) {
 		case f.Interpreter != "" && encoding > source.UTF8WithBOM && script.Parse(f.path, f.Interpreter, text) != nil: // PowerShell does read these
 			fault, remedy = "is saved as "+encoding.String(), "save it as plain UTF-8"
 			consequence, severity = "its interpreter cannot read it", lint.Warning
-		case lint.IsAmong(f.Interpreter, "sh", "bash", "dash", "zsh") && p.Snapshot.OS != target.Windows && endsLinesInCode.In(text):
+		case lint.IsAmong(f.Interpreter, "sh", "bash", "dash", "zsh") && p.Snapshot.OS != target.Windows && strings.Contains(text, "\r") && endsLinesInCode.In(text):
 			fault, remedy = "has Windows line ends", "save it with LF line ends"
 			consequence, severity = "the shell misreads its keywords and statuses, and often ends with exit code 2, which blocks", lint.Warning
 		case f.Interpreter != "":
@@ -336,5 +336,5 @@ func checkRelativeScripts(p *lint.Pass) {
 
 // onlyAdvises reports whether a hook's code gives Claude a note, and shows no way to refuse.
 func onlyAdvises(code string) bool {
-	return strings.Contains(code, "additionalContext") && !strings.Contains(code, "ecision") && !refusalInCode.In(code) && !refusesWithOne(code)
+	return strings.Contains(code, "additionalContext") && !strings.Contains(code, "ecision") && !mayRefuse(code) && !refusesWithOne(code)
 }

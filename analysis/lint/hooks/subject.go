@@ -31,8 +31,11 @@ type inlineCode struct {
 	outline *shell.Outline
 }
 
-// Most keystrokes change no command.
-var recentCode = lazy.Recent(128, func(c inlineCode) *script.Code { return script.OfShell(c.text, c.outline) })
+// Most keystrokes change no command, and no script.
+var (
+	recentCode   = lazy.Recent(128, func(c inlineCode) *script.Code { return script.OfShell(c.text, c.outline) })
+	recentScript = lazy.Recent(32, func(arguments [3]string) *script.Code { return script.Parse(arguments[0], arguments[1], arguments[2]) })
+)
 
 func subjectsOf(p *lint.Pass) (subjects []subject) {
 	add := func(s subject) {

@@ -30,8 +30,10 @@ var oneShellHook = &lint.Check{
 
 var (
 	refusalInCode = lazy.Compile(`(?i)\b(exit[ (]2|exitCode = 2|return 2)\b|ecision\W+(deny|block|ask)\b`)
-	guardsName    = lazy.Compile(`(?i)guard|block|deny|protect|prevent`)
-	bashInCode    = lazy.Compile(`(?i)tool.?name(?s:.*)[="'] ?(?-i:Bash)\b`)
+	// mayRefuse spares a keystroke the search of whole scripts.
+	mayRefuse  = lazy.Recent(64, refusalInCode.In)
+	guardsName = lazy.Compile(`(?i)guard|block|deny|protect|prevent`)
+	bashInCode = lazy.Compile(`(?i)tool.?name(?s:.*)[="'] ?(?-i:Bash)\b`)
 )
 
 // A loneGuard is a handler that refuses calls of one shell only.
@@ -70,7 +72,7 @@ func (g hookGroup) loneGuards(p *lint.Pass, tool string) (guards []loneGuard) {
 		filter := permission.Parse(cmp.Or(condition, tool), permission.Deny)
 		asksModel := lint.IsAmong(handler.Get("type").Str(), "prompt", "agent")
 		if filter.Tool != tool || !p.Snapshot.StatusOf(handler).InForce() || isOn(handler.Get("async")) ||
-			!asksModel && !refusalInCode.In(code) && !guardsName.In(handler.Get("command").Str()) {
+			!asksModel && !mayRefuse(code) && !guardsName.In(handler.Get("command").Str()) {
 			continue
 		}
 		twins := filter.Twins(p.Snapshot.OS)
