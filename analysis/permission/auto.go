@@ -38,6 +38,10 @@ func (r *Rule) grantsShellInSkill() bool {
 // leavesCodeOpen says whether the pattern grants any code: whether it leaves open
 // what an interpreter or launcher is given (auto-rules/).
 func (p *Pattern) leavesCodeOpen() Answer {
+	return Answer(p.codeOpen.Get(func() uint32 { return uint32(p.findCodeOpen()) }))
+}
+
+func (p *Pattern) findCodeOpen() Answer {
 	switch {
 	case p.Kind != Command:
 		return yesIf(p.Tool == "Bash" || p.Tool == "PowerShell" || p.Tool == "Agent" || p.Tool == "Monitor")

@@ -62,6 +62,8 @@ type Pattern struct {
 	// A Command's fixed text is parsed only if a comparison needs it, and then once.
 	readHead sync.Once
 	head     *reading
+	// codeOpen is the answer of leavesCodeOpen.
+	codeOpen lazy.Facts
 }
 
 var seed = maphash.MakeSeed()

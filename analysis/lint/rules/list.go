@@ -75,7 +75,7 @@ func withoutRepeats(flawed []flawedRule) (distinct []flawedRule, repeats []overl
 		// A rule that can match may be repeated to undo an exception, and a heading to close a section.
 		earlier := first[key{f.rule.List, f.rule.Text}]
 		if earlier != nil && !f.heading && (f.rule.Dead() || f.rule.Kind != permission.Path) {
-			repeats = append(repeats, overlap{f.rule, &earlier.Rule, earlier.Document, permission.Coverage{Answer: permission.Yes}})
+			repeats = append(repeats, overlap{rule: f.rule, by: &earlier.Rule, in: earlier.Document, Coverage: permission.Coverage{Answer: permission.Yes}})
 			continue
 		}
 		first[key{f.rule.List, f.rule.Text}] = f.rule

@@ -43,6 +43,20 @@ type overlap struct {
 	by   *permission.Rule
 	in   *settings.Document
 	permission.Coverage
+	// outsideAutoMode is set if auto mode may set the covering rule aside. Such
+	// a rule is a finding itself, so the narrower one may well be needed again.
+	outsideAutoMode bool
+	// provisional is set if the author may have to narrow the covering rule, and will then need this one again.
+	provisional bool
+}
+
+func overlapOf(p *lint.Pass, rule *settings.Rule, by *permission.Rule, coverage permission.Coverage) overlap {
+	o := overlap{rule: rule, by: by, in: documentOf(p, by), Coverage: coverage}
+	if by.List == permission.Allow && by.Text != rule.Text {
+		o.outsideAutoMode = !p.Snapshot.Policy().Replaces(by, &rule.Rule)
+		o.provisional = o.outsideAutoMode || isTooBroad(by) && !isTooBroad(&rule.Rule)
+	}
+	return o
 }
 
 // compareRules takes the overlapped rules out of a file's. It goes from last to
@@ -59,7 +73,7 @@ func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, 
 		var best overlap
 		bestWeight := 0
 		for by, coverage := range policy.Coverers(&rule.Rule) {
-			o := overlap{rule, by, documentOf(p, by), coverage}
+			o := overlapOf(p, rule, by, coverage)
 			if weight := o.weight(p); weight > bestWeight && (by.List != rule.List || !redundant[by]) {
 				best, bestWeight = o, weight
 			}
@@ -69,13 +83,14 @@ func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, 
 		}
 		overlaps = append(overlaps, best)
 		// A rule that stays can still do the job of narrower ones.
-		if best.by.List == rule.List && (!best.isProvisional(p) || policy.Covers(&rule.Rule, best.by).Answer == permission.Yes) {
+		if best.by.List == rule.List && (!best.provisional || policy.Covers(&rule.Rule, best.by).Answer == permission.Yes) {
 			redundant[&rule.Rule] = true
 		}
 		if best.Answer == permission.Yes {
 			rules[i] = nil
 		}
 	}
+	slices.Reverse(overlaps) // findings in the order of the text are quick to sort
 	return slices.DeleteFunc(rules, func(rule *settings.Rule) bool { return rule == nil }), overlaps
 }
 
@@ -121,7 +136,7 @@ func (o overlap) weight(p *lint.Pass) int {
 	switch {
 	case o.in != p.Document && (o.rule.List != permission.Allow || !standsIn(p, o.in)):
 		return 0
-	case o.isProvisional(p):
+	case o.provisional:
 		return coveredProvisionally + nearby
 	case o.in != p.Document:
 		return coveredElsewhere
@@ -131,19 +146,8 @@ func (o overlap) weight(p *lint.Pass) int {
 	return covered
 }
 
-// outsideAutoMode reports whether auto mode may set the covering rule aside. Such
-// a rule is a finding itself, so the narrower one may well be needed again.
-func (o overlap) outsideAutoMode(p *lint.Pass) bool {
-	return o.by.List == permission.Allow && o.by.Text != o.rule.Text && !p.Snapshot.Policy().Replaces(o.by, &o.rule.Rule)
-}
-
-// isProvisional reports whether the author may have to narrow the covering rule, and will then need this one again.
-func (o overlap) isProvisional(p *lint.Pass) bool {
-	return o.outsideAutoMode(p) || o.by.List == permission.Allow && isTooBroad(o.by) && !isTooBroad(&o.rule.Rule) && o.by.Text != o.rule.Text
-}
-
 // hasOneReading reports whether the redundant rule is surely the one to remove.
-func (o overlap) hasOneReading(p *lint.Pass) bool { return o.in == p.Document && !o.isProvisional(p) }
+func (o overlap) hasOneReading(p *lint.Pass) bool { return o.in == p.Document && !o.provisional }
 
 func checkRedundant(p *lint.Pass) {
 	for _, o := range lint.Memo(p, rulesOf).overlapped {
@@ -160,10 +164,10 @@ func checkRedundant(p *lint.Pass) {
 			d.Consequence, d.Remedy = "this rule adds nothing: the list has it more than once", "remove it"
 		case o.by.Text == o.rule.Text:
 			d.Consequence, d.Remedy = "this rule adds nothing: "+o.in.Layer.InWords()+" settings already have it", "remove it"
-		case o.outsideAutoMode(p):
+		case o.outsideAutoMode:
 			d.Consequence, d.Remedy = "this rule adds nothing outside auto mode: "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
 			d.Unnecessary, d.Fixes = false, nil
-		case o.isProvisional(p):
+		case o.provisional:
 			d.Consequence, d.Remedy = "this rule adds nothing while the far broader "+nameRule(p, o.by)+" covers it", "narrow or remove that one"
 			d.Unnecessary, d.Fixes = false, nil
 		default:
