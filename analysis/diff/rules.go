@@ -23,7 +23,11 @@ func (c *comparison) rules() {
 	r := &ruleComparison{comparison: c, trials: trialsOf(before, after), paths: map[*permission.Policy]map[identity]*permission.Rule{}}
 	old, now := newSide(before, added, after), newSide(after, removed, before)
 	r.threads = parallel.ForRules(len(removed) + len(added))
-	parallel.ForEach(2, r.threads, func(i int) { [...]side{old, now}[i].Prepare() })
+	policies := []*permission.Policy{old.Policy, now.Policy}
+	if r.wantsExamples {
+		policies = append(policies, r.trials[0].before, r.trials[0].after)
+	}
+	parallel.ForEach(len(policies), r.threads, func(i int) { policies[i].Prepare() })
 	c.changes = slices.Grow(c.changes, len(added)+len(removed))
 	r.weigh(added, false, old, now)
 	r.weigh(removed, true, now, old)
@@ -66,22 +70,28 @@ func identify(p *permission.Policy, rule *permission.Rule) identity {
 // unshared returns the rules that only one of two policies has, each once, without those that work on no system.
 func unshared(before, after *permission.Policy) (removed, added []*permission.Rule) {
 	policies := [2]*permission.Policy{before, after}
+	threads := parallel.ForRules(len(before.Rules) + len(after.Rules))
 	var ids [2][]identity
-	sides := make(map[identity]uint8, len(before.Rules)+len(after.Rules))
-	for side, p := range policies {
-		ids[side] = parallel.Map(p.Rules, parallel.ForRules(len(p.Rules)), func(rule *permission.Rule) identity { return identify(p, rule) })
-		for _, id := range ids[side] {
-			sides[id] |= 1 << side
+	var first [2]map[identity]*permission.Rule // nil where all the rules of an identity are left out
+	parallel.ForEach(2, threads, func(side int) {
+		p := policies[side]
+		ids[side], first[side] = make([]identity, len(p.Rules)), make(map[identity]*permission.Rule, len(p.Rules))
+		for i, rule := range slices.Backward(p.Rules) {
+			ids[side][i] = identify(p, rule)
+			if rule.Exception || rule.Dead() && rule.Elsewhere() == nil {
+				rule = first[side][ids[side][i]]
+			}
+			first[side][ids[side][i]] = rule
 		}
-	}
+	})
 	var only [2][]*permission.Rule
-	for side, p := range policies {
-		for i, rule := range p.Rules {
-			if id := ids[side][i]; sides[id] == 1<<side && !rule.Exception && (!rule.Dead() || rule.Elsewhere() != nil) {
-				only[side], sides[id] = append(only[side], rule), 0
+	parallel.ForEach(2, threads, func(side int) {
+		for i, rule := range policies[side].Rules {
+			if _, shared := first[1-side][ids[side][i]]; !shared && first[side][ids[side][i]] == rule {
+				only[side] = append(only[side], rule)
 			}
 		}
-	}
+	})
 	return only[0], only[1]
 }
 

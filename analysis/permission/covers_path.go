@@ -110,5 +110,5 @@ func (p *Policy) spares(exception, broad, narrow *Rule) bool {
 		return false
 	}
 	return !mayShareName(exception, narrow) ||
-		slices.ContainsFunc(p.indexed().exceptions.after(narrow), func(own *Rule) bool { return own.Text == exception.Text })
+		slices.ContainsFunc(p.exceptionsAfter(narrow), func(own *Rule) bool { return own.Text == exception.Text })
 }

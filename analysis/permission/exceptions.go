@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"slices"
 
 	"settings-ls/analysis/source"
@@ -40,17 +41,29 @@ func (x *exceptionIndex) add(rule *Rule) {
 	}
 }
 
-// after returns those that follow a rule and can act on it, in order. Callers must not change them.
-func (x *exceptionIndex) after(rule *Rule) []*Rule {
-	if x.byList == nil || rule.Kind != Path || rule.Root != WorkingRoot {
+// exceptionsAfter returns those that follow a rule and can act on it, in order. Callers must not change them.
+func (p *Policy) exceptionsAfter(rule *Rule) []*Rule {
+	if rule.Kind != Path || rule.Root != WorkingRoot {
 		return nil
 	}
-	return x.byList[listOf(rule)][x.passed[rule]:]
+	p = cmp.Or(p.indexer, p)
+	p.findExceptions.Do(func() {
+		for _, rule := range p.Rules {
+			if rule.Kind == Path && !rule.Dead() {
+				p.exceptions.add(rule)
+			}
+		}
+	})
+	following := p.exceptions.byList[listOf(rule)]
+	if len(following) == 0 {
+		return nil
+	}
+	return following[p.exceptions.passed[rule]:]
 }
 
 // Exceptions returns the "!" rules that may exempt files from a path rule.
 func (p *Policy) Exceptions(rule *Rule) (exceptions []*Rule) {
-	for _, exception := range p.indexed().exceptions.after(rule) {
+	for _, exception := range p.exceptionsAfter(rule) {
 		if mayShareName(exception, rule) {
 			exceptions = append(exceptions, exception)
 		}
@@ -60,7 +73,7 @@ func (p *Policy) Exceptions(rule *Rule) (exceptions []*Rule) {
 
 // Exempts reports whether a "!" rule of the policy may exempt files from a rule.
 func (p *Policy) Exempts(exception, rule *Rule) bool {
-	return mayShareName(exception, rule) && slices.Contains(p.indexed().exceptions.after(rule), exception)
+	return mayShareName(exception, rule) && slices.Contains(p.exceptionsAfter(rule), exception)
 }
 
 // mayShareName is what an exception needs, as it undoes a match only on the very name that matched.

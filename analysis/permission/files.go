@@ -138,7 +138,7 @@ func (p *Policy) matchesBelow(rule *Rule, names []segment) bool {
 	if !containsSegments(rule.appendExtent(nil, false), names) {
 		return false
 	}
-	exceptions := p.indexed().exceptions.after(rule)
+	exceptions := p.exceptionsAfter(rule)
 	if len(exceptions) == 0 {
 		return true
 	}

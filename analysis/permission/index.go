@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -21,8 +22,7 @@ type index struct {
 	// shift turns a gram's hash into its bit in used.
 	shift uint8
 	// unfiled are the positions of rules that have no gram, or that match a parameter.
-	unfiled    []int32
-	exceptions exceptionIndex
+	unfiled []int32
 	// deniesReading is set if a deny rule has a path for Read.
 	deniesReading bool
 	// roots are the terms of the folders that path rules start from.
@@ -47,6 +47,7 @@ type entry struct {
 func (p *Policy) Prepare() { p.indexed() }
 
 func (p *Policy) indexed() *index {
+	p = cmp.Or(p.indexer, p)
 	p.buildIndex.Do(func() { p.index = newIndex(p) })
 	return p.index
 }
@@ -61,7 +62,6 @@ func newIndex(p *Policy) *index {
 		if rule.Kind != Path || rule.Dead() {
 			continue
 		}
-		x.exceptions.add(rule)
 		x.deniesReading = x.deniesReading || rule.List == Deny && rule.Tool == "Read"
 		root := p.rootOf(rule)
 		if _, ok := x.roots[root]; !ok {

@@ -7,6 +7,7 @@
 package permission
 
 import (
+	"cmp"
 	"sync"
 
 	"settings-ls/analysis/jsonc"
@@ -86,8 +87,11 @@ type Policy struct {
 	// Foreign is set if FS is that of another kind of system, and so cannot show that a folder is missing.
 	Foreign bool
 
-	buildIndex sync.Once
-	index      *index
+	// indexer is the policy whose indexes this one uses, if that is another.
+	indexer                    *Policy
+	buildIndex, findExceptions sync.Once
+	index                      *index
+	exceptions                 exceptionIndex
 
 	findFolders sync.Once
 	folders     folders
@@ -102,9 +106,9 @@ func (p *Policy) With(rules []*Rule, mode string) *Policy {
 	}
 }
 
-// InMode returns a policy like p, but in this mode. The two share their index.
+// InMode returns a policy like p, but in this mode. The two share their indexes.
 func (p *Policy) InMode(mode string) *Policy {
 	other := p.With(p.Rules, mode)
-	other.buildIndex.Do(func() { other.index = p.indexed() })
+	other.indexer = cmp.Or(p.indexer, p)
 	return other
 }
