@@ -33,6 +33,8 @@ type catalogIndex struct {
 	properties, definitions object
 	// defaults is what every top-level key starts from, or "".
 	defaults string
+	// sorted returns the names of the properties.
+	sorted func() []string
 }
 
 // Settings is the catalog of settings files in ClaudeCodeVersion. Get it from a target.Target.
@@ -45,6 +47,7 @@ func NewCatalog(text string) *Catalog {
 		var whole object
 		whole.scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
 		index.defaults = whole.text("x-defaults")
+		index.sorted = sync.OnceValue(func() []string { return slices.Sorted(slices.Values(index.properties.names)) })
 		return index
 	}))
 }
@@ -55,7 +58,7 @@ func catalogOf(index func() *catalogIndex) *Catalog {
 
 // Names returns the top-level keys, sorted.
 func (c *Catalog) Names() []string {
-	names := slices.Sorted(slices.Values(c.index().properties.names))
+	names := slices.Clone(c.index().sorted())
 	if c.newest != nil {
 		names = slices.DeleteFunc(names, func(name string) bool { return Predates(c.version, c.newest.Lookup(name).Since) })
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -30,14 +31,14 @@ func MayBeNear(a, b string, limit int) bool {
 		return false
 	}
 	inA, inB := lettersOf(a), lettersOf(b)
-	return max(bits.OnesCount64(inA&^inB), bits.OnesCount64(inB&^inA)) <= limit
+	return max(bits.OnesCount32(inA&^inB), bits.OnesCount32(inB&^inA)) <= limit
 }
 
-// lettersOf has a bit for each character that Squeeze keeps.
-func lettersOf(word string) (letters uint64) {
-	for _, r := range word {
-		if r = squeezed(r); r >= 0 {
-			letters |= 1 << (r % 64)
+// lettersOf has a bit for each ASCII character that Squeeze keeps. A letter has the same one in either case.
+func lettersOf(word string) (letters uint32) {
+	for _, c := range []byte(word) {
+		if c < utf8.RuneSelf && !isSeparator(rune(c)) {
+			letters |= 1 << (c % 32)
 		}
 	}
 	return letters
@@ -68,11 +69,13 @@ func NameMeant(word string, candidates []string) string {
 }
 
 // Squeeze drops what people vary in a name: letter case and separators.
-func Squeeze(word string) string { return strings.Map(squeezed, word) }
-
-func squeezed(r rune) rune {
-	if r == '_' || r == '-' || r == ' ' {
-		return -1
-	}
-	return unicode.ToLower(r)
+func Squeeze(word string) string {
+	return strings.Map(func(r rune) rune {
+		if isSeparator(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, word)
 }
+
+func isSeparator(r rune) bool { return r == '_' || r == '-' || r == ' ' }

@@ -156,7 +156,10 @@ func misspeltServer(p *lint.Pass, rule *permission.Rule) *flaw {
 	}
 	servers := lint.Memo(p, lint.ToolServersOf)
 	// A server's own name may hold two underscores.
-	if slices.ContainsFunc(servers.Project, func(known string) bool { return strings.HasPrefix(rule.Name+"__", "mcp__"+known+"__") }) {
+	if slices.ContainsFunc(servers.Project, func(known string) bool {
+		rest, ok := strings.CutPrefix(rule.Name[len("mcp__"):], known)
+		return ok && strings.HasPrefix(rest+"__", "__")
+	}) {
 		return nil
 	}
 	if full := servers.Prefixed[server]; full != "" {
@@ -165,16 +168,16 @@ func misspeltServer(p *lint.Pass, rule *permission.Rule) *flaw {
 			meant: []string{strings.Replace(rule.Text, "__"+server, "__"+full, 1)}, limit: lint.Warning,
 		}
 	}
+	misses := func(known, cause, meant string) *flaw {
+		return &flaw{kind: nameFlaw, effect: "this rule misses the server " + display.Code(known) + " of .mcp.json", cause: cause, meant: []string{meant}, limit: lint.Warning}
+	}
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
 	for _, known := range servers.Project {
-		f := &flaw{kind: nameFlaw, effect: "this rule misses the server " + display.Code(known) + " of .mcp.json", limit: lint.Warning}
 		if fold(known) == fold(server) || lint.Resolve(server, []lint.Name{{Text: known}}).Miss == lint.Misspelt {
-			f.cause, f.meant = "a server's name must match exactly", []string{strings.Replace(rule.Text, "__"+server, "__"+known, 1)}
-			return f
+			return misses(known, "a server's name must match exactly", strings.Replace(rule.Text, "__"+server, "__"+known, 1))
 		}
 		if name, ok := strings.CutPrefix(server, known+"_"); ok && tool == "" {
-			f.cause, f.meant = "two underscores come before a tool's name", []string{"mcp__" + known + "__" + name}
-			return f
+			return misses(known, "two underscores come before a tool's name", "mcp__"+known+"__"+name)
 		}
 	}
 	return nil
