@@ -14,6 +14,7 @@ import (
 	"settings-ls/analysis/device"
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/jsonc"
+	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
@@ -51,8 +52,20 @@ func Read(fsys vfs.FS, path, root string) *File {
 	} else if err != nil && !vfs.IsDir(fsys, filepath.Dir(path)) {
 		return nil
 	}
+	if err != nil {
+		return &File{Tree: &jsonc.Tree{File: source.NewFile(path, "")}, Root: root, Err: err}
+	}
 	text, _ := source.Decode(data)
-	c := &File{Tree: jsonc.Parse(source.NewFile(path, text)), Root: root, Err: err, byScope: map[scope]*Ignore{}}
+	return recentFile(content{path, root, text})
+}
+
+type content struct{ path, root, text string }
+
+// Every view reads its configuration, which seldom changes.
+var recentFile = lazy.Recent(16, parse)
+
+func parse(read content) *File {
+	c := &File{Tree: jsonc.Parse(source.NewFile(read.path, read.text)), Root: read.root, byScope: map[scope]*Ignore{}}
 	for _, n := range c.Tree.Root.Get("ignore").Elements() {
 		if !n.Get("check").Is(jsonc.Missing) && !n.Get("reason").Is(jsonc.Missing) && Validate(n, KeyOf(anyChecks(), n)) == nil {
 			ignore := &Ignore{scope{n.Get("check").Str(), n.Get("key").Str(), n.Get("rule").Str()}, n}
