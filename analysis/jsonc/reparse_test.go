@@ -13,7 +13,7 @@ func dump(tree *Tree) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, len(tree.Faults))
 	for n := range tree.Root.Walk() {
-		fmt.Fprintf(&out, "%q %s %q %d-%d %v\n", n.DottedPath(), n.Kind, n.Text, n.Entry().Start, n.Span.End, n.Span.File == tree.File)
+		fmt.Fprintf(&out, "%q %s %q %d-%d %v %v\n", n.DottedPath(), n.Kind, n.Text, n.Entry().Start, n.Span.End, tree.File.Position(n.Span.End), n.Span.File == tree.File)
 	}
 	return out.String()
 }
