@@ -14,6 +14,7 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		"", "Bash", `Bash(a\(b\) *)`, "Bash(git * main:*)", "Bash(a | b && (c))", "Bash(for i in 1)", `Read(./[a-\]*/**/\?)`, "Edit(!/**/)",
 		"Read(//É/[é-ü]?)", "WebFetch(domain:*.bücher.test.)", "mcp__s__t(id:*)", "mcp__*", "Skill(/a *)", "Agent(model: *)", "PowerShell(Get-*)", "Cd(~/a)",
+		`Read(file_path:/a\b)`, "Edit(file_path:[)",
 	} {
 		f.Add(seed)
 	}
