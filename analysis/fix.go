@@ -41,15 +41,16 @@ func (f Fixing) Wants(d *lint.Diagnostic, fix lint.Fix) bool {
 	return d.Severity > lint.Hint && (fix.Safe || f.bar < diff.Safe) && (f.only == nil || f.only(d, fix))
 }
 
-// maxPasses is a guard against fixes that undo each other. Brackets that close at one place take a pass each.
+// maxPasses bounds the work on one file. Brackets that close at one place take a pass each.
 const maxPasses = 2 * jsonc.MaxDepth
 
 // Fix applies the wanted fixes of a file in memory, again and again until none
 // is left. It returns the view of the result, and how many it applied. Fixes
 // that edit another file are left out.
 func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
+	made := map[attempt]bool{}
 	for range maxPasses {
-		next, count := w.fixOnce(view, wanted)
+		next, count := w.fixOnce(view, wanted, made)
 		if count == 0 {
 			break
 		}
@@ -59,14 +60,27 @@ func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
 	return view, applied
 }
 
-// fixOnce applies as many fixes as clear the bar together.
-func (w *Workspace) fixOnce(view *View, wanted Fixing) (*View, int) {
+// An attempt is a fix for a finding at one place. If the finding outlives it, a second would only add the same text again.
+type attempt struct{ place, text, title string }
+
+// attemptOf reports false for a fix that is sure to make progress: a repair, or one that adds nothing.
+func attemptOf(view *View, o offer) (attempt, bool) {
+	if o.finding.IsSyntax() || !slices.ContainsFunc(o.edits, func(edit source.Edit) bool { return edit.Text != "" }) {
+		return attempt{}, false
+	}
+	return attempt{o.finding.Subject(view.Tree().Root).DottedPath(), o.finding.Span.Text(), o.fix.Title}, true
+}
+
+// fixOnce applies as many fixes as clear the bar together and have not been made, and notes them in made.
+func (w *Workspace) fixOnce(view *View, wanted Fixing, made map[attempt]bool) (*View, int) {
 	// What does nothing goes last: it may be needed again once the rule that covers it is mended or gone.
 	var mends, removals []offer
 	for _, o := range firstOffers(view, wanted) {
-		if o.finding.Unnecessary {
+		switch this, counts := attemptOf(view, o); {
+		case counts && made[this]:
+		case o.finding.Unnecessary:
 			removals = append(removals, o)
-		} else {
+		default:
 			mends = append(mends, o)
 		}
 	}
@@ -75,6 +89,10 @@ func (w *Workspace) fixOnce(view *View, wanted Fixing) (*View, int) {
 			var batch []offer
 			batch, offers = compatible(offers)
 			for passed := range w.sift(view, batch, wanted.bar) {
+				for _, o := range passed.batch {
+					this, counts := attemptOf(view, o)
+					made[this] = counts
+				}
 				return passed.view, passed.findings()
 			}
 		}

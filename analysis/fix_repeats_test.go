@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/lint"
+	"settings-ls/analysis/lint/checks"
+	"settings-ls/analysis/source"
 )
 
 func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
@@ -35,5 +38,20 @@ func TestRepeatedKeysSettleInAFewPasses(t *testing.T) {
 		if kept != count || len(versions) > 3 {
 			t.Errorf("%s: %d of %d values are in force after %d passes", name, kept, count, len(versions))
 		}
+	}
+}
+
+func TestAFixThatLeavesItsFindingIsMadeOnce(t *testing.T) {
+	stubborn := &lint.Check{ID: "stubborn", Severity: lint.Warning, Run: func(p *lint.Pass) {
+		list := p.Root.Get("permissions", "deny")
+		p.Report(lint.Diagnostic{Span: list.Children[0].Span, Fixes: lint.SafeFix("Add a rule", func() []source.Edit {
+			return jsonc.Append(list, nil, jsonc.Quote(fmt.Sprintf("Bash(item%d *)", len(list.Children))))
+		})})
+	}}
+	defer func(all lint.Suite) { checks.All = all }(checks.All)
+	checks.All = lint.Suite{stubborn}
+	w, views := machineWith(lint.Example{Project: `{"permissions": {"deny": ["Read(.env)"]}}`}.AllFiles(), nil)
+	if fixed, applied := w.Fix(views[0], SafeFixes); applied != 1 {
+		t.Errorf("%d fixes gave %s", applied, fixed.File().Text)
 	}
 }

@@ -106,7 +106,7 @@ func TestTwinsStopTheirCalls(t *testing.T) {
 		for _, text := range []string{
 			"Bash(git push:*)", "Bash(git push*)", "Bash(git push * --force *)", "Bash(* --no-verify*)", "Bash(*--force*)", "Bash(*rm -rf*)", "Bash(*curl*)", "Bash(rm*)",
 			"Bash(cat *.env)", "Bash(git push origin ma*n)", "Bash(make deploy)", "Bash(psql * 'DROP *)", "Bash(curl https://a.test/*)", "Bash(*secret*)",
-			"PowerShell(del *)", "PowerShell(npm.cmd publish *)", "PowerShell(iwr:*)",
+			"PowerShell(del *)", "PowerShell(npm.cmd publish *)", "PowerShell(iwr:*)", "Bash(git checkout ./)", "PowerShell(tree ~/)",
 		} {
 			rule := newRule("deny " + text)
 			rules := []string{rule.label()}
@@ -117,6 +117,14 @@ func TestTwinsStopTheirCalls(t *testing.T) {
 			if p.OS = os; len(rules) == 1 || p.MissingTwins(rule) != nil {
 				t.Errorf("on %s, %q leave a twin missing", os, rules)
 			}
+		}
+	}
+}
+
+func TestATextThatDoesNotCarryOverHasNoTwin(t *testing.T) {
+	for _, text := range []string{"Bash(make  docs)", "PowerShell(dotnet build -p:* --nologo)"} {
+		if twins := newRule("deny " + text).Twins(target.Windows); twins != nil {
+			t.Errorf("%s has the twins %v", text, twins)
 		}
 	}
 }

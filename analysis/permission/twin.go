@@ -57,6 +57,10 @@ func (p *Pattern) Twins(os target.OS) (twins []Twin) {
 	}
 	for _, specifier := range translate(text, os) {
 		twin := Twin{ruleFor(other, specifier), []Call{exampleOf(other, specifier)}}
+		// An odd text can mean something else over there, or nothing.
+		if rule := (&Rule{Pattern: Parse(twin.Rule, Deny), List: Deny}); rule.Dead() || rule.Doubtful() || !(&Policy{OS: os}).Matches(rule, twin.Calls[0]) {
+			continue
+		}
 		if specifier != text {
 			twin.Calls = append(twin.Calls, exampleOf(other, text))
 		}
@@ -83,13 +87,14 @@ func exampleOf(tool, specifier string) Call {
 	if specifier == removesRecursively {
 		return NewCall(tool, "Remove-Item -Recurse -Force example")
 	}
-	if specifier = strings.Trim(specifier, "*"); strings.HasSuffix(specifier, " ") || strings.HasSuffix(specifier, "/") {
-		specifier += "example"
+	command := strings.Trim(specifier, "*")
+	if strings.HasSuffix(specifier, "*") && (strings.HasSuffix(command, " ") || strings.HasSuffix(command, "/")) {
+		command += "example"
 	}
-	if strings.HasPrefix(specifier, " ") || strings.HasPrefix(specifier, "-") {
-		specifier = "example " + specifier
+	if strings.HasPrefix(specifier, "*") && (strings.HasPrefix(command, " ") || strings.HasPrefix(command, "-")) {
+		command = "example " + command
 	}
-	return NewCall(tool, collapseBlanks(strings.ReplaceAll(specifier, "*", "example ")))
+	return NewCall(tool, collapseBlanks(strings.ReplaceAll(command, "*", "example ")))
 }
 
 func toPowerShell(text string, os target.OS) []string {
