@@ -147,6 +147,9 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	if handling.UnknownValue == schema.CostFile && node.Kind == jsonc.String || handling.Cost == schema.CostFile {
 		harm = fatal
 	}
+	if harm == fatal && key.Tag != "" && lacksRequired(value, key.Variant(node.Get(key.Tag).Str())) {
+		value = nil // nothing can be assumed of a hook without its command
+	}
 	switch {
 	case harm == fatal && key.Parent != nil && (v.Layer != Managed || key.Managed.Cost == ""), harm == spoiled && handling.Cost == "":
 		return value, harm
@@ -155,7 +158,7 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 		return value, intact // what is left, for Snapshot.Assuming
 	case v.guarded:
 		return nil, fatal
-	case handling.FallbackTag != "" && !slices.ContainsFunc(key.Required, func(name string) bool { return value.Get(name) == nil }):
+	case handling.FallbackTag != "" && !lacksRequired(value, key):
 		value.children = slices.DeleteFunc(value.children, func(member *Value) bool { return !slices.Contains(key.Required, member.Name) })
 		value.put(value.derive(key.Tag, handling.FallbackTag))
 		handling.Cost = schema.CostCoerced
@@ -170,6 +173,10 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	}
 	v.settle(first, handling.Cost, node, value)
 	return value, intact
+}
+
+func lacksRequired(object *Value, key *schema.Key) bool {
+	return slices.ContainsFunc(key.Required, func(name string) bool { return object.Get(name) == nil })
 }
 
 // settle gives a cost to the faults from first on that have none.
