@@ -28,6 +28,8 @@ func (v *Value) name() string { return v.Name }
 type tree[T any] interface {
 	Members() []T
 	Elements() []T
+	Get(names ...string) T
+	Str() string
 }
 
 func holders[T tree[T]](root T, nameOf func(T) string, catalog *schema.Catalog, holdings []schema.Holding) (found []T) {
@@ -38,6 +40,9 @@ func holders[T tree[T]](root T, nameOf func(T) string, catalog *schema.Catalog, 
 		case slices.Contains(holdings, key.Holds):
 			found = append(found, value)
 		default:
+			if key.Tag != "" {
+				key = key.Variant(value.Get(key.Tag).Str())
+			}
 			for _, member := range value.Members() {
 				visit(member, memberKey(key, nameOf(member)))
 			}
