@@ -115,3 +115,19 @@ func TestLookupFollowsListsMapsAndVariants(t *testing.T) {
 		}
 	}
 }
+
+func TestNoReleaseRequiresAMemberThatItLacks(t *testing.T) {
+	for _, release := range append([]string{OldestVersion}, ChangingReleases()...) {
+		for _, key := range Settings.At(release).All() {
+			for _, variant := range append([]*Key{key}, key.Variants...) {
+				names := slices.Concat(variant.Required, variant.ExactlyOne)
+				for name, needed := range variant.DependentRequired {
+					names = append(append(names, name), needed...)
+				}
+				if i := slices.IndexFunc(names, func(name string) bool { return variant.Child(name) == nil }); i >= 0 {
+					t.Fatalf("in %s, %s has a requirement about %s", release, key.Path, names[i])
+				}
+			}
+		}
+	}
+}

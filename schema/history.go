@@ -47,6 +47,7 @@ func (k *Key) rewind(version string, parent *Key) {
 		k.Managed = Handling{Whole: true}
 	}
 	isLater := func(key *Key) bool { return Predates(version, key.Since) }
+	maps.DeleteFunc(k.DependentRequired, func(name string, _ []string) bool { return k.Properties[name] != nil && isLater(k.Properties[name]) })
 	maps.DeleteFunc(k.Properties, func(_ string, member *Key) bool { return isLater(member) })
 	k.Variants = slices.DeleteFunc(k.Variants, isLater)
 	k.Enum = slices.DeleteFunc(k.Enum, func(value string) bool { return Predates(version, k.ValuesSince[value]) })
