@@ -120,12 +120,12 @@ func TestNoReleaseRequiresAMemberThatItLacks(t *testing.T) {
 	for _, release := range append([]string{OldestVersion}, ChangingReleases()...) {
 		for _, key := range Settings.At(release).All() {
 			for _, variant := range append([]*Key{key}, key.Variants...) {
-				names := slices.Concat(variant.Required, variant.ExactlyOne)
+				names := slices.Concat(variant.Required, variant.ExactlyOne, strings.Fields(variant.Tag))
 				for name, needed := range variant.DependentRequired {
 					names = append(append(names, name), needed...)
 				}
 				if i := slices.IndexFunc(names, func(name string) bool { return variant.Child(name) == nil }); i >= 0 {
-					t.Fatalf("in %s, %s has a requirement about %s", release, key.Path, names[i])
+					t.Errorf("in %s, %s has a requirement about %s", release, key.Path, names[i])
 				}
 			}
 		}

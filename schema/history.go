@@ -47,8 +47,10 @@ func (k *Key) rewind(version string, parent *Key) {
 		k.Managed = Handling{Whole: true}
 	}
 	isLater := func(key *Key) bool { return Predates(version, key.Since) }
-	maps.DeleteFunc(k.DependentRequired, func(name string, _ []string) bool { return k.Properties[name] != nil && isLater(k.Properties[name]) })
-	maps.DeleteFunc(k.Properties, func(_ string, member *Key) bool { return isLater(member) })
+	lacks := func(name string) bool { return k.Properties[name] != nil && isLater(k.Properties[name]) }
+	k.ExactlyOne = slices.DeleteFunc(k.ExactlyOne, lacks)
+	maps.DeleteFunc(k.DependentRequired, func(name string, _ []string) bool { return lacks(name) })
+	maps.DeleteFunc(k.Properties, func(name string, _ *Key) bool { return lacks(name) })
 	k.Variants = slices.DeleteFunc(k.Variants, isLater)
 	k.Enum = slices.DeleteFunc(k.Enum, func(value string) bool { return Predates(version, k.ValuesSince[value]) })
 }
