@@ -33,7 +33,7 @@ func laterKey(p *lint.Pass, n *jsonc.Node, since string) unknownKeyFinding {
 // explainLaterValue rewrites the remedy for a value that is at fault only in older releases.
 func explainLaterValue(p *lint.Pass, fault *settings.Fault, d *lint.Diagnostic) {
 	n := fault.Node
-	if !schema.Predates(p.Snapshot.Version, schema.ClaudeCodeVersion) || fault.Problem == settings.MissingField {
+	if !schema.Predates(p.Snapshot.Version, schema.ClaudeCodeVersion) || fault.Problem == settings.MissingField || fault.Problem == settings.StrayHook {
 		return
 	}
 	since := p.Document.ValueSince(n)
