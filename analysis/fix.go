@@ -48,9 +48,9 @@ const maxPasses = 2 * jsonc.MaxDepth
 // is left. It returns the view of the result, and how many it applied. Fixes
 // that edit another file are left out.
 func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
-	made := map[attempt]bool{}
+	past := fixHistory{}
 	for range maxPasses {
-		next, count := w.fixOnce(view, wanted, made)
+		next, count := w.fixOnce(view, wanted, past)
 		if count == 0 {
 			break
 		}
@@ -60,24 +60,14 @@ func (w *Workspace) Fix(view *View, wanted Fixing) (fixed *View, applied int) {
 	return view, applied
 }
 
-// An attempt is a fix for a finding at one place. If the finding outlives it, a second would only add the same text again.
-type attempt struct{ place, text, title string }
-
-// attemptOf reports false for a fix that is sure to make progress: a repair, or one that adds nothing.
-func attemptOf(view *View, o offer) (attempt, bool) {
-	if o.finding.IsSyntax() || !slices.ContainsFunc(o.edits, func(edit source.Edit) bool { return edit.Text != "" }) {
-		return attempt{}, false
-	}
-	return attempt{o.finding.Subject(view.Tree().Root).DottedPath(), o.finding.Span.Text(), o.fix.Title}, true
-}
-
-// fixOnce applies as many fixes as clear the bar together and have not been made, and notes them in made.
-func (w *Workspace) fixOnce(view *View, wanted Fixing, made map[attempt]bool) (*View, int) {
+// fixOnce applies as many fixes as clear the bar together and do not repeat the past.
+func (w *Workspace) fixOnce(view *View, wanted Fixing, past fixHistory) (*View, int) {
+	past.noteText(view)
 	// What does nothing goes last: it may be needed again once the rule that covers it is mended or gone.
 	var mends, removals []offer
 	for _, o := range firstOffers(view, wanted) {
-		switch this, counts := attemptOf(view, o); {
-		case counts && made[this]:
+		switch {
+		case past.hasAdded(view, o):
 		case o.finding.Unnecessary:
 			removals = append(removals, o)
 		default:
@@ -89,11 +79,10 @@ func (w *Workspace) fixOnce(view *View, wanted Fixing, made map[attempt]bool) (*
 			var batch []offer
 			batch, offers = compatible(offers)
 			for passed := range w.sift(view, batch, wanted.bar) {
-				for _, o := range passed.batch {
-					this, counts := attemptOf(view, o)
-					made[this] = counts
+				if !past.hasSeen(passed.view) {
+					past.noteAdditions(view, passed.batch)
+					return passed.view, passed.findings()
 				}
-				return passed.view, passed.findings()
 			}
 		}
 	}

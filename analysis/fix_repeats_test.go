@@ -55,3 +55,10 @@ func TestAFixThatLeavesItsFindingIsMadeOnce(t *testing.T) {
 		t.Errorf("%d fixes gave %s", applied, fixed.File().Text)
 	}
 }
+
+func TestARepeatOfADeadRuleIsRemoved(t *testing.T) {
+	w, views := machineWith(lint.Example{Project: `{"permissions": {"allow": ["WebFetch(domain:)", "WebFetch(domain:)"]}}`}.AllFiles(), nil)
+	if fixed, _ := w.Fix(views[0], SafeFixes); len(fixed.Document.Rules) != 1 {
+		t.Errorf("fixed to %s", fixed.File().Text)
+	}
+}

@@ -188,7 +188,7 @@ func TestThousandsOfRemovalsTakeFewPasses(t *testing.T) {
 	w, views := machineWith([]lint.ExampleFile{{Path: conformance.ShortNames["local"], Text: permissionsText(map[string][]string{"allow": allow})}}, nil)
 	view := views[0]
 	for range 2 {
-		view, _ = w.fixOnce(view, SafeFixes, map[attempt]bool{})
+		view, _ = w.fixOnce(view, SafeFixes, fixHistory{})
 	}
 	if got, want := view.File().Text, permissionsText(map[string][]string{"allow": allow[:1]}); got != want {
 		t.Errorf("after two passes, %d rules are left:\n%.400s", len(view.Document.Rules), got)

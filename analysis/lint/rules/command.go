@@ -229,7 +229,7 @@ func listedCommands(text string) []string {
 	for i, piece := range pieces {
 		piece = strings.TrimSpace(piece)
 		isPattern := strings.HasSuffix(piece, ":*") || strings.HasSuffix(piece, " *")
-		if !isPattern && !strings.HasPrefix(piece, program+" ") && !schema.ProgramNamed(piece).Subcommands {
+		if strings.HasPrefix(piece, "-") || !isPattern && !strings.HasPrefix(piece, program+" ") && !schema.ProgramNamed(piece).Subcommands {
 			return nil
 		}
 		pieces[i] = piece

@@ -44,7 +44,7 @@ func (t trait) in(p *lint.Pass) iter.Seq[*settings.Rule] {
 	}
 }
 
-// inAllow limits a test to allow rules.
+// inAllow limits a test to allow rules that can match.
 func inAllow(test func(*permission.Rule) bool) func(*permission.Rule) bool {
-	return func(rule *permission.Rule) bool { return rule.List == permission.Allow && test(rule) }
+	return func(rule *permission.Rule) bool { return rule.List == permission.Allow && !rule.Dead() && test(rule) }
 }

@@ -66,7 +66,8 @@ func lonersOf(p *lint.Pass, policy *permission.Policy, tool string, list permiss
 		if rule.Tool != tool || rule.List != list || holdsSecret(rule) || rule.Kind == permission.WholeTool && prefersOtherShell(p, rule) {
 			continue
 		}
-		if twins := policy.MissingTwins(&rule.Rule); twins != nil {
+		isFlawed := func(twin permission.Twin) bool { return commandPatternFlaw(supposed(twin.Rule, &rule.Rule)) != nil }
+		if twins := slices.DeleteFunc(policy.MissingTwins(&rule.Rule), isFlawed); len(twins) > 0 {
 			loners = append(loners, loner{rule, twins})
 		}
 	}
