@@ -122,7 +122,7 @@ func TestTwinsStopTheirCalls(t *testing.T) {
 }
 
 func TestATextThatDoesNotCarryOverHasNoTwin(t *testing.T) {
-	for _, text := range []string{"Bash(make  docs)", "PowerShell(dotnet build -p:* --nologo)"} {
+	for _, text := range []string{"Bash(make  docs)", "PowerShell(dotnet build -p:* --nologo)", "Bash(make # note)"} {
 		if twins := newRule("deny " + text).Twins(target.Windows); twins != nil {
 			t.Errorf("%s has the twins %v", text, twins)
 		}

@@ -44,7 +44,7 @@ func (p *Pattern) Twins(os target.OS) (twins []Twin) {
 		return nil
 	case p.Kind == WholeTool:
 		return []Twin{{other, []Call{NewCall(other, "make build")}}}
-	case strings.ContainsAny(p.Specifier, "|&;<>(){}$`\\\n"):
+	case strings.ContainsAny(p.Specifier, "|&;<>(){}$`\\\n"), strings.Contains(p.Specifier, " #"):
 		return nil
 	}
 	text := p.Specifier
