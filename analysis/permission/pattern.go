@@ -234,7 +234,7 @@ func (p *Pattern) compile(tool *schema.Tool, list List) Problem {
 	switch {
 	case p.Param != "":
 		return NoProblem
-	case p.Kind == Path && problem != NoProblem && problem <= lastDead:
+	case p.Kind == Path && problem.kills():
 		return problem // whatever else is wrong, it has no segments to match with
 	case name != "" && name == tool.Input && (list != Allow || value != "*"):
 		return MainInputAsParameter

@@ -83,7 +83,9 @@ const (
 func (p *Pattern) Skipped() bool { return p.Problem != NoProblem && p.Problem <= lastSkipped }
 
 // Dead reports whether the rule matches no call. A skipped rule is dead.
-func (p *Pattern) Dead() bool { return p.Problem != NoProblem && p.Problem <= lastDead }
+func (p *Pattern) Dead() bool { return p.Problem.kills() }
+
+func (p Problem) kills() bool { return p != NoProblem && p <= lastDead }
 
 // Doubtful reports whether the rule can match, but almost certainly not what its author meant.
 func (p *Pattern) Doubtful() bool { return p.Problem > lastDead && p.Problem <= lastDoubtful }

@@ -110,10 +110,15 @@ func (d *Document) KeyOf(node *jsonc.Node) *schema.Key {
 	default:
 		key = d.KeyOf(node.Parent).Child("0")
 	}
+	return variantOf(key, node)
+}
+
+// variantOf returns the variant of key that the value's tag selects, or key itself if it has no tag.
+func variantOf[T tree[T]](key *schema.Key, value T) *schema.Key {
 	if key == nil || key.Tag == "" {
 		return key
 	}
-	return key.Variant(node.Get(key.Tag).Str())
+	return key.Variant(value.Get(key.Tag).Str())
 }
 
 func memberKey(object *schema.Key, name string) *schema.Key {

@@ -43,7 +43,7 @@ func (e Env) IsDotfile(d *Document) bool {
 		signs++
 	}
 	root, name := git.Root(e.FS, dir), strings.ToLower(target.Disk.Base(dir))
-	if e.InDotfilesCheckout(dir) || strings.Contains(name, "dotfiles") {
+	if namedDotfiles(root) || namedDotfiles(dir) {
 		if signs++; hasConfig || dir != root && onlyHidden {
 			signs++
 		}
@@ -54,7 +54,11 @@ func (e Env) IsDotfile(d *Document) bool {
 
 // InDotfilesCheckout reports whether the checkout around dir has "dotfiles" in its name.
 func (e Env) InDotfilesCheckout(dir string) bool {
-	return strings.Contains(strings.ToLower(target.Disk.Base(git.Root(e.FS, dir))), "dotfiles")
+	return namedDotfiles(git.Root(e.FS, dir))
+}
+
+func namedDotfiles(dir string) bool {
+	return strings.Contains(strings.ToLower(target.Disk.Base(dir)), "dotfiles")
 }
 
 // inUserFolder captures the rest of a path in anyone's ~/.claude.

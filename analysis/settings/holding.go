@@ -40,9 +40,7 @@ func holders[T tree[T]](root T, nameOf func(T) string, catalog *schema.Catalog, 
 		case slices.Contains(holdings, key.Holds):
 			found = append(found, value)
 		default:
-			if key.Tag != "" {
-				key = key.Variant(value.Get(key.Tag).Str())
-			}
+			key = variantOf(key, value)
 			for _, member := range value.Members() {
 				visit(member, memberKey(key, nameOf(member)))
 			}

@@ -147,7 +147,7 @@ func (v *validator) value(node *jsonc.Node, key *schema.Key) (*Value, damage) {
 	if handling.UnknownValue == schema.CostFile && node.Kind == jsonc.String || handling.Cost == schema.CostFile {
 		harm = fatal
 	}
-	if harm == fatal && key.Tag != "" && lacksRequired(value, key.Variant(node.Get(key.Tag).Str())) {
+	if harm == fatal && key.Tag != "" && lacksRequired(value, variantOf(key, node)) {
 		value = nil // nothing can be assumed of a hook without its command
 	}
 	switch {
