@@ -77,11 +77,11 @@ type probe struct {
 	found  bool
 }
 
-func (p *probe) ReadFile(path string) ([]byte, error) {
+func (p *probe) ReadFile(path string) (string, error) {
 	p.found = p.found || p.wanted(path)
 	// A manifest names further files, and a worktree's .git leads to its main checkout.
 	if folder := filepath.Base(filepath.Dir(path)); folder == settings.ManifestFolder || filepath.Ext(path) != ".json" && filepath.Ext(path) != ".md" {
 		return p.FS.ReadFile(path)
 	}
-	return nil, fs.ErrNotExist
+	return "", fs.ErrNotExist
 }

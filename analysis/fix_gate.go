@@ -174,9 +174,9 @@ func (w *Workspace) Edited(view *View, edits ...source.Edit) *View {
 		byFile[edit.Span.File] = append(byFile[edit.Span.File], edit)
 	}
 	for file, own := range byFile {
-		data := []byte(source.Apply(file.Text, own))
+		data := source.Apply(file.Text, own)
 		if file == view.File() && view.Document != nil {
-			data = view.Document.Encoding.Encode(string(data))
+			data = view.Document.Encoding.Encode(data)
 		}
 		overlay.WriteFile(file.Path, data, 0o644)
 	}

@@ -70,13 +70,13 @@ func TestScriptFirstLine(t *testing.T) {
 		{"/repo/status.py", "import sys\n", "has no `#!` line"},
 		{"python3 /repo/status.py", "\ufeff#!/usr/bin/env python3\r\n", ""},
 		{"bash /repo/status.py", "echo a\r\nexit 0\r\n", "has Windows line ends"},
-		{"python3 /repo/status.py", string(source.UTF16LE.Encode("import sys\n")), "saved as UTF-16"},
+		{"python3 /repo/status.py", source.UTF16LE.Encode("import sys\n"), "saved as UTF-16"},
 		{"bash /repo/status.py", "# a\r\nexit 0\n", ""},
 	} {
 		script, want := c.script, c.want
 		example := lint.Example{Project: `{"statusLine": {"type": "command", "command": "` + c.command + `"}}`}
 		w, _ := machineWith(example.AllFiles(), nil)
-		w.Env.FS.(*vfs.Memory).WriteFile(conformance.OnDisk("/repo/status.py"), []byte(script), 0o755)
+		w.Env.FS.(*vfs.Memory).WriteFile(conformance.OnDisk("/repo/status.py"), script, 0o755)
 		got := ""
 		for _, d := range w.Views()[0].Diagnostics().Diagnostics {
 			got += d.Message()

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ func (w *Workspace) IsScript(path string) bool {
 		return true
 	}
 	data, _ := w.Env.FS.ReadFile(path) // what cannot be read is no script
-	return bytes.HasPrefix(data, []byte("#!"))
+	return strings.HasPrefix(data, "#!")
 }
 
 // OpenScript returns the view of a file that a hook runs, or nil.

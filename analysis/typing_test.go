@@ -34,7 +34,7 @@ func newTypist(t *testing.T) typist {
 func (t typist) write(text string) (findings string) {
 	t.Helper()
 	path := conformance.OnDisk("/repo/.claude/settings.json")
-	t.fs.WriteFile(path, []byte(text), 0o644)
+	t.fs.WriteFile(path, text, 0o644)
 	describe := func(w *Workspace) string {
 		var out strings.Builder
 		for _, d := range w.Open(path).Diagnostics().Diagnostics {

@@ -91,7 +91,7 @@ func readSavedForm(disk vfs.FS, path string) savedForm {
 }
 
 // content returns the file as saving the buffer would leave it.
-func (b *buffer) content() []byte {
+func (b *buffer) content() string {
 	if b.saved.encoding != source.UTF8 {
 		data := b.saved.encoding.Encode(b.file.Text)
 		// An encoding without a mark is recognised only while the text starts with a brace.
@@ -99,7 +99,7 @@ func (b *buffer) content() []byte {
 			return data
 		}
 	}
-	return []byte(b.file.Text)
+	return b.file.Text
 }
 
 // margin is the number of columns by which the client's first line is ahead of

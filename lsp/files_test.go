@@ -146,7 +146,7 @@ func (d countingDisk) Lstat(path string) (fs.FileInfo, error) {
 	return d.Disk.Lstat(path)
 }
 
-func (d countingDisk) ReadFile(path string) ([]byte, error) {
+func (d countingDisk) ReadFile(path string) (string, error) {
 	d.calls.Add(1)
 	return d.Disk.ReadFile(path)
 }
@@ -178,11 +178,11 @@ func TestKeystrokesLeaveTheMachineAlone(t *testing.T) {
 func TestEncodingOnDisk(t *testing.T) {
 	const text = `{"model": "opus"}`
 	e := newEditor(t)
-	e.write(projectFile, string(source.UTF16BE.Encode(text)))
+	e.write(projectFile, source.UTF16BE.Encode(text))
 	e.start(`{}`)
 	e.open(projectFile, text)
 	e.wantAll(e.wantPublished(projectFile, "unreadable-file")[0].Message, "UTF-16 BE")
-	e.write(projectFile, string(source.UTF16LE.Encode(text)))
+	e.write(projectFile, source.UTF16LE.Encode(text))
 	e.notify("textDocument/didSave", e.about(projectFile))
 	e.wantPublished(projectFile)
 }

@@ -107,7 +107,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		disk := vfs.NewMemory()
 		f := newFiles(analysis.Workspace{Env: settings.Env{FS: disk, Target: target.On(target.Linux), Home: "/home/dev", Dir: "/repo"}})
 		for i := range 400 {
-			disk.WriteFile(fmt.Sprintf("/repo/.claude/skills/s%d/SKILL.md", i), []byte(skillText), 0o644)
+			disk.WriteFile(fmt.Sprintf("/repo/.claude/skills/s%d/SKILL.md", i), skillText, 0o644)
 		}
 		f.open(uri.File(settingsFile), 1, denyMake)
 		for i := range 10 {

@@ -22,7 +22,7 @@ func openProjects(count int) (*files, *vfs.Memory) {
 	disk := vfs.NewMemory()
 	f := newFiles(analysis.Workspace{Env: settings.Env{FS: disk, Target: target.On(target.Linux), Home: conformance.OnDisk("/home/dev"), Dir: conformance.OnDisk("/work")}})
 	open := func(path, text string) {
-		disk.WriteFile(conformance.OnDisk(path), []byte(text), 0o644)
+		disk.WriteFile(conformance.OnDisk(path), text, 0o644)
 		f.open(uri.File(conformance.OnDisk(path)), 1, text)
 	}
 	for i := range count {
@@ -57,7 +57,7 @@ func TestAChangeRepeatsOnlyTheAnalysesThatItReaches(t *testing.T) {
 	f.close(user)
 	want([3]bool{true, true, true}, [3]int{1, 0, 0})
 
-	disk.WriteFile(conformance.OnDisk("/work/p2/.claude/settings.local.json"), []byte(deniesPush), 0o644)
+	disk.WriteFile(conformance.OnDisk("/work/p2/.claude/settings.local.json"), deniesPush, 0o644)
 	f.checkDisk()
 	want([3]bool{false, false, true}, [3]int{1, 0, 1})
 }
@@ -85,8 +85,8 @@ func TestGitIsAskedOnceForSeveralSystems(t *testing.T) {
 		return git.Tracked
 	}
 	local := conformance.OnDisk("/work/p/.claude/settings.local.json")
-	disk.WriteFile(conformance.OnDisk("/home/dev/.claude/settings-ls.jsonc"), []byte(`{"targets": {"os": ["linux", "macos", "windows"]}}`), 0o644)
-	disk.WriteFile(local, []byte(`{}`), 0o644)
+	disk.WriteFile(conformance.OnDisk("/home/dev/.claude/settings-ls.jsonc"), `{"targets": {"os": ["linux", "macos", "windows"]}}`, 0o644)
+	disk.WriteFile(local, `{}`, 0o644)
 	f.open(uri.File(local), 1, `{}`)
 	if found := f.analyse(f.bufferAt(local)).found(); len(found) != 1 || found[0].Check.ID != "local-file-in-git" || asked.Load() != 1 {
 		t.Errorf("git was asked %d times, for %d findings", asked.Load(), len(found))

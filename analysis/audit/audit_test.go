@@ -29,7 +29,7 @@ func workspaceOf(os target.OS, texts files) *analysis.Workspace {
 	memory := vfs.NewMemory()
 	memory.MkdirAll(onDisk("/repo/.git"))
 	for path, text := range texts {
-		memory.WriteFile(onDisk(path), []byte(text), 0o644)
+		memory.WriteFile(onDisk(path), text, 0o644)
 	}
 	return &analysis.Workspace{Env: settings.Env{FS: memory, Target: target.On(os), Home: onDisk("/home/dev"), Dir: onDisk("/repo"), ManagedDir: onDisk("/policy")}}
 }

@@ -120,5 +120,5 @@ func (c Case) write(files *vfs.Memory, path string, content json.RawMessage) {
 	if strings.HasSuffix(path, ".sh") {
 		mode = 0o755
 	}
-	files.WriteFile(path, data.Bytes(), mode)
+	files.WriteFile(path, data.String(), mode)
 }

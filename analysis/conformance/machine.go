@@ -46,7 +46,7 @@ func LayOut(files []lint.ExampleFile, options map[string]string) (settings.Env, 
 			mode = 0o755
 		}
 		path := OnDisk(file.Path)
-		memory.WriteFile(path, []byte(file.Text), mode)
+		memory.WriteFile(path, file.Text, mode)
 		if path == ShortNames["flag"] {
 			env.FlagFile = path
 		}

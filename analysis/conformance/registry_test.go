@@ -19,11 +19,11 @@ type registryCase struct {
 func TestRegistry(t *testing.T) {
 	Run(t, "registry", Read[registryCase](t, "registry"), func(_ *testing.T, c registryCase, m *Mismatches) {
 		env := c.Env()
-		env.Device.Registry = func(key string) ([]byte, error) {
+		env.Device.Registry = func(key string) (string, error) {
 			if hive, _, _ := strings.Cut(key, `\`); c.Registry[hive] != nil {
-				return c.Registry[hive], nil
+				return string(c.Registry[hive]), nil
 			}
-			return nil, fs.ErrNotExist
+			return "", fs.ErrNotExist
 		}
 		want, got := c.Observed, settings.Load(env)
 		if got.RefusesToStart != want.RefusesToStart {

@@ -77,10 +77,11 @@ func registryString(value string, isUnicode bool) (string, error) {
 	if err != nil || kind != "hex(1)" && kind != "hex(2)" {
 		return "", Error("a `" + ValueName + "` value that is no string")
 	}
+	var mark string
 	if isUnicode {
-		data = append(source.UTF16LE.Encode(""), data...)
+		mark = source.UTF16LE.Encode("")
 	}
-	text, _ := source.Decode(data)
+	text, _ := source.Decode(mark + string(data))
 	return strings.TrimRight(text, "\x00"), nil
 }
 

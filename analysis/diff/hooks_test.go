@@ -18,7 +18,7 @@ func hooked(groups string) *settings.Snapshot {
 		event, list = parts[0], append(list, fmt.Sprintf(`{"matcher": %q, "hooks": [{"type": "command", "command": %q%s}]}`, parts[1], parts[2], parts[3]))
 	}
 	memory := vfs.NewMemory()
-	memory.WriteFile(onDisk("/repo/.claude/settings.json"), fmt.Appendf(nil, `{"hooks": {%q: [%s]}}`, event, strings.Join(list, ",")), 0o644)
+	memory.WriteFile(onDisk("/repo/.claude/settings.json"), fmt.Sprintf(`{"hooks": {%q: [%s]}}`, event, strings.Join(list, ",")), 0o644)
 	return settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: onDisk("/home/dev"), Dir: onDisk("/repo"), Isolated: true})
 }
 

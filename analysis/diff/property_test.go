@@ -67,7 +67,7 @@ func (m machine) load(project []listed) *settings.Snapshot {
 		if folder == m.home && m.extra != nil {
 			lists["additionalDirectories"] = m.extra
 		}
-		memory.WriteFile(onDisk(folder+"/.claude/settings.json"), []byte(jsonc.Marshal(map[string]any{"permissions": lists})), 0o644)
+		memory.WriteFile(onDisk(folder+"/.claude/settings.json"), jsonc.Marshal(map[string]any{"permissions": lists}), 0o644)
 	}
 	return settings.Load(settings.Env{FS: vfs.NewCache(memory), Target: target.On(target.Linux), Home: onDisk(m.home), Dir: onDisk(m.dir)})
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -258,10 +257,10 @@ func (e *explorer) textOf(path string) string {
 		return ""
 	}
 	content, _ := e.fs.ReadFile(path) // what cannot be read still has its ID
-	if bytes.IndexByte(content, 0) >= 0 {
+	if strings.Contains(content, "\x00") {
 		return ""
 	}
-	return strings.ReplaceAll(string(content), "\r\n", "\n")
+	return strings.ReplaceAll(content, "\r\n", "\n")
 }
 
 // asksForCRLF reports whether .gitattributes gives a file line ends that break it in the next checkout.

@@ -27,7 +27,7 @@ func (texts layerTexts) load(t *testing.T) *settings.Snapshot {
 	}
 	memory := vfs.NewMemory()
 	for layer, text := range texts {
-		memory.WriteFile(onDisk(paths[layer]), []byte("{"+text+"}"), 0o644)
+		memory.WriteFile(onDisk(paths[layer]), "{"+text+"}", 0o644)
 	}
 	s := settings.Load(settings.Env{FS: memory, Target: target.On(target.Linux), Home: onDisk("/home/dev"), Dir: onDisk("/repo"), ManagedDir: onDisk("/policy")})
 	for _, d := range s.Documents {

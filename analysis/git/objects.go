@@ -36,26 +36,26 @@ func newObjectReader(root string) (*objectReader, error) {
 	return &objectReader{requests, bufio.NewReader(answers), kill, cmd.Wait}, nil
 }
 
-func (r *objectReader) read(id string) ([]byte, error) {
+func (r *objectReader) read(id string) (string, error) {
 	defer time.AfterFunc(timeLimit, r.kill).Stop()
 	if _, err := fmt.Fprintln(r.requests, id); err != nil {
-		return nil, err
+		return "", err
 	}
 	var size int
 	if header, _ := r.answers.ReadString('\n'); len(header) > len(id) { // "ID missing"
-		return nil, fmt.Errorf("no object %s", id)
+		return "", fmt.Errorf("no object %s", id)
 	} else if _, err := fmt.Sscan(header, &size); err != nil {
-		return nil, fmt.Errorf("no object %s", id)
+		return "", fmt.Errorf("no object %s", id)
 	}
 	if size > vfs.MaxFileSize {
 		if _, err := r.answers.Discard(size + 1); err != nil {
-			return nil, err
+			return "", err
 		}
-		return nil, vfs.ErrTooLarge
+		return "", vfs.ErrTooLarge
 	}
 	data := make([]byte, size+1)
 	_, err := io.ReadFull(r.answers, data)
-	return data[:size], err
+	return string(data[:size]), err
 }
 
 func (r *objectReader) close() {

@@ -86,7 +86,7 @@ func commonEnd(a, b string) (length int) {
 func wordsOf(tree *Tree, path string) map[string]int {
 	data, _ := tree.ReadFile(path) // what cannot be read is like nothing
 	words := map[string]int{}
-	for word := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for word := range strings.FieldsFuncSeq(data, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		words[word]++
 	}
 	return words

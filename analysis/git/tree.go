@@ -114,7 +114,7 @@ func (t *Tree) find(path string) (*entry, error) {
 	return e, nil
 }
 
-func (t *Tree) object(id string) (data []byte, err error) {
+func (t *Tree) object(id string) (data string, err error) {
 	t.mu.Lock()
 	if t.objects == nil {
 		t.objects, err = newObjectReader(t.Root)
@@ -175,21 +175,20 @@ func (f linkFree) Readlink(path string) (string, error) {
 	case err != nil:
 		return "", err
 	default:
-		target, err := f.t.object(e.id)
-		return string(target), err
+		return f.t.object(e.id)
 	}
 }
 
-func (f linkFree) ReadFile(path string) ([]byte, error) {
+func (f linkFree) ReadFile(path string) (string, error) {
 	switch e, err := f.t.find(path); {
 	case f.outside(path), err == nil && e.onDisk:
 		return f.t.disk.ReadFile(path)
 	case err != nil:
-		return nil, err
+		return "", err
 	case !e.mode.IsRegular():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: vfs.ErrNotRegular}
+		return "", &fs.PathError{Op: "read", Path: path, Err: vfs.ErrNotRegular}
 	case vfs.IsCredentialStore(path):
-		return nil, &fs.PathError{Op: "read", Path: path, Err: vfs.ErrCredentialStore}
+		return "", &fs.PathError{Op: "read", Path: path, Err: vfs.ErrCredentialStore}
 	default:
 		return f.t.object(e.id)
 	}

@@ -40,7 +40,7 @@ func (u undone) Readlink(path string) (string, error) {
 	return u.source(path, func() bool { return false }).Readlink(path)
 }
 
-func (u undone) ReadFile(path string) ([]byte, error) {
+func (u undone) ReadFile(path string) (string, error) {
 	return u.source(path, func() bool { return u.before.ID(path) == u.after.ID(path) }).ReadFile(path)
 }
 

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -71,7 +70,7 @@ func (t *Tree) idOnDisk(path string, e *entry) string {
 	}
 	attributes := t.attributesOf(path)
 	text, eol := attributes["text"], attributes["eol"]
-	if lf := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); len(lf) < len(data) && text != "unset" &&
+	if lf := strings.ReplaceAll(data, "\r\n", "\n"); len(lf) < len(data) && text != "unset" &&
 		(text != "" || eol != "" || cmp.Or(t.working.autoCRLF(), "false") != "false") {
 		id = t.hash(lf)
 	}
@@ -81,7 +80,7 @@ func (t *Tree) idOnDisk(path string, e *entry) string {
 	return id
 }
 
-func (t *Tree) hash(data []byte) string {
+func (t *Tree) hash(data string) string {
 	object := append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...)
 	if t.working.objectFormat() == "sha256" {
 		return fmt.Sprintf("%x", sha256.Sum256(object))

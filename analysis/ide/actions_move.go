@@ -112,7 +112,7 @@ func isPresent(n, root *jsonc.Node) bool {
 // all of it is in force there. A credential must not reach the shared file.
 func worksIn(v *analysis.View, text string, destination settings.Candidate) bool {
 	memory := vfs.NewMemory()
-	memory.WriteFile(destination.Path, []byte(text), 0o644)
+	memory.WriteFile(destination.Path, text, 0o644)
 	env := v.Snapshot.Env
 	env.FS, env.FlagFile, env.As = memory, "", map[string]settings.Layer{destination.Path: destination.Layer}
 	s := settings.Load(env)

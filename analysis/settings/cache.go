@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -25,7 +24,7 @@ type Cache struct {
 }
 
 type cachedDocument struct {
-	data []byte
+	data string
 	*Document
 	earlier *cachedDocument
 }
@@ -92,13 +91,13 @@ func (c *Cache) readNeighbour(fsys vfs.FS, key origin) *Document {
 }
 
 // readFile returns nil if there is no such file, unless --settings names it.
-func (c *Cache) readFile(read func(path string) ([]byte, error), from origin) *Document {
+func (c *Cache) readFile(read func(path string) (string, error), from origin) *Document {
 	key := from
 	key.target = target.Target{} // one reading serves all
 	data, err := read(key.Path)
 	cached, known := c.documents[key]
 	for version := &cached; known && err == nil && version != nil; version = version.earlier {
-		if bytes.Equal(version.data, data) {
+		if version.data == data {
 			return version.On(from.target)
 		}
 	}

@@ -21,7 +21,7 @@ const (
 // A Device is where a system keeps the policy that its management delivers. The zero value has none.
 type Device struct {
 	// Registry returns the policy under a key of Windows.
-	Registry func(key string) ([]byte, error)
+	Registry func(key string) (string, error)
 	// Preferences is the folder of macOS's managed preferences.
 	Preferences string
 }
@@ -39,7 +39,7 @@ const (
 func (d *Document) IsJSONFile() bool { return d.Kind == SettingsKind && d.delivery == byFiles }
 
 // decode sets the document's text, and how it is delivered.
-func (d *Document) decode(data []byte) {
+func (d *Document) decode(data string) {
 	text, encoding := source.Decode(data)
 	d.delivery = byFiles
 	switch {
@@ -72,7 +72,7 @@ func (e Env) devicePolicies() []string {
 }
 
 // readSettings reads a settings file, or a policy in the registry.
-func (e Env) readSettings(path string) ([]byte, error) {
+func (e Env) readSettings(path string) (string, error) {
 	if path == UserRegistry || path == MachineRegistry {
 		return e.Device.Registry(path)
 	}

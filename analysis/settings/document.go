@@ -130,7 +130,7 @@ func memberKey(object *schema.Key, name string) *schema.Key {
 
 // A reading is a file's content, or the error that reading it gave.
 type reading struct {
-	data []byte
+	data string
 	err  error
 	// previous is an earlier reading, whose unchanged parts are reused. It may be nil.
 	previous *Document

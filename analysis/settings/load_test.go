@@ -112,7 +112,7 @@ func TestCacheFollowsEditsInFlatMemory(t *testing.T) {
 		at := 1 + random.IntN(len(rules))
 		added := []string{`"Read(a)"`, `"Read(b)"`, `1`}[random.IntN(3):][:random.IntN(2)]
 		rules = slices.Replace(rules, at, min(at+random.IntN(2), len(rules)), added...)
-		env.FS.(*vfs.Memory).WriteFile(projectPath, []byte(`{"permissions": {"allow": [`+strings.Join(rules, ",")+`]}}`), 0o644)
+		env.FS.(*vfs.Memory).WriteFile(projectPath, `{"permissions": {"allow": [`+strings.Join(rules, ",")+`]}}`, 0o644)
 		s := cache.Load(env)
 		if got, want := texts(s), texts(Load(env)); !slices.Equal(got, want) {
 			t.Fatalf("edit %d: got %v, want %v", i, got, want)

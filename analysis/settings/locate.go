@@ -83,7 +83,7 @@ func mainCheckout(fsys vfs.FS, dir string) string {
 func followWorktree(fsys vfs.FS, root string) string {
 	pointer := func(folder, name, prefix string) string {
 		data, _ := fsys.ReadFile(filepath.Join(folder, name)) // an unreadable pointer fails the comparison below
-		path := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(data), prefix)))
+		path := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(data, prefix)))
 		if filepath.IsAbs(path) {
 			return filepath.Clean(path)
 		}

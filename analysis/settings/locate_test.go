@@ -22,7 +22,7 @@ func memoryEnv(t *testing.T, files map[string]string) Env {
 		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
 			memory.Symlink(onDisk(target), onDisk(path))
 		} else {
-			memory.WriteFile(onDisk(path), []byte(text), 0o644)
+			memory.WriteFile(onDisk(path), text, 0o644)
 		}
 	}
 	return Env{FS: memory, Target: target.On(target.Linux), Home: onDisk("/home/dev"), Dir: onDisk("/repo")}

@@ -1,7 +1,7 @@
 package source
 
 import (
-	"bytes"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -40,34 +40,34 @@ var encodings = [...]struct {
 }
 
 // Decode returns the text of a file. Invalid UTF-8 stays as it is, so that a fix keeps it.
-func Decode(data []byte) (string, Encoding) {
+func Decode(data string) (string, Encoding) {
 	e := encodingOf(data)
 	data = data[len(encodings[e].mark):]
 	if codec := encodings[e].codec; codec != encoding.Nop {
-		data, _ = codec.NewDecoder().Bytes(data) // these substitute for bad input and never fail
+		data, _ = codec.NewDecoder().String(data) // these substitute for bad input and never fail
 	}
-	return string(data), e
+	return data, e
 }
 
-func encodingOf(data []byte) Encoding {
+func encodingOf(data string) Encoding {
 	for e, known := range encodings {
-		if known.mark != "" && bytes.HasPrefix(data, []byte(known.mark)) {
+		if known.mark != "" && strings.HasPrefix(data, known.mark) {
 			return Encoding(e)
 		}
 	}
 	switch {
-	case bytes.HasPrefix(data, []byte("{\x00")):
+	case strings.HasPrefix(data, "{\x00"):
 		return UTF16LEWithoutBOM
-	case bytes.HasPrefix(data, []byte("\x00{")):
+	case strings.HasPrefix(data, "\x00{"):
 		return UTF16BEWithoutBOM
 	}
 	return UTF8
 }
 
 // Encode is the inverse of Decode.
-func (e Encoding) Encode(text string) []byte {
-	data, _ := encodings[e].codec.NewEncoder().Bytes([]byte(text)) // Unicode encoders take any text
-	return append([]byte(encodings[e].mark), data...)
+func (e Encoding) Encode(text string) string {
+	data, _ := encodings[e].codec.NewEncoder().String(text) // Unicode encoders take any text
+	return encodings[e].mark + data
 }
 
 // Readable reports whether Claude Code reads files in this encoding.

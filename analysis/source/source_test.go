@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -48,8 +47,8 @@ func TestEncodingsRoundTrip(t *testing.T) {
 			t.Errorf("%s: decoded %q as %s", e, got, found)
 		}
 	}
-	latin1 := []byte("\"caf\xe9\"")
-	if text, e := Decode(latin1); !bytes.Equal(e.Encode(text), latin1) {
+	latin1 := "\"caf\xe9\""
+	if text, e := Decode(latin1); e.Encode(text) != latin1 {
 		t.Errorf("invalid UTF-8 became %q", e.Encode(text))
 	}
 }

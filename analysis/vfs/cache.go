@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"bytes"
 	"cmp"
 	"io/fs"
 	"maps"
@@ -46,7 +45,7 @@ type answer struct {
 	info    fs.FileInfo
 	target  string
 	entries []fs.DirEntry
-	data    []byte
+	data    string
 	err     error
 	// settled is set if any later write to the file must change info.
 	settled bool
@@ -73,8 +72,8 @@ func (c *Cache) ReadDir(path string) ([]fs.DirEntry, error) {
 	return slices.Clone(a.entries), a.err
 }
 
-// ReadFile implements FS. Callers must not change the content.
-func (c *Cache) ReadFile(path string) ([]byte, error) {
+// ReadFile implements FS.
+func (c *Cache) ReadFile(path string) (string, error) {
 	a := c.lookup(question{readFile, path})
 	return a.data, a.err
 }
@@ -155,7 +154,7 @@ func (a *answer) same(b *answer, op operation) bool {
 	case readDir:
 		return slices.EqualFunc(a.entries, b.entries, func(x, y fs.DirEntry) bool { return x.Name() == y.Name() && x.Type() == y.Type() })
 	}
-	return bytes.Equal(a.data, b.data)
+	return a.data == b.data
 }
 
 // sameInfo overlooks a folder's time and size, which change with any file in it.

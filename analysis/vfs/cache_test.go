@@ -46,7 +46,7 @@ func TestCacheGoesStale(t *testing.T) {
 			if err := errors.Join(err, test.change(dir, file)); err != nil {
 				t.Fatal(err)
 			}
-			if data, _ := cache.ReadFile(file); string(data) != "a" || cache.Stale() != test.stale {
+			if data, _ := cache.ReadFile(file); data != "a" || cache.Stale() != test.stale {
 				t.Errorf("content %q, stale %t", data, cache.Stale())
 			}
 		})

@@ -55,26 +55,26 @@ func (Disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path
 
 // ReadFile implements FS. It refuses credential stores under any name, since a
 // cloned repository could link its settings file to one.
-func (d Disk) ReadFile(path string) ([]byte, error) {
+func (d Disk) ReadFile(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if err := checkReadable(path, info); err != nil {
-		return nil, err
+		return "", err
 	}
 	if IsCredentialStore(RealPath(d, path)) {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrCredentialStore}
+		return "", &fs.PathError{Op: "read", Path: path, Err: ErrCredentialStore}
 	}
 	// O_NONBLOCK covers a file swapped for a FIFO since the Stat.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer func() { _ = file.Close() }()
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(file, info.Size())) // files under /proc claim to be empty
-	return data.Bytes(), err
+	return data.String(), err
 }
 
 // IsCredentialStore reports whether a path without links is where a program keeps credentials.

@@ -44,9 +44,9 @@ func (h hiding) ReadDir(path string) ([]fs.DirEntry, error) {
 	return h.under.ReadDir(path)
 }
 
-func (h hiding) ReadFile(path string) ([]byte, error) {
+func (h hiding) ReadFile(path string) (string, error) {
 	if h.hidden(RealPath(h, path)) {
-		return nil, ErrHidden
+		return "", ErrHidden
 	}
 	return h.under.ReadFile(path)
 }

@@ -33,13 +33,13 @@ func (m *Memory) Over(under FS, onRead func(realPath string)) *Memory {
 }
 
 // WriteFile sets the content of the file that path leads to, creating its folders.
-func (m *Memory) WriteFile(path string, data []byte, perm fs.FileMode) {
+func (m *Memory) WriteFile(path string, data string, perm fs.FileMode) {
 	m.add(RealPath(m, path), &entry{mode: perm, data: data})
 }
 
 // Symlink makes path a link to target.
 func (m *Memory) Symlink(target, path string) {
-	m.add(m.realParent(path), &entry{mode: fs.ModeSymlink | 0o777, data: []byte(target)})
+	m.add(m.realParent(path), &entry{mode: fs.ModeSymlink | 0o777, data: target})
 	m.realFolders.Clear()
 }
 
@@ -74,10 +74,10 @@ func (m *Memory) Lstat(path string) (fs.FileInfo, error) { return exact{m}.Lstat
 func (m *Memory) Readlink(path string) (string, error) { return exact{m}.Readlink(m.realParent(path)) }
 
 // ReadFile implements FS.
-func (m *Memory) ReadFile(path string) ([]byte, error) {
+func (m *Memory) ReadFile(path string) (string, error) {
 	target, err := m.resolve(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if m.onRead != nil {
 		m.onRead(target)
@@ -85,12 +85,12 @@ func (m *Memory) ReadFile(path string) ([]byte, error) {
 	e, err := m.find(target)
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
 	case e == nil:
 		return m.under.ReadFile(target)
 	}
 	if err := checkReadable(path, e); err != nil {
-		return nil, err
+		return "", err
 	}
 	return e.data, nil
 }
@@ -183,13 +183,13 @@ func (m exact) Readlink(path string) (string, error) {
 	case e.mode&fs.ModeSymlink == 0:
 		return "", &fs.PathError{Op: "readlink", Path: path, Err: fs.ErrInvalid}
 	}
-	return string(e.data), nil
+	return e.data, nil
 }
 
 type entry struct {
 	name string
 	mode fs.FileMode
-	data []byte
+	data string
 }
 
 func (e *entry) Name() string       { return e.name }

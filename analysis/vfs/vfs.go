@@ -38,9 +38,9 @@ type FS interface {
 	Readlink(path string) (string, error)
 	// ReadDir lists a folder, sorted by name. The caller may change the list.
 	ReadDir(path string) ([]fs.DirEntry, error)
-	// ReadFile follows links, and refuses anything but a regular file of at
+	// ReadFile returns the bytes of a file. It follows links, and refuses anything but a regular file of at
 	// most MaxFileSize bytes. It never blocks on a FIFO or device.
-	ReadFile(path string) ([]byte, error)
+	ReadFile(path string) (string, error)
 }
 
 // Stat describes the file that path leads to.

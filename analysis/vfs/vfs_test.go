@@ -48,17 +48,17 @@ func TestDiskRefusesWhatCouldHangOrLeak(t *testing.T) {
 
 func TestOverlayFollowsLinks(t *testing.T) {
 	under := NewMemory()
-	under.WriteFile("/dotfiles/claude/settings.json", []byte("saved"), 0o644)
-	under.WriteFile("/dotfiles/claude/gone", nil, 0o644)
+	under.WriteFile("/dotfiles/claude/settings.json", "saved", 0o644)
+	under.WriteFile("/dotfiles/claude/gone", "", 0o644)
 	under.Symlink("../dotfiles/claude", "/home/.claude")
 	under.Symlink("/loop", "/loop")
 	over := Overlay(under)
-	over.WriteFile("/dotfiles/claude/settings.json", []byte("unsaved"), 0o644)
-	over.WriteFile("/home/.claude/new", nil, 0o644)
+	over.WriteFile("/dotfiles/claude/settings.json", "unsaved", 0o644)
+	over.WriteFile("/home/.claude/new", "", 0o644)
 	over.Remove("/home/.claude/gone")
 
 	for fsys, want := range map[*Memory]string{under: "saved", over: "unsaved"} {
-		if got, err := fsys.ReadFile("/home/.claude/settings.json"); string(got) != want {
+		if got, err := fsys.ReadFile("/home/.claude/settings.json"); got != want {
 			t.Errorf("read %q, %v; want %q", got, err, want)
 		}
 	}

@@ -114,7 +114,7 @@ func TestAuditRefusesAPolicyThatItCannotTest(t *testing.T) {
 }
 
 func TestAuditCloseKeepsTheFilesForm(t *testing.T) {
-	saved := func(text string) string { return string(source.UTF16LE.Encode(strings.ReplaceAll(text, "\n", "\r\n"))) }
+	saved := func(text string) string { return source.UTF16LE.Encode(strings.ReplaceAll(text, "\n", "\r\n")) }
 	before := saved("{\n\t\"model\": \"opus\"\n}\n")
 	m := newMachine(t, map[string]string{projectFile: before, localFile: `{"permissions": {"allow": ["Bash(ls)", "Bash(sudo id)", "Bash(sudo apt *)"]}}`}).onLinux()
 	out, _ := m.run(exitOK, "audit", "--close", "become-root", "--dry-run")

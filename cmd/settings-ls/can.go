@@ -152,7 +152,7 @@ func (a *app) readCalls(args []string) ([]permission.Call, error) {
 		if len(data) > maxCallInput {
 			return nil, errors.New("standard input is larger than 64 MiB")
 		}
-		text, _ := source.Decode(data)
+		text, _ := source.Decode(string(data))
 		for i, line := range strings.Split(text, "\n") {
 			if strings.TrimSpace(line) == "" {
 				continue

@@ -71,7 +71,7 @@ func (d *recordingDisk) note(path string) string { d.paths.Store(path, true); re
 
 func (d *recordingDisk) Lstat(path string) (fs.FileInfo, error) { return d.Disk.Lstat(d.note(path)) }
 func (d *recordingDisk) Readlink(path string) (string, error)   { return d.Disk.Readlink(d.note(path)) }
-func (d *recordingDisk) ReadFile(path string) ([]byte, error)   { return d.Disk.ReadFile(d.note(path)) }
+func (d *recordingDisk) ReadFile(path string) (string, error)   { return d.Disk.ReadFile(d.note(path)) }
 func (d *recordingDisk) ReadDir(path string) ([]fs.DirEntry, error) {
 	return d.Disk.ReadDir(d.note(path))
 }

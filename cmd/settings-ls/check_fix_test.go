@@ -77,7 +77,7 @@ type savedMeanwhile struct {
 	save func()
 }
 
-func (s *savedMeanwhile) ReadFile(path string) ([]byte, error) {
+func (s *savedMeanwhile) ReadFile(path string) (string, error) {
 	data, err := s.Disk.ReadFile(path)
 	if path == s.path {
 		s.path = ""

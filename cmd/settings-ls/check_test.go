@@ -79,15 +79,15 @@ func TestConfigSuppressesAndSaysSo(t *testing.T) {
 
 func TestSavedFormsGiveTheSameFindings(t *testing.T) {
 	m := newMachine(t, nil)
-	for name, data := range map[string][]byte{
+	for name, data := range map[string]string{
 		"BOM": source.UTF8WithBOM.Encode(broken), "UTF-16": source.UTF16LE.Encode(strings.ReplaceAll(broken, "\n", "\r\n")),
-		"tabs": []byte(strings.ReplaceAll(broken, "  ", "\t")), "one line": []byte(strings.ReplaceAll(broken, "\n", "")),
+		"tabs": strings.ReplaceAll(broken, "  ", "\t"), "one line": strings.ReplaceAll(broken, "\n", ""),
 	} {
-		m.write(map[string]string{projectFile: string(data)})
+		m.write(map[string]string{projectFile: data})
 		wantEqual(t, m.findings(1), projectFile+":invalid-json")
 		m.run(exitOK, "check", "--fix")
 		text, encoding := source.Decode(data)
-		if m.read(projectFile) != string(encoding.Encode(strings.Replace(text, ",]", "]", 1))) {
+		if m.read(projectFile) != encoding.Encode(strings.Replace(text, ",]", "]", 1)) {
 			t.Errorf("%s: the fix changed more than the comma: %q", name, m.read(projectFile))
 		}
 	}
@@ -96,7 +96,7 @@ func TestSavedFormsGiveTheSameFindings(t *testing.T) {
 func TestRefusalsNameTheirCause(t *testing.T) {
 	m := newMachine(t, nil)
 	for cause, text := range map[string]string{
-		"saved as UTF-16 BE":  string(source.UTF16BE.Encode(repaired)),
+		"saved as UTF-16 BE":  source.UTF16BE.Encode(repaired),
 		"larger than 2 MiB":   repaired + strings.Repeat(" ", vfs.MaxFileSize),
 		"nesting deeper than": strings.Repeat("[", vfs.MaxFileSize),
 		"more faults follow":  "[" + strings.Repeat("'a' ", 100_000),

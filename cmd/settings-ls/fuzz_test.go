@@ -43,7 +43,7 @@ func addFuzzSeeds(f *testing.F) {
 	}
 	const export = "Windows Registry Editor Version 5.00\r\n[HKEY_LOCAL_MACHINE\\SOFTWARE\\Policies\\ClaudeCode]\r\n" + `"Settings"="{\"permissions\": {\"deny\": [\"Bash(a:b)\"]}}"`
 	add("a.reg", []byte(export))
-	add("a.reg", source.UTF16LE.Encode(export))
+	add("a.reg", []byte(source.UTF16LE.Encode(export)))
 	add("a.plist", []byte("<plist><dict><key>env</key><dict><key>A</key><integer>1</integer></dict>\n<key>deny</key><array><string>Read</string></array></dict></plist>"))
 	add("a.md", []byte("---\nname: &n a\ndescription: *n\nx: &t {tools: [Read, -p, a]}\n<<: [*t, {allowed-tools: Bash}]\n---\n!`ls`"))
 }

@@ -136,9 +136,9 @@ func undoEdit(disk vfs.FS, path string, event []byte) (vfs.FS, error) {
 	}
 	// The event has LF for every line end, and Edit keeps those of the file.
 	text := *original
-	if data, _ := disk.ReadFile(path); edit.Tool == "Edit" && bytes.Contains(data, []byte("\r\n")) && !strings.Contains(text, "\r") {
+	if data, _ := disk.ReadFile(path); edit.Tool == "Edit" && strings.Contains(data, "\r\n") && !strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	before.WriteFile(path, []byte(text), info.Mode().Perm())
+	before.WriteFile(path, text, info.Mode().Perm())
 	return before, nil
 }

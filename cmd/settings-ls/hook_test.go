@@ -143,7 +143,7 @@ type readLog struct {
 	paths *[]string
 }
 
-func (l readLog) ReadFile(path string) ([]byte, error) {
+func (l readLog) ReadFile(path string) (string, error) {
 	*l.paths = append(*l.paths, path)
 	return l.Disk.ReadFile(path)
 }

@@ -25,7 +25,7 @@ type fileState struct {
 
 // replaceFile swaps the file at a real path for one that differs only in content, in one
 // step, so that a crash leaves one or the other. It asks unchanged at the last moment.
-func replaceFile(path string, data []byte, unchanged func() bool) (err error) {
+func replaceFile(path, data string, unchanged func() bool) (err error) {
 	before, err := replaceableState(path)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func replaceFile(path string, data []byte, unchanged func() bool) (err error) {
 	if err := before.giveTo(temp); err != nil {
 		return fmt.Errorf("its owner or group cannot be kept: %w", vfs.Cause(err))
 	}
-	if _, err := temp.Write(data); err != nil {
+	if _, err := temp.WriteString(data); err != nil {
 		return err
 	}
 	// After the owner and the content, since changing either clears the set-ID bits.

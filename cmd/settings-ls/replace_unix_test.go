@@ -142,7 +142,7 @@ type watchedDisk struct {
 	onRead func(path string)
 }
 
-func (d watchedDisk) ReadFile(path string) ([]byte, error) {
+func (d watchedDisk) ReadFile(path string) (string, error) {
 	d.onRead(path)
 	return d.Disk.ReadFile(path)
 }

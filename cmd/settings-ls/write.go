@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,12 +29,12 @@ func (a *app) write(view *analysis.View, text string) error {
 		return err
 	case current != view.File().Text:
 		return errChanged
-	case !bytes.Equal(encoding.Encode(current), data):
+	case encoding.Encode(current) != data:
 		return fmt.Errorf("it is not valid %s, and rewriting it would lose bytes", encoding)
 	}
 	return replaceFile(path, encoding.Encode(text), func() bool {
 		latest, err := a.fs.ReadFile(path)
-		return err == nil && bytes.Equal(latest, data) && vfs.RealPath(a.fs, view.Path()) == path
+		return err == nil && latest == data && vfs.RealPath(a.fs, view.Path()) == path
 	})
 }
 

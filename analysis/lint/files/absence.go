@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -108,5 +107,5 @@ func isAnotherTools(p *lint.Pass) bool {
 func isPluginPart(p *lint.Pass) bool {
 	root := target.Disk.Dir(target.Disk.Dir(p.Document.Path))
 	manifest, _ := p.Snapshot.FS.ReadFile(target.Disk.Join(root, settings.ManifestFolder, "plugin.json")) // most projects have none
-	return bytes.Contains(manifest, []byte(settings.FolderName+"/"+target.Disk.Base(p.Document.Path)+`"`))
+	return strings.Contains(manifest, settings.FolderName+"/"+target.Disk.Base(p.Document.Path)+`"`)
 }

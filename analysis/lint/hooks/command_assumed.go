@@ -145,10 +145,10 @@ func checkAssumedVariables(p *lint.Pass) {
 // isSpareArgument reports whether a variable is only passed to a script that reads the event itself, or takes no arguments.
 func isSpareArgument(p *lint.Pass, c *settings.Command, use shell.VariableUse) bool {
 	return slices.ContainsFunc(lint.Memo(p, scriptFilesOf), func(f scriptFile) bool {
-		if f.command != c || !f.Argued || f.Diverted || use.Start < f.End || strings.ContainsAny(c.Node.Text[f.End:use.Start], ";&|") || f.text == nil {
+		if f.command != c || !f.Argued || f.Diverted || use.Start < f.End || strings.ContainsAny(c.Node.Text[f.End:use.Start], ";&|") || !f.isRead() {
 			return false
 		}
-		code := recentScript([...]string{f.path, f.Interpreter, string(f.text)})
+		code := recentScript([...]string{f.path, f.Interpreter, f.text})
 		return code != nil && (len(code.Reads) > 0 || !script.ContainsAny(code.Text, "$1", "${1", "$2", "${2", "$@", "$*", "arg"))
 	})
 }

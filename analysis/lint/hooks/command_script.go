@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"slices"
@@ -64,8 +63,10 @@ type scriptFile struct {
 	command *settings.Command
 	path    string
 	info    fs.FileInfo // nil if there is no such file
-	text    []byte      // nil unless the file is small
+	text    string      // empty unless the file is small
 }
+
+func (f scriptFile) isRead() bool { return f.text != "" || f.info != nil && f.info.Size() == 0 }
 
 const maxScriptSize = 64 << 10
 
@@ -194,7 +195,7 @@ func isNamedEarlier(p *lint.Pass, f scriptFile) bool {
 // isInAbsentSubmodule reports whether a path leads into a submodule that is not checked out.
 func isInAbsentSubmodule(p *lint.Pass, path string) bool {
 	modules, _ := p.Snapshot.FS.ReadFile(target.Disk.Join(p.Snapshot.Dir, ".gitmodules")) // most projects have none
-	for dir := target.Disk.Dir(path); len(modules) > 0 && len(dir) > len(p.Snapshot.Dir); dir = target.Disk.Dir(dir) {
+	for dir := target.Disk.Dir(path); modules != "" && len(dir) > len(p.Snapshot.Dir); dir = target.Disk.Dir(dir) {
 		if entries, err := p.Snapshot.FS.ReadDir(dir); err == nil {
 			return len(entries) == 0
 		}
@@ -265,7 +266,7 @@ func checkScriptsCanRun(p *lint.Pass) {
 		var fault, remedy string
 		consequence, severity := failureOf(f.command)
 		text, encoding := source.Decode(f.text)
-		switch first, _, _ := bytes.Cut(f.text, []byte("\n")); {
+		switch first, _, _ := strings.Cut(f.text, "\n"); {
 		case f.Interpreter != "" && encoding > source.UTF8WithBOM && script.Parse(f.path, f.Interpreter, text) != nil: // PowerShell does read these
 			fault, remedy = "is saved as "+encoding.String(), "save it as plain UTF-8"
 			consequence, severity = "its interpreter cannot read it", lint.Warning
@@ -282,12 +283,12 @@ func checkScriptsCanRun(p *lint.Pass) {
 			}
 		case vfs.NotExecutable(f.info):
 			fault, remedy = "is not executable", "run `chmod +x` on it and commit that, or put its interpreter, such as `bash`, in front"
-		case bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")):
+		case strings.HasPrefix(first, "#!") && strings.HasSuffix(first, "\r"):
 			fault, remedy = "has Windows line ends", "save it with LF line ends" // hook/script/exec-form
 		case encoding != source.UTF8 && strings.HasPrefix(text, "#!"):
 			fault, remedy = "is saved as "+encoding.String()+", which hides its `#!` line", "save it as plain UTF-8"
 			consequence, severity = "`/bin/sh` reads it as its own code", lint.Warning
-		case len(f.text) > 0 && !bytes.HasPrefix(first, []byte("#!")) && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, target.Disk.Ext(f.path)):
+		case f.text != "" && !strings.HasPrefix(first, "#!") && slices.Contains([]string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}, target.Disk.Ext(f.path)):
 			fault, remedy = "has no `#!` line", "add one, or put its interpreter in front"
 			consequence, severity = "the shell reads it as its own code and fails, often with exit code 2, which blocks", lint.Warning // hook/outcome/no-shebang
 		default:

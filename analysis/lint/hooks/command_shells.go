@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func faultOnWindows(f scriptFile) (fault, remedy string) {
 	switch suffix := strings.ToLower(target.Disk.Ext(f.path)); {
 	case f.command.Args != nil && !slices.Contains([]string{"", ".exe", ".com"}, suffix):
 		return "is no program that Windows can start with `args`", "make its interpreter the command, and the script the first of the `args`"
-	case suffix == ".ps1" && !isHelper(f.command) && !bytes.HasPrefix(f.text, []byte("#!")):
+	case suffix == ".ps1" && !isHelper(f.command) && !strings.HasPrefix(f.text, "#!"):
 		return "is read as Bash code wherever Git Bash is installed", "put `powershell -File` in front"
 	}
 	return "", ""

@@ -38,13 +38,13 @@ func checkBlocking(p *lint.Pass) {
 		return
 	}
 	for _, f := range lint.Memo(p, scriptFilesOf) {
-		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && script.ContainsAny(string(f.text), "exit 2", "exit(2)") {
+		if isGuard(f.command) && f.Optional && hidesStatus(f.command.Node.Text) && script.ContainsAny(f.text, "exit 2", "exit(2)") {
 			p.Report(lint.Diagnostic{
 				Span:        f.command.SpanOf(f.Script),
 				Consequence: "this script blocks with exit code 2, but the final `||` hides that, so " + f.command.Event.Blocks + " goes ahead",
 				Remedy:      "remove the fallback",
 			})
-		} else if isGuard(f.command) && refusesWithOne(string(f.text)) {
+		} else if isGuard(f.command) && refusesWithOne(f.text) {
 			p.Report(lint.Diagnostic{
 				Span: f.command.SpanOf(f.Script), Severity: lint.Info,
 				Consequence: "this script seems to refuse with exit code 1, which lets " + f.command.Event.Blocks + " go ahead",

@@ -97,7 +97,7 @@ func codeOf(p *lint.Pass, handler *jsonc.Node) string {
 	code := handler.Get("command").Str()
 	for _, f := range lint.Memo(p, scriptFilesOf) {
 		if f.command.Hook != nil && f.command.Hook.Handler == handler {
-			code += "\n" + string(f.text)
+			code += "\n" + f.text
 		}
 	}
 	return code
