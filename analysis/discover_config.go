@@ -22,7 +22,7 @@ func (w *Workspace) UnreadConfigs(dirs ...string) []*View {
 	}
 	env := w.Env
 	var views []*View
-	if user := w.userConfig(); user != nil && user.Unreadable() {
+	if user := userConfig(env); user != nil && user.Unreadable() {
 		views = append(views, w.openConfig(user.Path()))
 	}
 	searched := map[string]bool{"": true}

@@ -173,12 +173,14 @@ func (w *Workspace) load(env settings.Env) *settings.Snapshot {
 
 // configAt reads the user's configuration, and the nearest one from dir up to the top of its checkout.
 func (w *Workspace) configAt(dir string) config.Set {
-	var configs config.Set
 	if w.NoConfig {
-		return configs
+		return config.Set{}
 	}
-	env := w.Env
-	configs.User = w.userConfig()
+	return settings.Remember(w.Env, settings.Question{Topic: "configuration", Path: dir}, func(env settings.Env) config.Set { return findConfigs(env, dir) })
+}
+
+func findConfigs(env settings.Env, dir string) config.Set {
+	configs := config.Set{User: userConfig(env)}
 	for ; dir != env.Home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if configs.Project = config.Read(env.FS, filepath.Join(dir, settings.FolderName, config.Name), dir); configs.Project != nil {
 			break
@@ -190,8 +192,8 @@ func (w *Workspace) configAt(dir string) config.Set {
 	return configs
 }
 
-func (w *Workspace) userConfig() *config.File {
-	if env := w.Env; env.ReadsUserDir() {
+func userConfig(env settings.Env) *config.File {
+	if env.ReadsUserDir() {
 		return config.Read(env.FS, filepath.Join(env.UserDir(), config.Name), env.Home)
 	}
 	return nil

@@ -68,8 +68,8 @@ func TestEveryKeyIsComplete(t *testing.T) {
 				t.Errorf("%s: x-safer does not rank %s", key.Path, value)
 			}
 		}
-		for _, other := range append([]string{key.Replacement, key.AliasOf}, key.LockedBy...) {
-			if other != "" && Settings.Lookup(strings.Split(other, ".")...) == nil {
+		for _, other := range append([]KeyPath{strings.Split(key.Replacement, "."), {key.AliasOf}}, key.LockedBy...) {
+			if other[0] != "" && Settings.Lookup(other...) == nil {
 				t.Errorf("%s refers to the unknown %s", key.Path, other)
 			}
 		}

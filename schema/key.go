@@ -52,8 +52,8 @@ type Key struct {
 	// NeedsTrust marks a grant that a project's file gives only in a trusted folder.
 	NeedsTrust bool `json:"x-needsTrust"`
 
-	// LockedBy holds the dotted paths of the switches that leave this key to managed settings.
-	LockedBy []string `json:"x-lockedBy"`
+	// LockedBy holds the switches that leave this key to managed settings.
+	LockedBy []KeyPath `json:"x-lockedBy"`
 	// LocksManaged marks a switch that, in a managed file, locks managed values too (lock/disableAllHooks-project).
 	LocksManaged bool `json:"x-locksManaged"`
 	// LeftToManaged marks a key that other layers lose once managed settings hold anything
@@ -180,6 +180,15 @@ func (t *Types) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return json.Unmarshal(data, (*[]string)(t))
+}
+
+// A KeyPath is the member names that lead to a key. In the data they are joined with dots.
+type KeyPath []string
+
+// UnmarshalText reads a dotted path.
+func (p *KeyPath) UnmarshalText(text []byte) error {
+	*p = strings.Split(string(text), ".")
+	return nil
 }
 
 // A Merge is an exception to the usual way of merging layers.

@@ -91,7 +91,13 @@ func (c *File) Faults() []jsonc.Fault {
 
 // Files returns the files that exist, the one that wins first.
 func (c Set) Files() []*File {
-	return slices.DeleteFunc([]*File{c.Project, c.User}, func(file *File) bool { return file == nil })
+	var files []*File
+	for _, file := range [...]*File{c.Project, c.User} {
+		if file != nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // LayerOf returns the layer that "layers" gives a JSON file under the configuration's root.

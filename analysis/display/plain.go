@@ -8,8 +8,12 @@ import (
 // Plain rewrites a message for a place that shows no Markdown: what Code put in backticks goes in quotation marks.
 // A command substitution inside a quotation is the user's text, and keeps its backticks.
 func Plain(message string) string {
+	if !strings.Contains(message, "`") {
+		return message
+	}
 	parts := strings.Split(message, "`")
 	var out strings.Builder
+	out.Grow(len(message) + len(parts)*len("’"))
 	out.WriteString(parts[0])
 	for quoting, i := false, 1; i < len(parts); i++ {
 		switch following := len(parts) - 1 - i; {

@@ -3,6 +3,8 @@ package jsonc
 import (
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"settings-ls/analysis/source"
 )
 
@@ -20,12 +22,14 @@ func Reparse(old *Tree, file *source.File) *Tree {
 		return Parse(file)
 	}
 	// A clone, or the trees of later edits would keep this whole text alive.
-	part := Parse(source.NewFile(file.Path, strings.Clone(after[edited.Span.Start:edited.Span.End+growth])))
-	if len(part.Faults) > 0 || !part.Root.Is(String) || part.Root.Span.Text() != part.File.Text {
+	written := strings.Clone(after[edited.Span.Start : edited.Span.End+growth])
+	part := hujson.Literal(written)
+	if part.Kind() != '"' || !part.IsValid() {
 		return Parse(file)
 	}
+	_, text := literal(part, written)
 	file.TakeLines(old.File, edited.Span.Start)
-	m := mover{file, edited, part.Root.Text, growth, make([]Node, old.size)}
+	m := mover{file, edited, text, growth, make([]Node, old.size)}
 	return &Tree{File: file, Root: m.move(old.Root, nil), size: old.size}
 }
 

@@ -12,15 +12,17 @@ import (
 // ForEach calls do with every index below count, on at most that many threads, the caller's among them.
 // A panic on any of them reaches the caller, so that the server outlives it.
 func ForEach(count, threads int, do func(i int)) {
+	if threads = min(threads, count); threads <= 1 {
+		for i := range count {
+			do(i)
+		}
+		return
+	}
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
 			do(int(i))
 		}
-	}
-	if threads = min(threads, count); threads <= 1 {
-		work()
-		return
 	}
 	var helpers sync.WaitGroup
 	var failure atomic.Pointer[string]

@@ -24,32 +24,41 @@ func (e Env) IsDotfile(d *Document) bool {
 		return false
 	}
 	dir := d.Path[:len(folder)]
-	entries, _ := e.FS.ReadDir(dir) // a folder that cannot be listed shows no signs
-	signs, hasConfig, onlyHidden := e.installedScripts(d, dir), false, true
-	for _, entry := range entries {
-		name := entry.Name()
-		hasConfig, onlyHidden = hasConfig || name == ".config", onlyHidden && (name[0] == '.' || name == "README.md")
-		if slices.Contains(homeFiles, name) {
-			// The sandbox leaves empty files of these names in a project.
-			if info, err := entry.Info(); err == nil && info.Size() > 0 {
-				signs++
-			}
-		}
-	}
-	if slices.ContainsFunc(d.Root().Members(), func(n *jsonc.Node) bool {
+	signs := Remember(e, Question{"signs of dotfiles", dir}, func(e Env) int { return e.signsOfDotfiles(dir) }) + e.installedScripts(d, dir)
+	if signs == 1 && slices.ContainsFunc(d.Root().Members(), func(n *jsonc.Node) bool {
 		key := d.Catalog.Lookup(n.Name())
 		return key != nil && key.WorksIn(User) && !key.WorksIn(Project)
 	}) {
 		signs++
 	}
-	root, name := git.Root(e.FS, dir), strings.ToLower(target.Disk.Base(dir))
+	return signs >= 2
+}
+
+// signsOfDotfiles counts those that a folder shows by its name and what lies in it.
+func (e Env) signsOfDotfiles(dir string) (signs int) {
+	entries, _ := e.FS.ReadDir(dir) // a folder that cannot be listed shows no signs
+	hasConfig, onlyHidden := false, true
+	for _, entry := range entries {
+		name := entry.Name()
+		hasConfig, onlyHidden = hasConfig || name == ".config", onlyHidden && (name[0] == '.' || name == "README.md")
+		if slices.Contains(homeFiles, name) {
+			// The sandbox leaves empty files of these names in a project.
+			if info, err := e.FS.Lstat(target.Disk.Join(dir, name)); err == nil && info.Size() > 0 {
+				signs++
+			}
+		}
+	}
+	root := git.Root(e.FS, dir)
+	isPackage := dir != root && onlyHidden // as GNU Stow installs them
 	if namedDotfiles(root) || namedDotfiles(dir) {
-		if signs++; hasConfig || dir != root && onlyHidden {
+		if signs++; hasConfig || isPackage {
 			signs++
 		}
 	}
-	isStowPackage := dir != root && onlyHidden && slices.Contains([]string{"claude", "claude-code", "claudecode", "home"}, name)
-	return signs >= 2 || isStowPackage
+	if isPackage && slices.Contains([]string{"claude", "claude-code", "claudecode", "home"}, strings.ToLower(target.Disk.Base(dir))) {
+		signs += 2
+	}
+	return signs
 }
 
 // InDotfilesCheckout reports whether the checkout around dir has "dotfiles" in its name.

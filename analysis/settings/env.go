@@ -126,6 +126,10 @@ func (e Env) candidates() []Candidate {
 }
 
 func (e Env) ownCandidates() []Candidate {
+	return slices.Clone(Remember(e, Question{Topic: "candidates"}, Env.findCandidates))
+}
+
+func (e Env) findCandidates() []Candidate {
 	var candidates []Candidate
 	add := func(layer Layer, elements ...string) {
 		// A file is read once: started in the home folder, the project file is the user's (location/home).

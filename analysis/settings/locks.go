@@ -2,7 +2,6 @@ package settings
 
 import (
 	"slices"
-	"strings"
 
 	"settings-ls/analysis/jsonc"
 	"settings-ls/schema"
@@ -18,7 +17,7 @@ func (s *Snapshot) unlockedSettings() []*Value {
 }
 
 func (s *Snapshot) unlocked(object *Value, keyOf func(name string) *schema.Key) *Value {
-	members := make([]*Value, 0, len(object.children))
+	members := make([]*Value, 0, usualMembers)
 	for _, member := range object.children {
 		key := keyOf(member.Name)
 		if reason, by := s.lockOn(key, member.Document.Layer); by != nil {
@@ -30,7 +29,7 @@ func (s *Snapshot) unlocked(object *Value, keyOf func(name string) *schema.Key) 
 		}
 		members = append(members, member)
 	}
-	return object.With(members)
+	return object.keeping(members)
 }
 
 // lockOn returns the value that takes a key away from a layer, if there is one.
@@ -38,8 +37,7 @@ func (s *Snapshot) lockOn(key *schema.Key, layer Layer) (Reason, *Value) {
 	if key == nil {
 		return InForce, nil
 	}
-	for _, dotted := range key.LockedBy {
-		path := strings.Split(dotted, ".")
+	for _, path := range key.LockedBy {
 		lock := s.lookupScalar(path)
 		isOn := lock.IsTrue() || slices.Contains(lock.Strings(), key.Path) // a list names what it locks (hook/locks)
 		if isOn && (layer != Managed || lock.Document.Layer == Managed && s.Catalog.Lookup(path...).LocksManaged) {

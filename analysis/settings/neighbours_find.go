@@ -106,16 +106,23 @@ func (s *Snapshot) checkout() string {
 	return root
 }
 
-// projectServers reads upwards, past the top of the checkout too (servers/above-checkout).
 func (f *search) projectServers() {
-	for dir := f.Dir; dir != target.Disk.Dir(dir); dir = target.Disk.Dir(dir) {
-		for _, file := range f.existing(f.FS, Project, dir, ServersFileName) {
-			f.add(ServersKind, file, "", "")
+	for _, path := range Remember(f.Env, Question{Topic: "server files"}, Env.findServerFiles) {
+		f.add(ServersKind, f.spot(f.FS, Project, path), "", "")
+	}
+}
+
+// findServerFiles looks upwards, past the top of the checkout too (servers/above-checkout).
+func (e Env) findServerFiles() (paths []string) {
+	for dir := e.Dir; dir != target.Disk.Dir(dir); dir = target.Disk.Dir(dir) {
+		if _, err := e.FS.Lstat(target.Disk.Join(dir, ServersFileName)); err == nil {
+			paths = append(paths, target.Disk.Join(dir, ServersFileName))
 		}
-		if f.Isolated && dir == git.Root(f.FS, f.Dir) {
+		if e.Isolated && dir == git.Root(e.FS, e.Dir) {
 			break
 		}
 	}
+	return paths
 }
 
 func (f *search) spot(fsys vfs.FS, layer Layer, elements ...string) spot {

@@ -99,7 +99,7 @@ func (v *validator) withholdGrants(section *Value, key *schema.Key, first int) {
 // forLayer returns an object without the keys that the document's layer
 // ignores, and the same as Claude Code reports it. Key is nil for the root.
 func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported *Value) {
-	inForce, reported = object.With(make([]*Value, 0, len(object.children))), object.With(make([]*Value, 0, len(object.children)))
+	working, shown := make([]*Value, 0, usualMembers), make([]*Value, 0, usualMembers)
 	for _, member := range object.children {
 		var child *schema.Key
 		if key == nil {
@@ -121,15 +121,15 @@ func (v *validator) forLayer(object *Value, key *schema.Key) (inForce, reported 
 			}
 		}
 		if kept != nil {
-			inForce.children = append(inForce.children, kept)
+			working = append(working, kept)
 		} else if member.Node != object.Node { // not made up by Claude Code
 			v.ignored.add(Status{Reason: WrongLayer, Node: member.Node, ByLayer: v.Layer})
 		}
 		if child == nil || anyLayer || listed != nil && slices.Contains(child.Reported, v.Layer) {
-			reported.children = append(reported.children, listed)
+			shown = append(shown, listed)
 		}
 	}
-	return inForce, reported
+	return object.keeping(working), object.keeping(shown)
 }
 
 // variableWorksIn reports whether a layer's env can give a variable this value.

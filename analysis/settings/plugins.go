@@ -32,20 +32,24 @@ func (e Env) HasManifest(dir string) bool {
 // amongSkills stands for the marketplace of a plugin that lies in a folder of skills, and needs no enabling.
 const amongSkills = "skills-dir"
 
-// findPluginsAmongSkills returns their roots: the user's, and those of the start folder itself (plugins/among-skills).
-func (s *Snapshot) findPluginsAmongSkills() (roots []string) {
+// unlockedPluginsAmongSkills returns their roots: the user's, and those of the start folder itself (plugins/among-skills).
+func (s *Snapshot) unlockedPluginsAmongSkills() []string {
 	if lock := s.Lookup("strictPluginOnlyCustomization"); lock.IsTrue() || len(lock.Strings()) > 0 {
 		return nil
 	}
-	folders := []string{target.Disk.Join(s.Dir, FolderName)}
-	if s.ReadsUserDir() {
-		folders = slices.Compact(append(folders, s.UserDir()))
+	return Remember(s.Env, Question{Topic: "plugins among skills"}, Env.findPluginsAmongSkills)
+}
+
+func (e Env) findPluginsAmongSkills() (roots []string) {
+	folders := []string{target.Disk.Join(e.Dir, FolderName)}
+	if e.ReadsUserDir() {
+		folders = slices.Compact(append(folders, e.UserDir()))
 	}
 	for _, folder := range folders {
-		entries, _ := s.FS.ReadDir(target.Disk.Join(folder, "skills")) // most have none
+		entries, _ := e.FS.ReadDir(target.Disk.Join(folder, "skills")) // most have none
 		for _, entry := range entries {
 			root := target.Disk.Join(folder, "skills", entry.Name())
-			if s.HasManifest(root) {
+			if e.HasManifest(root) {
 				roots = append(roots, root)
 			}
 		}

@@ -16,10 +16,12 @@ func (s *Snapshot) PackageScripts() (names []string) {
 
 // ReadJSON returns nil for a file that cannot be read.
 func (e Env) ReadJSON(path string) *jsonc.Node {
-	data, err := e.FS.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	text, _ := source.Decode(data)
-	return jsonc.Parse(source.NewFile(path, text)).Root
+	return Remember(e, Question{"JSON", path}, func(e Env) *jsonc.Node {
+		data, err := e.FS.ReadFile(path)
+		if err != nil {
+			return nil
+		}
+		text, _ := source.Decode(data)
+		return jsonc.Parse(source.NewFile(path, text)).Root
+	})
 }

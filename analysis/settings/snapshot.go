@@ -63,7 +63,7 @@ func newSnapshot(env Env, from sources, documents []*Document, assumed *Document
 	s.RefusesToStart = slices.ContainsFunc(documents, s.StopsStart) || s.UnmetSandbox().Get("failIfUnavailable").IsTrue()
 	s.rules, s.policy = sync.OnceValue(s.collectRules), sync.OnceValue(s.newPolicy)
 	s.neighbours = sync.OnceValue(s.findNeighbours)
-	s.pluginsAmongSkills, s.serverNames = sync.OnceValue(s.findPluginsAmongSkills), sync.OnceValue(s.findServerNames)
+	s.pluginsAmongSkills, s.serverNames = sync.OnceValue(s.unlockedPluginsAmongSkills), sync.OnceValue(s.findServerNames)
 	return s
 }
 

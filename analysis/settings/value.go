@@ -140,6 +140,17 @@ func (v *Value) With(children []*Value) *Value {
 	return &changed
 }
 
+// keeping is With, but returns v itself if those are its children. Otherwise it copies them, so they may be on the stack.
+func (v *Value) keeping(children []*Value) *Value {
+	if slices.Equal(v.children, children) {
+		return v
+	}
+	return v.With(append(make([]*Value, 0, len(children)), children...))
+}
+
+// usualMembers is more than most objects have.
+const usualMembers = 16
+
 // withLater is With for elements that are made when first asked for.
 func (v *Value) withLater(elements func() []*Value) *Value {
 	changed := v.With(nil)

@@ -13,23 +13,33 @@ import (
 // Memory is a file system in memory, optionally laid over another. It serves
 // unsaved buffers, pending fixes and examples.
 type Memory struct {
-	under   FS
-	entries map[string]*entry // by real path; nil hides what is under it
+	under FS
+	*changes
 	// onRead may be nil.
 	onRead func(realPath string)
 	// realFolders remembers where folders lead, until one is linked or removed.
 	realFolders sync.Map
+	// results is where Remember keeps them. It may be nil.
+	results *sync.Map
+}
+
+type changes struct {
+	entries map[string]*entry // by real path; nil hides what is under it
+	// layout counts all changes but those to the content of a file that is already here.
+	layout int
 }
 
 // NewMemory returns an empty file system.
 func NewMemory() *Memory { return Overlay(nil) }
 
 // Overlay returns a file system that shows under, except where it is changed.
-func Overlay(under FS) *Memory { return &Memory{under: under, entries: map[string]*entry{}} }
+func Overlay(under FS) *Memory {
+	return &Memory{under: under, changes: &changes{entries: map[string]*entry{}}}
+}
 
-// Over returns the same changes, made now or later, over another file system. onRead hears of each file that is read there.
+// Over returns the same changes, made now or later, over a file system that does not change. onRead hears of each file that is read there.
 func (m *Memory) Over(under FS, onRead func(realPath string)) *Memory {
-	return &Memory{under: under, entries: m.entries, onRead: onRead}
+	return &Memory{under: under, changes: m.changes, onRead: onRead, results: new(sync.Map)}
 }
 
 // WriteFile sets the content of the file that path leads to, creating its folders.
@@ -53,15 +63,23 @@ func (m *Memory) MkdirAll(path string) {
 // Remove hides the file or link at path.
 func (m *Memory) Remove(path string) {
 	m.entries[m.realParent(path)] = nil
+	m.layout++
 	m.realFolders.Clear()
 }
 
 // Restore undoes the writing of a file.
-func (m *Memory) Restore(realPath string) { delete(m.entries, realPath) }
+func (m *Memory) Restore(realPath string) {
+	delete(m.entries, realPath)
+	m.layout++
+}
 
 func (m *Memory) add(path string, e *entry) {
-	e.name = filepath.Base(path)
-	m.entries[path] = e
+	old := m.entries[path]
+	e.name, m.entries[path] = filepath.Base(path), e
+	if old != nil && old.mode == e.mode && e.mode.IsRegular() {
+		return
+	}
+	m.layout++
 	if parent := filepath.Dir(path); parent != path {
 		m.MkdirAll(parent)
 	}
