@@ -32,7 +32,7 @@ type files struct {
 }
 
 func newFiles(machine analysis.Workspace) *files {
-	return &files{machine: machine, unsaved: vfs.NewMemory(), scopes: map[scopeKey]*scope{}, parsed: new(settings.Cache)}
+	return &files{machine: machine, unsaved: vfs.NewMemory(), scopes: map[scopeKey]*scope{}, parsed: cmp.Or(machine.Cache, new(settings.Cache))}
 }
 
 func (f *files) open(u uri.URI, version int32, text string) {

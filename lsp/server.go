@@ -28,6 +28,7 @@ var ErrNoShutdown = errors.New("exit without shutdown")
 // Options describe the machine that a server runs on.
 type Options struct {
 	// Workspace.Env.Dir is the project for a client that names no folder.
+	// With a Workspace.Cache, that project is read while the client is still starting.
 	Workspace analysis.Workspace
 	Version   string
 	// Log receives internal errors.
@@ -62,9 +63,12 @@ type server struct {
 func Serve(in io.Reader, out io.Writer, options Options) error {
 	s := &server{Options: options, transport: newTransport(in, out), files: newFiles(options.Workspace)}
 	done := make(chan struct{})
-	var watcher sync.WaitGroup
-	watcher.Go(func() { s.watchDisk(done) })
-	defer watcher.Wait()
+	var background sync.WaitGroup
+	background.Go(func() {
+		_ = s.readAhead() // it is logged
+		s.watchDisk(done)
+	})
+	defer background.Wait()
 	defer close(done)
 	for {
 		backlog, err := s.receive()
@@ -200,6 +204,22 @@ func (s *server) survive(task string, err *error) {
 		_, _ = fmt.Fprintf(s.Log, "%s: %s\n%s", name, text, debug.Stack())
 		*err = jsonrpc2.NewError(jsonrpc2.InternalError, text)
 	}
+}
+
+// readAhead checks the start folder's settings for nobody. That parses them, and
+// loads the data that their checks need, before the client opens one of them.
+func (s *server) readAhead() (err error) {
+	defer s.survive("reading ahead", &err)
+	w := s.Workspace
+	if w.Git = nil; w.Cache == nil {
+		return nil
+	}
+	for _, doc := range w.Snapshot().Documents {
+		if view := w.Open(doc.Path); view != nil && doc.Layer.InRepository() {
+			view.Diagnostics()
+		}
+	}
+	return nil
 }
 
 // pollRest is how many times as long as a poll took the next one waits, which bounds the load of many projects or a slow disk.

@@ -23,6 +23,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			workspace.Cache.KeepsEarlier = false
 			debug.SetGCPercent(125) // a server stays, so its size matters too
 			err = lsp.Serve(a.stdin, a.stdout, lsp.Options{Workspace: *workspace, Version: version, Log: a.stderr, PollInterval: 500 * time.Millisecond})
 			if errors.Is(err, lsp.ErrNoShutdown) {
