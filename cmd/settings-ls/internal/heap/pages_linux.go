@@ -1,35 +1,28 @@
 package heap
 
 import (
+	"runtime"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// hugePage is also about what checking one settings file allocates.
-const hugePage = 2 << 20
+// size is about what checking one settings file allocates.
+const size = 2560 << 10
 
-// mapAhead has Linux map the next part of the heap at once, as a huge page if it can, and not fault by fault.
-// The calls are advice and change no content, so a failure costs only time.
+// first lies near the start of the heap, which grows upwards. Its size aligns it to a page.
+var first *[8 << 10]byte
+
+// mapAhead has Linux map the memory that start-up needs in one call on another thread, and not fault by fault.
+// A huge page would be no quicker, and costs milliseconds in a virtual machine that hands free memory back.
 func mapAhead() {
-	// A huge page must be aligned and untouched, so the heap, which grows upwards, moves on to a boundary.
-	boundary := skip()&^(hugePage-1) + hugePage
-	for skip() < boundary { //nolint:revive // skip does the work
+	if runtime.NumCPU() == 1 {
+		return
 	}
-	advise(boundary, 2*hugePage, unix.MADV_HUGEPAGE)
-	go advise(boundary, hugePage, unix.MADV_POPULATE_WRITE)
-}
-
-// skipped puts skip's block on the heap.
-var skipped *[64 << 10]byte
-
-// skip allocates a block, which is never touched and so costs no memory, and returns its address.
-func skip() uintptr {
-	skipped = new([64 << 10]byte)
-	return uintptr(unsafe.Pointer(skipped))
-}
-
-// advise is a raw call, which keeps the runtime from starting a thread in its place.
-func advise(start, length, advice uintptr) {
-	_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, start, length, advice)
+	first = new([8 << 10]byte)
+	go func() {
+		// It changes no content, so a failure, as before Linux 5.14, costs only time.
+		// A raw call keeps the runtime from starting a thread in its place.
+		_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, uintptr(unsafe.Pointer(first)), size, unix.MADV_POPULATE_WRITE)
+	}()
 }
