@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/term"
@@ -13,8 +14,8 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/vfs"
-	_ "settings-ls/cmd/settings-ls/internal/heap" // shortens start-up
-	_ "settings-ls/schema/preload"                // likewise
+	_ "settings-ls/cmd/settings-ls/internal/prefault" // shortens start-up
+	_ "settings-ls/schema/preload"                    // likewise
 )
 
 // The exit statuses.
@@ -28,6 +29,9 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
+	// Most commands end before their garbage matters.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(512 << 20)
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		getenv: os.Getenv, fs: vfs.Disk{}, device: hostDevice,
