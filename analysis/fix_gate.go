@@ -167,7 +167,7 @@ func unblamed(batch []offer, objections []diff.Change) []offer {
 // Edited returns the view that there would be after edits, which may reach into other files.
 func (w *Workspace) Edited(view *View, edits ...source.Edit) *View {
 	env := view.Snapshot.Env
-	overlay := vfs.Overlay(env.FS)
+	overlay := vfs.Overlay(view.Snapshot.Disk())
 	env.FS = overlay
 	byFile := map[*source.File][]source.Edit{}
 	for _, edit := range edits {

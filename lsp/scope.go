@@ -18,8 +18,6 @@ type scope struct {
 	// fs is the buffers over that cache.
 	fs        *vfs.Memory
 	workspace *analysis.Workspace
-	// The checks for several systems run side by side, and each asks about the same file.
-	gitMu     sync.Mutex
 	gitStates map[string]git.State
 
 	// What follows holds until one of the files in read changes.
@@ -94,8 +92,6 @@ func (s *scope) analyse(b *buffer, ownText bool) *analysed {
 
 // gitState asks git once, and looks at the files that its answer rests on so that they are watched.
 func (s *scope) gitState(ask git.Tracker, path string) git.State {
-	s.gitMu.Lock()
-	defer s.gitMu.Unlock()
 	state, known := s.gitStates[path]
 	if known {
 		return state

@@ -4,6 +4,7 @@ package lint
 import (
 	"slices"
 
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
@@ -93,6 +94,8 @@ type Pass struct {
 	Root *jsonc.Node
 	// Secrets returns the credentials in that tree, which are the same on every target. It is nil for a script.
 	Secrets func() []secret.Found
+	// GitState asks git about Document, once for all targets.
+	GitState func() git.State
 	// Project holds the snapshot as Claude Code really loads it.
 	Project *project.Project
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"settings-ls/analysis/config"
+	"settings-ls/analysis/git"
 	"settings-ls/analysis/jsonc"
 	"settings-ls/analysis/parallel"
 	"settings-ls/analysis/project"
@@ -27,8 +28,10 @@ type Result struct {
 
 // Check runs the checks on a settings file or a neighbour of the project's snapshot.
 func (s Suite) Check(p *project.Project, doc *settings.Document) Result {
-	configs, secrets := p.Config.Governing(doc), secretsOf(doc.Tree)
-	found := onTargets(p, p.TargetsOf(doc.Layer, configs), func(p *project.Project) []Diagnostic { return s.find(p, doc.On(p.Snapshot.Target), secrets) })
+	configs := p.Config.Governing(doc)
+	common := Pass{File: doc.File, Root: doc.Tree.Root, Secrets: secretsOf(doc.Tree), Suite: s}
+	common.GitState = sync.OnceValue(func() git.State { return p.GitState(doc.Path) })
+	found := onTargets(p, p.TargetsOf(doc.Layer, configs), func(p *project.Project) []Diagnostic { return find(common, p, doc.On(p.Snapshot.Target)) })
 	return apply(configs, found, doc.Tree.Root)
 }
 
@@ -36,10 +39,10 @@ func secretsOf(tree *jsonc.Tree) func() []secret.Found {
 	return sync.OnceValue(func() []secret.Found { return secret.InTree(tree) })
 }
 
-// find returns the findings on the snapshot's own target.
-func (s Suite) find(p *project.Project, doc *settings.Document, secrets func() []secret.Found) []Diagnostic {
-	snapshot := p.Snapshot.Assuming(doc)
-	pass := &Pass{Snapshot: snapshot, Document: doc, File: doc.File, Root: doc.Tree.Root, Secrets: secrets, Project: p, Suite: s}
+// find returns the findings on the snapshot's own target. Common holds what is the same on all.
+func find(common Pass, p *project.Project, doc *settings.Document) []Diagnostic {
+	pass := &common
+	pass.Snapshot, pass.Document, pass.Project = p.Snapshot.Assuming(doc), doc, p
 	found := pass.run(SettingsFile)
 	// Edits need to know where each value ends.
 	unbounded := slices.ContainsFunc(doc.Tree.Faults, func(f jsonc.Fault) bool {

@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"cmp"
 	"slices"
 
 	"settings-ls/analysis/source"
@@ -46,7 +45,7 @@ func (p *Policy) exceptionsAfter(rule *Rule) []*Rule {
 	if rule.Kind != Path || rule.Root != WorkingRoot {
 		return nil
 	}
-	p = cmp.Or(p.indexer, p)
+	p = p.indexOwner()
 	p.findExceptions.Do(func() {
 		for _, rule := range p.Rules {
 			if rule.Kind == Path && !rule.Dead() {

@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -47,7 +46,7 @@ type entry struct {
 func (p *Policy) Prepare() { p.indexed() }
 
 func (p *Policy) indexed() *index {
-	p = cmp.Or(p.indexer, p)
+	p = p.indexOwner()
 	p.buildIndex.Do(func() { p.index = newIndex(p) })
 	return p.index
 }

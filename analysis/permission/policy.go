@@ -109,6 +109,8 @@ func (p *Policy) With(rules []*Rule, mode string) *Policy {
 // InMode returns a policy like p, but in this mode. The two share their indexes.
 func (p *Policy) InMode(mode string) *Policy {
 	other := p.With(p.Rules, mode)
-	other.indexer = cmp.Or(p.indexer, p)
+	other.indexer = p.indexOwner()
 	return other
 }
+
+func (p *Policy) indexOwner() *Policy { return cmp.Or(p.indexer, p) }

@@ -17,3 +17,11 @@ type Project struct {
 	// Stray is the path of a file that nothing reads: a configuration, or settings that are checked as the --settings layer.
 	Stray string
 }
+
+// GitState returns how git treats a file.
+func (p *Project) GitState(path string) git.State {
+	if p.Git == nil {
+		return git.Unknown
+	}
+	return p.Git(path)
+}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -14,7 +15,7 @@ func (s *Snapshot) PastLimit() error { return firstPastLimit(s.Documents) }
 
 // NeighboursPastLimit is PastLimit for the Neighbours, and for the search for them.
 func (s *Snapshot) NeighboursPastLimit() error {
-	return errors.Join(s.SearchPastLimit(), firstPastLimit(s.Neighbours()))
+	return cmp.Or(s.SearchPastLimit(), firstPastLimit(s.Neighbours()))
 }
 
 // SearchPastLimit returns an error if the Neighbours are incomplete.

@@ -81,6 +81,9 @@ func (s *Snapshot) Assuming(d *Document) *Snapshot {
 	return newSnapshot(s.Env, s.sources, s.Documents, d)
 }
 
+// Disk returns the file system that the snapshot was loaded from, before Isolated hid anything.
+func (s *Snapshot) Disk() vfs.FS { return s.disk }
+
 // Candidates returns the path of every layer's files, existing or not, lowest first.
 func (s *Snapshot) Candidates() []Candidate { return s.paths }
 

@@ -89,7 +89,7 @@ func allowRules(view *analysis.View) []*settings.Rule {
 // idleRules returns the findings which show that a rule does nothing wherever its file is used.
 func idleRules(view *analysis.View, found []lint.Diagnostic) map[source.Span]*lint.Diagnostic {
 	idle := map[source.Span]*lint.Diagnostic{}
-	shared := sync.OnceValue(func() bool { return view.Git != nil && view.Git(view.Path()) == git.Tracked })
+	shared := sync.OnceValue(func() bool { return view.GitState(view.Path()) == git.Tracked })
 	// Only a local file is always read beside the same others, and only beside the project's if it is committed.
 	holds := func(cause *settings.Document) bool {
 		return cause == nil || view.Document.Layer == settings.Local && (cause.Layer == settings.Project || !shared())

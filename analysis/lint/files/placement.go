@@ -29,10 +29,10 @@ var localFileShared = &lint.Check{
 func gitStateOf(p *lint.Pass) git.State {
 	_, named := p.Snapshot.As[p.Document.Path]
 	isDotfile := named && p.Document.Layer == settings.User
-	if p.Project.Git == nil || !isDotfile && (p.Document.Layer != settings.Local || target.Disk.Base(p.Document.Path) != settings.LocalFileName) {
+	if !isDotfile && (p.Document.Layer != settings.Local || target.Disk.Base(p.Document.Path) != settings.LocalFileName) {
 		return git.Unknown
 	}
-	return p.Project.Git(p.Document.Path)
+	return p.GitState()
 }
 
 func checkLocalFileShared(p *lint.Pass) {

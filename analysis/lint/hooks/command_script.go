@@ -267,7 +267,7 @@ func checkScriptsCanRun(p *lint.Pass) {
 		consequence, severity := failureOf(f.command)
 		text, encoding := source.Decode(f.text)
 		switch first, _, _ := strings.Cut(f.text, "\n"); {
-		case f.Interpreter != "" && encoding > source.UTF8WithBOM && script.Parse(f.path, f.Interpreter, text) != nil: // PowerShell does read these
+		case f.Interpreter != "" && encoding > source.UTF8WithBOM && recentScript([...]string{f.path, f.Interpreter, text}) != nil: // PowerShell does read these
 			fault, remedy = "is saved as "+encoding.String(), "save it as plain UTF-8"
 			consequence, severity = "its interpreter cannot read it", lint.Warning
 		case lint.IsAmong(f.Interpreter, "sh", "bash", "dash", "zsh") && p.Snapshot.OS != target.Windows && strings.Contains(text, "\r") && endsLinesInCode.In(text):

@@ -67,6 +67,8 @@ func checkNotExpanded(p *lint.Pass) {
 	}
 }
 
+var startsWithVariable = lazy.Compile(`^\$[\w{(]`)
+
 // unexpandedPath explains a script's path that still starts with what the author meant to be replaced.
 func unexpandedPath(c *settings.Command, script shell.Script) (cause, remedy, fixed string) {
 	switch first := script.Text[0]; {
@@ -81,7 +83,7 @@ func unexpandedPath(c *settings.Command, script shell.Script) (cause, remedy, fi
 			fixed = `"$HOME` + script.Text[1:] + `"`
 		}
 		return "`~` is not expanded in quotes", "use `$HOME`", fixed
-	case first == '$':
+	case startsWithVariable.In(script.Text):
 		if !strings.ContainsAny(script.Text, "\"`\\") {
 			fixed = `"` + script.Text + `"`
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,7 +75,8 @@ func compareRules(p *lint.Pass, rules []*settings.Rule) (rest []*settings.Rule, 
 		bestWeight := 0
 		for by, coverage := range policy.Coverers(&rule.Rule) {
 			o := overlapOf(p, rule, by, coverage)
-			if weight := o.weight(p); weight > bestWeight && (by.List != rule.List || !redundant[by]) {
+			weight := o.weight(p)
+			if isBetter := weight > bestWeight || weight > 0 && weight == bestWeight && o.precedes(best); isBetter && (by.List != rule.List || !redundant[by]) {
 				best, bestWeight = o, weight
 			}
 		}
@@ -103,6 +105,11 @@ func anyCoverer(p *lint.Pass, rules []*settings.Rule) []bool {
 		}
 		return false
 	})
+}
+
+// precedes settles a tie for the rule in the higher layer, and then for the first.
+func (o overlap) precedes(other overlap) bool {
+	return cmp.Or(cmp.Compare(other.in.Layer, o.in.Layer), strings.Compare(o.in.Path, other.in.Path), o.by.Span.Start-other.by.Span.Start) < 0
 }
 
 // weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.
