@@ -23,6 +23,7 @@ var catalogText string
 type Catalog struct {
 	index func() *catalogIndex
 	keys  func() *table[Key]
+	names func() []string
 	older sync.Map // release → *Catalog
 	// newest and version are set in the catalog of an older release.
 	newest  *Catalog
@@ -33,8 +34,6 @@ type catalogIndex struct {
 	properties, definitions object
 	// defaults is what every top-level key starts from, or "".
 	defaults string
-	// sorted returns the names of the properties.
-	sorted func() []string
 }
 
 // Settings is the catalog of settings files in ClaudeCodeVersion. Get it from a target.Target.
@@ -47,23 +46,20 @@ func NewCatalog(text string) *Catalog {
 		var whole object
 		whole.scan(text, map[string]*object{"properties": &index.properties, "$defs": &index.definitions})
 		index.defaults = whole.text("x-defaults")
-		index.sorted = sync.OnceValue(func() []string { return slices.Sorted(slices.Values(index.properties.names)) })
 		return index
 	}))
 }
 
 func catalogOf(index func() *catalogIndex) *Catalog {
-	return &Catalog{index: index, keys: sync.OnceValue(func() *table[Key] { return tableOf[Key](index().properties) })}
+	return &Catalog{
+		index: index,
+		keys:  sync.OnceValue(func() *table[Key] { return tableOf[Key](index().properties) }),
+		names: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(index().properties.names)) }),
+	}
 }
 
-// Names returns the top-level keys, sorted.
-func (c *Catalog) Names() []string {
-	names := slices.Clone(c.index().sorted())
-	if c.newest != nil {
-		names = slices.DeleteFunc(names, func(name string) bool { return Predates(c.version, c.newest.Lookup(name).Since) })
-	}
-	return names
-}
+// Names returns the top-level keys, sorted. Callers must not change them.
+func (c *Catalog) Names() []string { return c.names() }
 
 // Lookup returns the key at a path of member names and list indexes, or nil.
 // It accepts the paths that jsonc.Node.Path returns.

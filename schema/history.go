@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // At returns the catalog as an older release has it. It is built once, and as lazily as c.
@@ -15,6 +16,9 @@ func (c *Catalog) At(version string) *Catalog {
 	if !known {
 		made := catalogOf(c.index)
 		made.newest, made.version = c, version
+		made.names = sync.OnceValue(func() []string {
+			return slices.DeleteFunc(slices.Clone(c.Names()), func(name string) bool { return Predates(version, c.Lookup(name).Since) })
+		})
 		older, _ = c.older.LoadOrStore(version, made)
 	}
 	return older.(*Catalog)
