@@ -1,9 +1,11 @@
 package lsp
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 
 	"settings-ls/analysis/conformance"
 	"settings-ls/analysis/git"
+	"settings-ls/analysis/settings"
 	"settings-ls/analysis/source"
 	"settings-ls/analysis/vfs"
 )
@@ -44,6 +47,39 @@ func TestUnsavedEditsReachOtherFiles(t *testing.T) {
 	e.wantPublished(projectFile, "invalid-json")
 	e.notify("textDocument/didClose", e.about(projectFile))
 	e.wantPublished(projectFile)
+}
+
+func TestUnsavedEditsReachWhatIsRemembered(t *testing.T) {
+	for name, test := range map[string]struct{ settings, text, before, after string }{
+		configFile:             {`{"modle": "opus"}`, `{"checks": {"misspelt-key": "off"}}`, "misspelt-key", ""},
+		repo + "/.mcp.json":    {`{"permissions": {"deny": ["mcp__Notes"]}}`, `{"mcpServers": {"notes": {"command": "notes"}}}`, "", "dead-name-rule"},
+		repo + "/package.json": {`{"permissions": {"allow": ["Bash(npm run test *)"]}}`, `{"scripts": {"test:unit": "x"}}`, "", "narrow-rule"},
+	} {
+		e := newEditor(t)
+		e.write(name, `{}`)
+		e.write(projectFile, test.settings)
+		e.start(`{}`)
+		e.open(name, `{}`)
+		e.open(projectFile, test.settings)
+		e.wantPublished(projectFile, strings.Fields(test.before)...)
+		e.replace(name, test.text)
+		e.wantPublished(projectFile, strings.Fields(test.after)...)
+	}
+}
+
+func TestTheStartFolderIsReadAhead(t *testing.T) {
+	var calls atomic.Int32
+	e := newEditor(t)
+	w := &e.options.Workspace
+	w.Env.FS, w.Env.Dir, w.Cache = countingDisk{calls: &calls}, e.path(repo), new(settings.Cache)
+	e.write(projectFile, `{"modle": "opus"}`)
+	e.must(Serve(strings.NewReader(""), io.Discard, e.options))
+	if calls.Load() == 0 {
+		t.Error("nothing was read")
+	}
+	e.start(`{}`)
+	e.open(projectFile, "{,}")
+	e.wantPublished(projectFile, "invalid-json")
 }
 
 func TestDotfileLink(t *testing.T) {

@@ -215,7 +215,10 @@ func (s *server) readAhead() (err error) {
 		return nil
 	}
 	for _, doc := range w.Snapshot().Documents {
-		if view := w.Open(doc.Path); view != nil && doc.Layer.InRepository() {
+		if !doc.Layer.InRepository() {
+			continue
+		}
+		if view := w.Open(doc.Path); view != nil {
 			view.Diagnostics()
 		}
 	}
