@@ -53,7 +53,7 @@ func TestUnsavedEditsReachWhatIsRemembered(t *testing.T) {
 	for name, test := range map[string]struct{ settings, text, before, after string }{
 		configFile:             {`{"modle": "opus"}`, `{"checks": {"misspelt-key": "off"}}`, "misspelt-key", ""},
 		repo + "/.mcp.json":    {`{"permissions": {"deny": ["mcp__Notes"]}}`, `{"mcpServers": {"notes": {"command": "notes"}}}`, "", "dead-name-rule"},
-		repo + "/package.json": {`{"permissions": {"allow": ["Bash(npm run test *)"]}}`, `{"scripts": {"test:unit": "x"}}`, "", "narrow-rule"},
+		repo + "/package.json": {`{"permissions": {"allow": ["Bash(npm run test:*)"]}}`, `{"scripts": {"test:unit": "x"}}`, "", "narrow-rule"},
 	} {
 		e := newEditor(t)
 		e.write(name, `{}`)

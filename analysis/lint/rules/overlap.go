@@ -107,9 +107,9 @@ func anyCoverer(p *lint.Pass, rules []*settings.Rule) []bool {
 	})
 }
 
-// precedes settles a tie for the rule in the higher layer, and then for the first.
+// precedes settles a tie for the shorter rule, which is mostly the broader and so stays, and then for the first.
 func (o overlap) precedes(other overlap) bool {
-	return cmp.Or(cmp.Compare(other.in.Layer, o.in.Layer), strings.Compare(o.in.Path, other.in.Path), o.by.Span.Start-other.by.Span.Start) < 0
+	return cmp.Or(len(o.by.Text)-len(other.by.Text), strings.Compare(o.in.Path, other.in.Path), o.by.Span.Start-other.by.Span.Start) < 0
 }
 
 // weight ranks the overlaps of one rule by how much they tell its author. Zero is not worth reporting.
