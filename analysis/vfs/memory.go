@@ -43,7 +43,7 @@ func (m *Memory) Over(under FS, onRead func(realPath string)) *Memory {
 }
 
 // WriteFile sets the content of the file that path leads to, creating its folders.
-func (m *Memory) WriteFile(path string, data string, perm fs.FileMode) {
+func (m *Memory) WriteFile(path, data string, perm fs.FileMode) {
 	m.add(RealPath(m, path), &entry{mode: perm, data: data})
 }
 

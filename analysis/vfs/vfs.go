@@ -38,8 +38,8 @@ type FS interface {
 	Readlink(path string) (string, error)
 	// ReadDir lists a folder, sorted by name. The caller may change the list.
 	ReadDir(path string) ([]fs.DirEntry, error)
-	// ReadFile returns the bytes of a file. It follows links, and refuses anything but a regular file of at
-	// most MaxFileSize bytes. It never blocks on a FIFO or device.
+	// ReadFile returns the bytes of a file. It follows links, and refuses anything but a
+	// regular file of at most MaxFileSize bytes. It never blocks on a FIFO or device.
 	ReadFile(path string) (string, error)
 }
 

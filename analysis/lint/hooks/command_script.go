@@ -68,20 +68,18 @@ type scriptFile struct {
 
 func (f scriptFile) isRead() bool { return f.text != "" || f.info != nil && f.info.Size() == 0 }
 
-const maxScriptSize = 64 << 10
-
 func scriptFilesOf(p *lint.Pass) (files []scriptFile) {
 	known := map[string]scriptFile{}
-	for c, script := range scriptsOf(p) {
-		path := p.Snapshot.ScriptPath(c, script)
-		if path == "" || strings.ContainsFunc(script.Text, func(c rune) bool { return c == '\\' || c < ' ' }) || !onThisMachine(p, path) {
+	for c, call := range scriptsOf(p) {
+		path := p.Snapshot.ScriptPath(c, call)
+		if path == "" || strings.ContainsFunc(call.Text, func(c rune) bool { return c == '\\' || c < ' ' }) || !onThisMachine(p, path) {
 			continue
 		}
 		file, ok := known[path]
 		if !ok {
 			info, err := vfs.Stat(p.Snapshot.FS, path)
 			switch {
-			case err == nil && info.Size() <= maxScriptSize:
+			case err == nil && info.Size() <= script.MaxSize:
 				file.text, _ = p.Snapshot.FS.ReadFile(path) // what cannot be read is not judged
 				fallthrough
 			case err == nil:
@@ -91,7 +89,7 @@ func scriptFilesOf(p *lint.Pass) (files []scriptFile) {
 			}
 			known[path] = file
 		}
-		file.Script, file.command, file.path = script, c, path
+		file.Script, file.command, file.path = call, c, path
 		files = append(files, file)
 	}
 	return files
