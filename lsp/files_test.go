@@ -51,7 +51,7 @@ func TestUnsavedEditsReachOtherFiles(t *testing.T) {
 
 func TestUnsavedEditsReachWhatIsRemembered(t *testing.T) {
 	for name, test := range map[string]struct{ settings, text, before, after string }{
-		configFile:             {`{"modle": "opus"}`, `{"checks": {"misspelt-key": "off"}}`, "misspelt-key", ""},
+		configFile:             {`{"mdoel": "opus"}`, `{"checks": {"misspelt-key": "off"}}`, "misspelt-key", ""},
 		repo + "/.mcp.json":    {`{"permissions": {"deny": ["mcp__Notes"]}}`, `{"mcpServers": {"notes": {"command": "notes"}}}`, "", "dead-name-rule"},
 		repo + "/package.json": {`{"permissions": {"allow": ["Bash(npm run test:*)"]}}`, `{"scripts": {"test:unit": "x"}}`, "", "narrow-rule"},
 	} {
@@ -72,7 +72,7 @@ func TestTheStartFolderIsReadAhead(t *testing.T) {
 	e := newEditor(t)
 	w := &e.options.Workspace
 	w.Env.FS, w.Env.Dir, w.Cache = countingDisk{calls: &calls}, e.path(repo), new(settings.Cache)
-	e.write(projectFile, `{"modle": "opus"}`)
+	e.write(projectFile, `{"mdoel": "opus"}`)
 	e.must(Serve(strings.NewReader(""), io.Discard, e.options))
 	if calls.Load() == 0 {
 		t.Error("nothing was read")
