@@ -15,7 +15,7 @@ const spawn = "cmd/settings-ls/internal/spawn"
 // floors lists the packages from the top down. One may import only those on a lower floor.
 var floors = [][]string{
 	{"cmd/settings-ls"},
-	{"lsp", spawn, "cmd/settings-ls/internal/prefault"},
+	{"lsp", spawn, "cmd/settings-ls/internal/memory"},
 	{"analysis/ide"},
 	{"analysis/report"},
 	{"analysis/audit", "analysis/tidy"},

@@ -1,3 +1,6 @@
+// Watching the number of processors for changes would slow every start.
+//go:debug updatemaxprocs=0
+
 // Command settings-ls is a language server and checker for Claude Code's settings files.
 package main
 
@@ -6,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"golang.org/x/term"
@@ -14,8 +16,8 @@ import (
 	"settings-ls/analysis/display"
 	"settings-ls/analysis/secret"
 	"settings-ls/analysis/vfs"
-	_ "settings-ls/cmd/settings-ls/internal/prefault" // shortens start-up
-	_ "settings-ls/schema/preload"                    // likewise
+	_ "settings-ls/cmd/settings-ls/internal/memory" // shortens start-up
+	_ "settings-ls/schema/preload"                  // likewise
 )
 
 // The exit statuses.
@@ -29,9 +31,6 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
-	// Most commands end before their garbage matters.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(512 << 20)
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		getenv: os.Getenv, fs: vfs.Disk{}, device: hostDevice,
