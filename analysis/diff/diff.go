@@ -159,14 +159,16 @@ func CompareLayers(before, after *settings.Snapshot, showSecrets bool) []Change 
 // InOrder returns each change once, loosening first. A policy's change shows in every project under it.
 func InOrder(changes []Change) []Change {
 	type sentence struct{ path, words, quoted string }
-	ordered, seen := make([]Change, 0, len(changes)), make(map[sentence]bool, len(changes))
+	ordered, seen := make([]Change, 0, len(changes)), make(map[sentence]struct{}, len(changes))
 	for direction := Looser; direction <= Tighter; direction++ {
-		for _, change := range changes {
+		for i := range changes {
+			change := &changes[i]
 			if change.Direction != direction {
 				continue
 			}
-			if id := (sentence{change.Span.File.Path, change.words, strings.Join(change.quoted, "\x00")}); !seen[id] {
-				seen[id], ordered = true, append(ordered, change)
+			seen[sentence{change.Span.File.Path, change.words, strings.Join(change.quoted, "\x00")}] = struct{}{}
+			if len(seen) > len(ordered) {
+				ordered = append(ordered, *change)
 			}
 		}
 	}

@@ -1,11 +1,12 @@
 package report
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"settings-ls/analysis/diff"
 	"settings-ls/analysis/display"
+	"settings-ls/analysis/parallel"
 )
 
 // Changes writes the changes in effect since a revision, as text or Markdown. checkout is the top of the repository.
@@ -22,6 +23,16 @@ func (p Printer) Changes(checkout, revision string, changes []diff.Change, markd
 	if markdown {
 		p.printf("### Claude Code settings: changes in effect since %s\n\n", quote(revision))
 	}
+	lines := parallel.Map(changes, parallel.ForRules(len(changes)), func(change diff.Change) string {
+		place := display.Printable(p.fromCheckout(checkout, change.Span.File.Path)) + ":" + strconv.Itoa(change.Span.Line())
+		if change.Removed {
+			place = revision + ":" + place
+		}
+		if markdown {
+			return "- " + describe(change, quote) + " (" + quote(place) + ")\n"
+		}
+		return "  " + describe(change, quote) + "  " + p.paint(faint, place) + "\n"
+	})
 	for i, change := range changes {
 		if i == 0 || change.Direction != changes[i-1].Direction {
 			title := display.Capitalize(change.Direction.String())
@@ -34,16 +45,7 @@ func (p Printer) Changes(checkout, revision string, changes []diff.Change, markd
 				p.printf("%s\n", p.paint([...]style{red, yellow, green}[change.Direction], title))
 			}
 		}
-		place := display.Printable(fmt.Sprintf("%s:%d", p.fromCheckout(checkout, change.Span.File.Path), change.Span.Line()))
-		if change.Removed {
-			place = revision + ":" + place
-		}
-		sentence := describe(change, quote)
-		if markdown {
-			p.printf("- %s (%s)\n", sentence, quote(place))
-		} else {
-			p.printf("  %s  %s\n", sentence, p.paint(faint, place))
-		}
+		p.printf("%s", lines[i])
 	}
 }
 
