@@ -183,7 +183,7 @@ func (e *explorer) candidates(t *text, folder string, s *spelling) []string {
 	return nil
 }
 
-// expand returns the paths that exist, stopping at a submodule.
+// expand returns the paths that exist, stopping at what is opaque.
 func (e *explorer) expand(folder string, parts []string) (paths []string) {
 	if !vfs.Within(folder, e.root) {
 		return nil
@@ -192,7 +192,7 @@ func (e *explorer) expand(folder string, parts []string) (paths []string) {
 		return []string{folder}
 	}
 	switch part, listing := parts[0], e.listing(folder); {
-	case len(listing) == 0 && vfs.IsDir(e.fs, folder) && e.stateOf(folder).id != "":
+	case len(listing) == 0 && e.isOpaque(folder):
 		return []string{folder}
 	case part == "" && len(parts) == 1, part == "**":
 	case part == "..":
@@ -218,6 +218,9 @@ func (e *explorer) expand(folder string, parts []string) (paths []string) {
 func (e *explorer) listing(folder string) map[string][]string {
 	if e.listings[folder] == nil {
 		e.listings[folder] = map[string][]string{}
+		if e.isOpaque(folder) {
+			return nil
+		}
 		entries, _ := e.fs.ReadDir(folder) // a file has none
 		for _, entry := range entries {
 			folded := strings.ToLower(entry.Name())
@@ -225,6 +228,12 @@ func (e *explorer) listing(folder string) map[string][]string {
 		}
 	}
 	return e.listings[folder]
+}
+
+// isOpaque reports whether a path is a submodule, or a link that leads to no file or folder of the checkout.
+func (e *explorer) isOpaque(path string) bool {
+	info, err := vfs.Stat(e.fs, path)
+	return err != nil || info.IsDir() && e.stateOf(path).id != ""
 }
 
 func (e *explorer) isScript(path string) bool {
@@ -241,8 +250,8 @@ func (e *explorer) stateOf(path string) fileState {
 	switch info, err := e.fs.Lstat(state.target); {
 	case e.compared[path], prose.In(filepath.Base(state.target)):
 	case err != nil || !vfs.Within(state.target, e.root):
-		state.id = "a link that leads nowhere in the checkout"
-		state.target, _ = e.fs.Readlink(path)
+		written, _ := e.fs.Readlink(path)
+		state.id = "a link to " + written + " " + e.submoduleAround(state.target)
 	default:
 		state.id, state.executable = e.id(state.target), info.Mode()&0o100 != 0
 		state.crlf = e.isScript(path) && e.asksForCRLF(state.target)

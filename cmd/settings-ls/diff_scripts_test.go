@@ -152,6 +152,42 @@ func TestDiffSeesASubmoduleMove(t *testing.T) {
 	m.wantLooser("`vendor/guards` differs")
 }
 
+func TestDiffFollowsALinkIntoASubmodule(t *testing.T) {
+	for link, target := range map[string]string{".claude/hooks": "../vendor/guards/bin", guardScript: "../../vendor/guards/bin/g.sh"} {
+		t.Run(link, func(t *testing.T) {
+			m := newMachine(t, map[string]string{projectFile: guardedBy(guardScript), "vendor/guards/bin/g.sh": "exit 2"})
+			m.link(target, link)
+			inner := &machine{t: t, repo: m.path("vendor/guards"), fs: m.fs}
+			inner.commit()
+			m.commit()
+			m.wantNoLooser()
+			inner.commit()
+			m.wantLooser("`" + link + "` differs")
+		})
+	}
+}
+
+func TestDiffSeesALinkMoveThatLeadsOutOfSight(t *testing.T) {
+	for name, folder := range map[string]string{"outside": "../../", "ignored": "../node_modules/", "missing": "../../missing/"} {
+		for _, link := range []string{".claude/hooks", ".claude/guards"} {
+			t.Run(name+" "+link, func(t *testing.T) {
+				m := newMachine(t, map[string]string{
+					projectFile: guardedBy(guardScript), ".gitignore": "node_modules",
+					"../a/g.sh": "", "../b/g.sh": "", "node_modules/a/g.sh": "", "node_modules/b/g.sh": "",
+				})
+				if m.link(folder+"a", link); link != ".claude/hooks" {
+					m.link("guards", ".claude/hooks")
+				}
+				m.commit()
+				m.wantNoLooser()
+				m.must(os.Remove(m.path(link)))
+				m.link(folder+"b", link)
+				m.wantLooser("`.claude/hooks` leads to another file")
+			})
+		}
+	}
+}
+
 func TestDiffPassesAStatusLineThatGainsQuotes(t *testing.T) {
 	line := func(command string) map[string]string {
 		return map[string]string{projectFile: `{"statusLine": {"type": "command", "command": ` + jsonc.Quote(command) + `}}`}
