@@ -34,24 +34,28 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 
-	all := configChanges(then, now, paths)
 	var pairs [][2]*settings.Snapshot
-	compared := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return filepath.Base(path) != config.Name })
 	for _, unit := range unitsOf(paths, then, now) {
 		old, current := then.loadUnit(unit, root), now.loadUnit(unit, root)
 		if err := cmp.Or(old.PastLimit(), current.PastLimit()); err != nil {
 			return nil, err
 		}
-		others := slices.Concat(then.otherTargetsIn(old), now.otherTargetsIn(current))
-		all, pairs = append(all, diff.CompareOnTargets(old, current, others, showSecrets)...), append(pairs, [2]*settings.Snapshot{old, current})
-		for _, d := range slices.Concat(old.Documents, current.Documents) {
-			compared = append(compared, d.Path)
-		}
+		pairs = append(pairs, [2]*settings.Snapshot{old, current})
 	}
-	files := slices.Concat(before.Paths, after.Paths)
-	neighbours, err := neighboursAmong(files, then, now)
+	neighbours, err := neighboursAmong(slices.Concat(before.Paths, after.Paths), then, now)
 	if err != nil {
 		return nil, err
+	}
+	crossedBefore, crossedAfter := before.Crossed(), after.Crossed() // by loading alone: deciding a call follows links too
+
+	all := configChanges(then, now, paths)
+	compared := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return filepath.Base(path) != config.Name })
+	for _, pair := range pairs {
+		others := slices.Concat(then.otherTargetsIn(pair[0]), now.otherTargetsIn(pair[1]))
+		all = append(all, diff.CompareOnTargets(pair[0], pair[1], others, showSecrets)...)
+		for _, d := range slices.Concat(pair[0].Documents, pair[1].Documents) {
+			compared = append(compared, d.Path)
+		}
 	}
 	for _, n := range neighbours {
 		all, compared = append(all, n.Compare(showSecrets)...), append(compared, n.Paths()...)
@@ -68,8 +72,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 	for _, n := range neighbours {
 		all = append(all, scripts.CompareNeighbours(n)...)
 	}
-
-	return diff.InOrder(all), nil
+	return diff.InOrder(append(all, scripts.CompareOpaque(crossedBefore, crossedAfter)...)), nil
 }
 
 // settingsAmong returns where a checkout with these files may have settings and configuration.

@@ -92,7 +92,7 @@ func difference(before, after *reach) (path, how string) {
 			return path, "is new"
 		case old.target != now.target:
 			return path, "leads to another file"
-		case old.id != now.id:
+		case old.id != now.id, old.opacity != now.opacity:
 			return path, "differs"
 		case old.executable && !now.executable:
 			return path, "lost its execute bit"

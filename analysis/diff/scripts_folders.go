@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,7 +76,7 @@ func (e *explorer) builtFrom(t *text, starts int) (paths []string) {
 		var files []string
 		for _, folders := range [][]string{t.folders[starts:], t.folders[:starts]} {
 			for _, folder := range folders {
-				if slices.ContainsFunc(slices.Collect(maps.Keys(e.listing(folder))), builder.manifest.In) {
+				if slices.ContainsFunc(e.listing(folder).names, builder.manifest.In) {
 					files = append(files, e.filesUnder(folder)...)
 				}
 			}

@@ -14,11 +14,11 @@ type textMemory struct {
 	root         string
 	vocabularies map[string]*vocabulary
 	spellings    map[word][]*spelling
-	calls        map[string]string
+	taskFiles    map[[2]string]*taskFile
 }
 
 func newTextMemory(root string) *textMemory {
-	return &textMemory{root, map[string]*vocabulary{}, map[word][]*spelling{}, map[string]string{}}
+	return &textMemory{root, map[string]*vocabulary{}, map[word][]*spelling{}, map[[2]string]*taskFile{}}
 }
 
 // A spelling is a path that a word can stand for.
@@ -36,6 +36,7 @@ type vocabulary struct {
 	// byFirst holds their places.
 	byFirst      map[string][]int
 	listsFolders func() bool
+	calls        func() taskCalls
 	runsParts    bool
 	builders     []builder
 }
@@ -43,6 +44,7 @@ type vocabulary struct {
 func (m *textMemory) vocabularyOf(content string) *vocabulary {
 	if m.vocabularies[content] == nil {
 		v := &vocabulary{byFirst: map[string][]int{}, listsFolders: sync.OnceValue(func() bool { return listsFolder.In(content) })}
+		v.calls = sync.OnceValue(func() taskCalls { return callsIn(content) })
 		v.runsParts, v.builders = strings.Contains(content, "run-parts"), buildersIn(content)
 		for _, w := range wordsOf(content) {
 			for _, s := range m.spellingsOf(w) {
@@ -70,6 +72,8 @@ func (v *vocabulary) possibleIn(listing map[string][]string) []*spelling {
 	}
 	return possible
 }
+
+var extensions = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".json", ".rb", ".pm", ".lua"}
 
 func (m *textMemory) spellingsOf(w word) []*spelling {
 	if known, ok := m.spellings[w]; ok {

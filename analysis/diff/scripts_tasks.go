@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,46 +91,3 @@ func recipes(text string) map[string]string {
 
 // defaultTask names the task that runs if none is named.
 const defaultTask = " "
-
-var taskCall = lazy.Compile(`(?i)\b(?:p?npm|yarn|bun|make|just|run)\b(?:[^\n;&|\\]|\\\n?)*`)
-
-// callsIn returns the parts of a command or script that can name a task.
-func callsIn(text string) string {
-	return strings.Join(taskCall().FindAllString(withoutRemarks(text), -1), "\n") + "\n"
-}
-
-var (
-	taskName = lazy.Compile(`[\pL\pN_./-][\pL\pN_./*-]*(?::[\pL\pN_.*-]+)*`)
-	// makeCall matches the calls that have a default task, and noTask the arguments that name none.
-	makeCall = lazy.Compile(`(?i)\b(?:make|just)\b[^\n;&|]*`)
-	noTask   = lazy.Compile(`\S+=\S*|-[Cf] \S+`)
-)
-
-// tasksIn returns the names by which a text may start tasks.
-func tasksIn(text string, tasks map[string]string) (names []string) {
-	for _, name := range taskName().FindAllString(text, -1) {
-		prefix, _, isPattern := strings.Cut(strings.TrimPrefix(name, "npm:"), "*")
-		if names = append(names, name, prefix); isPattern && prefix != "" {
-			names = append(names, slices.DeleteFunc(slices.Sorted(maps.Keys(tasks)), func(task string) bool { return !strings.HasPrefix(task, prefix) })...)
-		}
-	}
-	for _, call := range makeCall().FindAllString(text, -1) {
-		if !slices.ContainsFunc(taskName().FindAllString(noTask().ReplaceAllString(call, ""), -1), func(name string) bool { return tasks[name] != "" }) {
-			names = append(names, defaultTask)
-		}
-	}
-	return names
-}
-
-// neededTasks returns the text of the tasks that caller names, and of those that these name.
-func neededTasks(tasks map[string]string, caller string) string {
-	var needed strings.Builder
-	seen := map[string]bool{}
-	for names := append(tasksIn(caller, tasks), ""); len(names) > 0; names = names[1:] {
-		if text := tasks[names[0]]; !seen[names[0]] {
-			seen[names[0]], names = true, append(names, tasksIn(text, tasks)...)
-			needed.WriteString(text)
-		}
-	}
-	return needed.String()
-}

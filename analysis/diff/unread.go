@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -47,9 +46,16 @@ func (e *explorer) unreadPlaces(s *settings.Snapshot) (paths []string) {
 		}
 	}
 	for _, name := range names {
-		if path := filepath.Join(s.Visit.Dir, name); s.Visit.IsPlugin && name != "" && !e.compared[path] {
-			paths = append(append(paths, path), e.filesUnder(path)...)
+		path := filepath.Join(s.Visit.Dir, name)
+		if !s.Visit.IsPlugin || name == "" || e.compared[path] {
+			continue
 		}
+		for above := path; above != s.Visit.Dir && vfs.Within(above, s.Visit.Dir); above = filepath.Dir(above) {
+			if e.listing(above).opaque {
+				path = above
+			}
+		}
+		paths = append(append(paths, path), e.filesUnder(path)...)
 	}
 	return paths
 }
@@ -76,61 +82,21 @@ func (e *explorer) unreadCommands(s *settings.Snapshot) (commands []command) {
 	return commands
 }
 
-// unread returns the paths of a folder that may bring grants or code, and that can only be compared as they are.
-func (e *explorer) unread(s *settings.Snapshot, dir string) (paths []string) {
-	top := filepath.Join(dir, settings.FolderName)
-	if s.Visit.IsPlugin {
-		top, paths = dir, e.unreadPlaces(s)
-	}
-	if servers := filepath.Join(dir, settings.ServersFileName); e.isOutOfSight(servers) {
-		paths = append(paths, servers)
-	}
-	for _, name := range []string{"skills", "commands", "agents"} {
-		folder := filepath.Join(top, name)
-		for _, path := range append(e.filesUnder(folder), folder, top) {
-			if e.isOutOfSight(path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
-}
-
-// isOutOfSight reports whether a path is or leads into a submodule, or leads out of the checkout.
-func (e *explorer) isOutOfSight(path string) bool {
-	if info, err := e.fs.Lstat(path); err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeDir) == 0 {
-		return false
-	}
-	target := vfs.RealPath(e.fs, path)
-	return !vfs.Within(target, e.root) || e.submoduleAround(target) != ""
-}
-
-// submoduleAround returns the commit of the submodule at or above a path, or "".
-func (e *explorer) submoduleAround(path string) string {
-	for ; path != e.root && vfs.Within(path, e.root); path = filepath.Dir(path) {
-		if vfs.IsDir(e.fs, path) {
-			return e.id(path)
-		}
-	}
-	return ""
-}
-
-// compareUnread reports what changed among the unread paths. One that is gone brings nothing.
+// compareUnread reports what changed among a plugin's unread places. One that is gone brings nothing.
 func (s *Scripts) compareUnread(c *comparison, n *Neighbours) {
-	state := func(e *explorer, path string) [2]string {
-		if _, err := e.fs.Lstat(path); err != nil {
-			return [2]string{}
+	for _, path := range s.after.unreadPlaces(n.now) {
+		if now := s.after.stateOf(path); now.exists() && now != s.before.stateOf(path) {
+			s.reportUnread(c, path, unreadChange)
 		}
-		target := vfs.RealPath(e.fs, path)
-		return [2]string{target, e.id(target) + e.submoduleAround(target)}
 	}
-	for _, path := range s.after.unread(n.now, n.dir) {
-		now := state(s.after, path)
-		if isFolder := now[1] == "" && vfs.Within(now[0], s.after.root); !isFolder && now != state(s.before, path) && !s.reported[path] {
-			s.reported[path] = true
-			c.add(Change{Kind: "file", Unproven: true, Span: source.NewFile(path, "").Span(0, 0)},
-				"%s is new or has changed, and what it grants or runs is not analysed", c.mask(s.after.name(path)))
-		}
+}
+
+const unreadChange = "is new or has changed, and what it grants or runs"
+
+func (s *Scripts) reportUnread(c *comparison, path, what string) {
+	if !s.reported[path] {
+		s.reported[path] = true
+		c.add(Change{Kind: "file", Unproven: true, Span: source.NewFile(path, "").Span(0, 0)}, "%s "+what+" is not analysed", c.mask(s.after.name(path)))
 	}
 }
 

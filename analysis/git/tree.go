@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,10 +30,11 @@ type Tree struct {
 	mu      sync.Mutex
 	objects *objectReader
 	err     error
+	crossed map[string]bool
 }
 
 func newTree(disk vfs.FS, root string) *Tree {
-	t := &Tree{Root: root, disk: disk, children: map[string][]string{}}
+	t := &Tree{Root: root, disk: disk, children: map[string][]string{}, crossed: map[string]bool{}}
 	t.FS = vfs.Overlay(linkFree{t}) // which follows the links
 	return t
 }
@@ -103,6 +105,26 @@ func (t *Tree) ID(path string) string {
 	return e.id
 }
 
+// Crossed returns the links that have been followed so far, and the submodules that have been looked into.
+func (t *Tree) Crossed() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Sorted(maps.Keys(t.crossed))
+}
+
+func (t *Tree) cross(path string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.crossed[path] = true
+}
+
+// enter notes a look into a folder.
+func (t *Tree) enter(folder string) {
+	if e := t.entries[folder]; e != nil && e.IsDir() && e.id != "" {
+		t.cross(folder)
+	}
+}
+
 func (t *Tree) find(path string) (*entry, error) {
 	e := t.entries[path]
 	if e != nil && e.onDisk {
@@ -163,20 +185,26 @@ func (f linkFree) Lstat(path string) (fs.FileInfo, error) {
 	}
 	e, err := f.t.find(path)
 	if err != nil {
+		f.t.enter(filepath.Dir(path))
 		return nil, err
 	}
 	return e, nil
 }
 
 func (f linkFree) Readlink(path string) (string, error) {
-	switch e, err := f.t.find(path); {
-	case f.outside(path), err == nil && e.onDisk:
+	e, err := f.t.find(path)
+	switch {
+	case f.outside(path):
 		return f.t.disk.Readlink(path)
 	case err != nil:
 		return "", err
-	default:
-		return f.t.object(e.id)
+	case e.mode&fs.ModeSymlink == 0:
+		return "", &fs.PathError{Op: "readlink", Path: path, Err: fs.ErrInvalid}
 	}
+	if f.t.cross(path); e.onDisk {
+		return f.t.disk.Readlink(path)
+	}
+	return f.t.object(e.id)
 }
 
 func (f linkFree) ReadFile(path string) (string, error) {
@@ -201,6 +229,7 @@ func (f linkFree) ReadDir(path string) ([]fs.DirEntry, error) {
 	if _, err := f.Lstat(path); err != nil {
 		return nil, err
 	}
+	f.t.enter(path)
 	var entries []fs.DirEntry
 	for _, child := range f.t.children[path] {
 		if e, err := f.t.find(child); err == nil {

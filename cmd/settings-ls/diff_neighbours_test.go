@@ -169,11 +169,10 @@ func TestDiffFollowsLinksToSkills(t *testing.T) {
 
 func TestDiffSeesASubmoduleOfSkillsMove(t *testing.T) {
 	m := newMachine(t, skillWith("description: d"))
-	inner := &machine{t: t, repo: m.path(".claude/skills/s"), fs: m.fs}
-	inner.commit()
+	m.submodule(".claude/skills/s")
 	m.commit()
 	m.wantNoLooser()
-	inner.commit()
+	m.submodule(".claude/skills/s")
 	m.wantLooser("`.claude/skills/s` is new or has changed")
 }
 

@@ -144,11 +144,10 @@ func TestDiffSeesWhatBreaksAScript(t *testing.T) {
 
 func TestDiffSeesASubmoduleMove(t *testing.T) {
 	m := newMachine(t, map[string]string{projectFile: guardedBy("vendor/guards/bin/g.sh"), "vendor/guards/bin/g.sh": "exit 2"})
-	inner := &machine{t: t, repo: m.path("vendor/guards"), fs: m.fs}
-	inner.commit()
+	m.submodule("vendor/guards")
 	m.commit()
 	m.wantNoLooser()
-	inner.commit()
+	m.submodule("vendor/guards")
 	m.wantLooser("`vendor/guards` differs")
 }
 
@@ -157,11 +156,10 @@ func TestDiffFollowsALinkIntoASubmodule(t *testing.T) {
 		t.Run(link, func(t *testing.T) {
 			m := newMachine(t, map[string]string{projectFile: guardedBy(guardScript), "vendor/guards/bin/g.sh": "exit 2"})
 			m.link(target, link)
-			inner := &machine{t: t, repo: m.path("vendor/guards"), fs: m.fs}
-			inner.commit()
+			m.submodule("vendor/guards")
 			m.commit()
 			m.wantNoLooser()
-			inner.commit()
+			m.submodule("vendor/guards")
 			m.wantLooser("`" + link + "` differs")
 		})
 	}

@@ -1,0 +1,154 @@
+package diff
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"settings-ls/analysis/lazy"
+	"settings-ls/analysis/vfs"
+)
+
+// A file is a path that a word has named in one state of the checkout.
+type file struct {
+	path string
+	fileState
+	// folder is the real path of the folder that it is, or else is in.
+	folder                         string
+	isFolder, isScript, passedOver bool
+	// tasks is nil unless it is a file of tasks.
+	tasks *taskFile
+
+	// These marks stand in for sets, as a large code base has millions of leads.
+	namedBy   *text
+	reachedBy *reach
+	queued    bool
+}
+
+// A fileState is all that decides what running a path does.
+type fileState struct {
+	target, id       string
+	executable, crlf bool
+	opacity          opacity
+}
+
+// exists is false for a plain folder too.
+func (s fileState) exists() bool { return s.id != "" || s.opacity != opacity{} }
+
+var (
+	shellScript = lazy.Compile(`\.(?:sh|bash|zsh|ps1|cmd|bat)$`)
+	// prose is never run.
+	prose = lazy.Compile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
+)
+
+func (e *explorer) fileAt(path string) *file {
+	if e.files[path] == nil {
+		f := &file{path: path, fileState: e.stateOf(path), isFolder: vfs.IsDir(e.fs, path), isScript: e.isScript(path)}
+		if f.folder = f.target; !f.isFolder {
+			f.folder = vfs.RealPath(e.fs, filepath.Dir(path))
+		}
+		f.passedOver = !f.exists() || e.compared[path] || prose.In(filepath.Base(f.target))
+		if holdsTasks(path) {
+			f.tasks = e.taskFileOf(path, e.textOf(f.target))
+		}
+		e.files[path] = f
+	}
+	return e.files[path]
+}
+
+func (e *explorer) filesAt(paths []string) []*file {
+	files := make([]*file, len(paths))
+	for i, path := range paths {
+		files[i] = e.fileAt(path)
+	}
+	return files
+}
+
+func (e *explorer) stateOf(path string) fileState {
+	state := fileState{target: vfs.RealPath(e.fs, path), opacity: e.opacityOf(path)}
+	if info, err := e.fs.Lstat(state.target); err == nil && !state.exists() {
+		state.id, state.executable = e.id(state.target), info.Mode()&0o100 != 0
+		state.crlf = e.isScript(path) && e.asksForCRLF(state.target)
+	}
+	return state
+}
+
+func (e *explorer) isScript(path string) bool {
+	info, err := vfs.Stat(e.fs, path)
+	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || shellScript.In(path))
+}
+
+// A listing holds a folder's paths under the lower case of their names, as macOS and Windows ignore case.
+type listing struct {
+	byName, byPattern map[string][]string
+	// names are in the order of the folder.
+	names  []string
+	opaque bool
+}
+
+func (e *explorer) listing(folder string) *listing {
+	if e.listings[folder] == nil {
+		l := &listing{byName: map[string][]string{}, byPattern: map[string][]string{}, opaque: e.opacityOf(folder) != opacity{}}
+		if e.listings[folder] = l; l.opaque {
+			return l
+		}
+		entries, _ := e.fs.ReadDir(folder) // a file has none
+		for _, entry := range entries {
+			name := strings.ToLower(entry.Name())
+			if l.byName[name] == nil {
+				l.names = append(l.names, name)
+			}
+			l.byName[name] = append(l.byName[name], filepath.Join(folder, entry.Name()))
+		}
+	}
+	return e.listings[folder]
+}
+
+// matching returns the paths for a name or a pattern. Callers must not change them.
+func (l *listing) matching(part string) []string {
+	if part = strings.ToLower(part); !strings.Contains(part, "*") {
+		return l.byName[part]
+	}
+	paths, known := l.byPattern[part]
+	if !known {
+		for _, name := range l.names {
+			if matches, _ := filepath.Match(part, name); matches {
+				paths = append(paths, l.byName[name]...)
+			}
+		}
+		l.byPattern[part] = paths
+	}
+	return paths
+}
+
+// textOf returns the text of a file, if it has any, with the line ends that git stores.
+func (e *explorer) textOf(path string) string {
+	if !filepath.IsAbs(path) || !vfs.Within(path, e.root) {
+		return ""
+	}
+	content, _ := e.fs.ReadFile(path) // what cannot be read still has its ID
+	if strings.Contains(content, "\x00") {
+		return ""
+	}
+	return strings.ReplaceAll(content, "\r\n", "\n")
+}
+
+// asksForCRLF reports whether .gitattributes gives a file line ends that break it in the next checkout.
+func (e *explorer) asksForCRLF(path string) bool {
+	for folder := filepath.Dir(path); vfs.Within(folder, e.root) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		for _, line := range slices.Backward(strings.Split(e.textOf(filepath.Join(folder, ".gitattributes")), "\n")) {
+			if fields := strings.Fields(line); strings.Contains(line, "eol=") {
+				pattern, name := strings.Trim(fields[0], "/"), filepath.Base(path)
+				if strings.Contains(fields[0], "/") {
+					name = filepath.ToSlash(path[len(folder)+1:])
+				}
+				if matches, _ := doublestar.Match(pattern, name); matches {
+					return slices.Contains(fields, "eol=crlf")
+				}
+			}
+		}
+	}
+	return false
+}
