@@ -42,7 +42,8 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 		}
 		pairs = append(pairs, [2]*settings.Snapshot{old, current})
 	}
-	neighbours, err := neighboursAmong(slices.Concat(before.Paths, after.Paths), then, now)
+	files := slices.Concat(before.Paths, after.Paths)
+	neighbours, err := neighboursAmong(files, then, now)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 			all = append(all, diff.CompareMarketplaces(then.Env.ReadJSON(path), now.Env.ReadJSON(path), showSecrets)...)
 		}
 	}
-	scripts := diff.NewScripts(root, before, after, compared, showSecrets)
+	scripts := diff.NewScripts(root, before, after, files, compared, showSecrets)
 	for _, pair := range pairs {
 		all = append(all, scripts.Compare(pair[0], pair[1])...)
 	}

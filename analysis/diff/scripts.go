@@ -24,10 +24,10 @@ type Scripts struct {
 	reported      map[string]bool
 }
 
-// NewScripts prepares a comparison for any number of projects. It leaves out
-// the files in compared, which are judged by their effect.
-func NewScripts(root string, before, after Checkout, compared []string, showSecrets bool) *Scripts {
-	texts := newTextMemory(root)
+// NewScripts prepares a comparison for any number of projects, given the files of both states.
+// It leaves out those in compared, which are judged by their effect.
+func NewScripts(root string, before, after Checkout, files, compared []string, showSecrets bool) *Scripts {
+	texts := newTextMemory(root, files)
 	return &Scripts{newExplorer(before, compared, texts), newExplorer(after, compared, texts), showSecrets, map[string]bool{}}
 }
 

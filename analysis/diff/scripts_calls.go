@@ -17,8 +17,8 @@ type taskCalls struct {
 }
 
 var (
-	taskCall = lazy.Compile(`(?i)\b(?:p?npm|yarn|bun|make|just|run)\b(?:[^\n;&|\\]|\\\n?)*`)
-	taskName = lazy.Compile(`[\pL\pN_./-][\pL\pN_./*-]*(?::[\pL\pN_.*-]+)*`)
+	restOfCommand = lazy.Compile(`^(?:[^\n;&|\\]|\\\n?)*`)
+	taskName      = lazy.Compile(`[\pL\pN_./-][\pL\pN_./*-]*(?::[\pL\pN_.*-]+)*`)
 	// makeCall matches the calls that have a default task, and noTask the arguments that name none.
 	makeCall = lazy.Compile(`(?i)\b(?:make|just)\b[^\n;&|]*`)
 	noTask   = lazy.Compile(`\S+=\S*|-[Cf] \S+`)
@@ -26,7 +26,15 @@ var (
 
 // callsIn reads the parts of a command or script that can name a task.
 func callsIn(text string) taskCalls {
-	return namesIn(strings.Join(taskCall().FindAllString(withoutRemarks(text), -1), "\n"))
+	var calls []string
+	text, end := withoutRemarks(text), 0
+	for start := range placesOf(text, "npm", "pnpm", "yarn", "bun", "make", "just", "run") {
+		if start >= end {
+			end = start + len(restOfCommand().FindString(text[start:]))
+			calls = append(calls, text[start:end])
+		}
+	}
+	return namesIn(strings.Join(calls, "\n"))
 }
 
 func namesIn(text string) (calls taskCalls) {

@@ -23,7 +23,7 @@ type file struct {
 
 	// These marks stand in for sets, as a large code base has millions of leads.
 	namedBy   *text
-	reachedBy *reach
+	reachedBy *walk
 	queued    bool
 }
 
@@ -82,15 +82,18 @@ func (e *explorer) isScript(path string) bool {
 
 // A listing holds a folder's paths under the lower case of their names, as macOS and Windows ignore case.
 type listing struct {
-	byName, byPattern map[string][]string
+	byName map[string][]string
 	// names are in the order of the folder.
 	names  []string
+	joined string
+	// parent is where .. leads.
+	parent string
 	opaque bool
 }
 
 func (e *explorer) listing(folder string) *listing {
 	if e.listings[folder] == nil {
-		l := &listing{byName: map[string][]string{}, byPattern: map[string][]string{}, opaque: e.opacityOf(folder) != opacity{}}
+		l := &listing{byName: map[string][]string{}, parent: filepath.Dir(vfs.RealPath(e.fs, folder)), opaque: e.opacityOf(folder) != opacity{}}
 		if e.listings[folder] = l; l.opaque {
 			return l
 		}
@@ -102,23 +105,25 @@ func (e *explorer) listing(folder string) *listing {
 			}
 			l.byName[name] = append(l.byName[name], filepath.Join(folder, entry.Name()))
 		}
+		l.joined = strings.Join(l.names, "/")
 	}
 	return e.listings[folder]
 }
 
 // matching returns the paths for a name or a pattern. Callers must not change them.
-func (l *listing) matching(part string) []string {
+func (l *listing) matching(part string) (paths []string) {
 	if part = strings.ToLower(part); !strings.Contains(part, "*") {
 		return l.byName[part]
 	}
-	paths, known := l.byPattern[part]
-	if !known {
-		for _, name := range l.names {
-			if matches, _ := filepath.Match(part, name); matches {
-				paths = append(paths, l.byName[name]...)
-			}
+	for piece := range strings.SplitSeq(part, "*") { // most patterns are bits of code, and quickly ruled out
+		if !strings.ContainsAny(part, "?[") && !strings.Contains(l.joined, piece) {
+			return nil
 		}
-		l.byPattern[part] = paths
+	}
+	for _, name := range l.names {
+		if matches, _ := filepath.Match(part, name); matches {
+			paths = append(paths, l.byName[name]...)
+		}
 	}
 	return paths
 }

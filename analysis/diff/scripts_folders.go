@@ -14,8 +14,20 @@ import (
 
 var (
 	entryPoints = lazy.Compile(`^(?:index\.[cm]?[jt]s|__init__\.py|__main__\.py|.*\.go)$`)
-	listsFolder = lazy.Compile(`(?i)\b(?:find|ls|glob|rglob|listdir|iterdir|scandir|readdir(?:Sync)?|Get-ChildItem)\b|\bfor \w+ in [^;\n]*\*`)
+	patternLoop = lazy.Compile(`(?i)\bfor \w+ in [^;\n]*\*`)
 )
+
+func listsFolders(text string) bool {
+	for range placesOf(text, "find", "ls", "glob", "rglob", "listdir", "iterdir", "scandir", "readdir", "readdirSync", "ChildItem") {
+		return true
+	}
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "*") && strings.Contains(strings.ToLower(line), " in ") && patternLoop.In(line) {
+			return true
+		}
+	}
+	return false
+}
 
 // runFrom returns the files that naming a folder can run: a package's entry points, or all of a folder of plug-ins.
 func (e *explorer) runFrom(t *text, folder string, w word) []string {

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func (e *explorer) namedFrom(t *text, start string) naming {
 	if known {
 		return named
 	}
-	for _, s := range t.possibleIn(e.listing(start).byName) {
+	for _, s := range t.possibleIn(e.listing(start)) {
 		for _, path := range e.candidates(t, start, s) {
 			f := e.fileAt(path)
 			if f.isFolder {
@@ -89,7 +88,7 @@ func (e *explorer) expand(folder string, parts []string) (paths []string) {
 		return []string{folder}
 	case part == "" && len(parts) == 1, part == "**":
 	case part == "..":
-		return e.expand(filepath.Dir(vfs.RealPath(e.fs, folder)), parts[1:])
+		return e.expand(listing.parent, parts[1:])
 	case part == "" || part == ".":
 		return e.expand(folder, parts[1:])
 	default:

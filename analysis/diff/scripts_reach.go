@@ -70,7 +70,7 @@ type text struct {
 	path string
 	// folders are those that its words may start from.
 	folders []string
-	// vocabulary is set by leadsOf.
+	// vocabulary is set by learn.
 	*vocabulary
 }
 
@@ -83,65 +83,94 @@ func isAmbient(name string) bool {
 }
 
 func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
-	found := &reach{files: map[string]fileState{}}
-	var queue []*file
-	needed := map[*file]map[string]bool{}
-	follow := func(leads []lead) {
-		for _, l := range leads {
-			if l.reachedBy != found {
-				l.reachedBy, l.queued, queue = found, true, append(queue, l.file)
-				if found.order = append(found.order, l.path); l.tasks != nil {
-					needed[l.file] = map[string]bool{}
-				}
-			}
-			if l.tasks != nil && l.tasks.include(needed[l.file], l.calls) && !l.queued {
-				l.queued, queue = true, append(queue, l.file)
-			}
-		}
-	}
-	start := &text{content: c.text, folders: []string{vfs.RealPath(e.fs, s.Dir), e.root}}
+	start := &text{content: withVariables(c.text, s, true), folders: []string{vfs.RealPath(e.fs, s.Dir), e.root}}
 	for _, folder := range c.folders {
 		if folder != "" {
 			start.folders = append(start.folders, vfs.RealPath(e.fs, folder))
 		}
 	}
-	follow(e.leadsOf(start, s)) // which adds the folders that it names: a script may be started in any of them
+	e.learn(start)
+	w := &walk{reach: &reach{files: map[string]fileState{}}, needed: map[*file]map[string]bool{}}
+	w.follow(e.leadsOf(start)) // which adds the folders that it names: a script may be started in any of them
 	known := e.leadsIn(launch{s, strings.Join(start.folders, "\x00")})
-	for ; len(queue) > 0; queue = queue[1:] {
-		at, state := stop{file: queue[0]}, queue[0].fileState
-		if at.queued = false; at.tasks != nil {
-			at.needed = at.tasks.textOf(needed[at.file])
+	for len(w.queue) > 0 {
+		stops := w.nextStops()
+		unknown := slices.DeleteFunc(slices.Clone(stops), func(at stop) bool { return known[at] != nil })
+		texts := make([]*text, len(unknown))
+		for i, at := range unknown {
+			texts[i] = e.textAt(at, s, start.folders)
+		}
+		e.learn(texts...)
+		for i, at := range unknown {
+			known[at] = e.leadsOf(texts[i])
+		}
+		for _, at := range stops {
+			w.follow(known[at])
+		}
+	}
+	return w.reach
+}
+
+// A walk extends a reach, breadth first.
+type walk struct {
+	*reach
+	queue []*file
+	// needed holds the tasks that run, for each file of tasks.
+	needed map[*file]map[string]bool
+}
+
+// follow queues the files that are new, and those in which a new task is called.
+func (w *walk) follow(leads []lead) {
+	for _, l := range leads {
+		isNew := l.reachedBy != w
+		if isNew {
+			if l.reachedBy, w.order = w, append(w.order, l.path); l.tasks != nil {
+				w.needed[l.file] = map[string]bool{}
+			}
+		}
+		if hasGrown := l.tasks != nil && l.tasks.include(w.needed[l.file], l.calls); (isNew || hasGrown) && !l.queued {
+			l.queued, w.queue = true, append(w.queue, l.file)
+		}
+	}
+}
+
+// nextStops empties the queue, and records the state of its files.
+func (w *walk) nextStops() (stops []stop) {
+	for _, f := range w.queue {
+		at, state := stop{file: f}, f.fileState
+		if f.queued = false; f.tasks != nil {
+			at.needed = f.tasks.textOf(w.needed[f])
 			state.id = at.needed // another task, or a new version number, changes nothing for this command
 		}
-		found.files[at.path] = state
-		leads, ok := known[at]
-		if !ok {
-			leads = e.leadsOf(e.textAt(at, start.folders), s)
-			known[at] = leads
-		}
-		follow(leads)
+		w.files[f.path], stops = state, append(stops, at)
 	}
-	return found
+	w.queue = nil
+	return stops
 }
 
-func (e *explorer) textAt(at stop, start []string) *text {
-	own := []string{filepath.Dir(at.target), vfs.RealPath(e.fs, filepath.Dir(at.path))}
-	t := &text{content: at.needed, path: at.target, folders: slices.Concat(own, start)}
+func (e *explorer) textAt(at stop, s *settings.Snapshot, start []string) *text {
+	content := at.needed
 	if at.tasks == nil {
-		t.content = e.textOf(at.target)
+		content = e.textOf(at.target)
 	}
-	return t
+	own := []string{filepath.Dir(at.target), vfs.RealPath(e.fs, filepath.Dir(at.path))}
+	return &text{content: withVariables(content, s, false), path: at.target, folders: slices.Concat(own, start)}
 }
 
-// leadsOf returns where a text leads, each file once.
-func (e *explorer) leadsOf(t *text, s *settings.Snapshot) (leads []lead) {
-	written := t.content
+// withVariables adds to a text the values of the variables that it mentions.
+func withVariables(content string, s *settings.Snapshot, isCommand bool) string {
+	lines := []string{content}
 	for _, v := range s.Variables() {
-		if t.path == "" && isAmbient(v.Name) || strings.Contains(written, v.Name) {
-			t.content += "\n" + v.Text
+		if isCommand && isAmbient(v.Name) || strings.Contains(content, v.Name) {
+			lines = append(lines, v.Text)
 		}
 	}
-	t.vocabulary = e.vocabularyOf(t.content)
+	return strings.Join(lines, "\n")
+}
+
+// leadsOf returns where a text leads, each file once. It is never nil.
+func (e *explorer) leadsOf(t *text) []lead {
+	leads := []lead{}
 	isData := data.In(t.path) && !holdsTasks(t.path)
 	for _, f := range e.named(t) {
 		if f.namedBy == t || f.passedOver || isData && !f.isScript {

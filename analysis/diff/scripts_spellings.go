@@ -6,19 +6,31 @@ import (
 	"strings"
 	"sync"
 
+	"settings-ls/analysis/parallel"
 	"settings-ls/schema"
 )
 
 // A textMemory keeps what follows from a text alone, and so holds in both states of the checkout.
 type textMemory struct {
-	root         string
+	root string
+	// names holds, in lower case, those of all files and folders in either state.
+	names        func() map[string]bool
 	vocabularies map[string]*vocabulary
 	spellings    map[word][]*spelling
 	taskFiles    map[[2]string]*taskFile
 }
 
-func newTextMemory(root string) *textMemory {
-	return &textMemory{root, map[string]*vocabulary{}, map[word][]*spelling{}, map[[2]string]*taskFile{}}
+func newTextMemory(root string, paths []string) *textMemory {
+	names := sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, path := range paths {
+			for name := range strings.SplitSeq(path[len(root):], string(filepath.Separator)) {
+				names[strings.ToLower(name)] = true
+			}
+		}
+		return names
+	})
+	return &textMemory{root, names, map[string]*vocabulary{}, map[word][]*spelling{}, map[[2]string]*taskFile{}}
 }
 
 // A spelling is a path that a word can stand for.
@@ -41,28 +53,41 @@ type vocabulary struct {
 	builders     []builder
 }
 
-func (m *textMemory) vocabularyOf(content string) *vocabulary {
-	if m.vocabularies[content] == nil {
-		v := &vocabulary{byFirst: map[string][]int{}, listsFolders: sync.OnceValue(func() bool { return listsFolder.In(content) })}
-		v.calls = sync.OnceValue(func() taskCalls { return callsIn(content) })
-		v.runsParts, v.builders = strings.Contains(content, "run-parts"), buildersIn(content)
-		for _, w := range wordsOf(content) {
+// bytesPerThread is about as much text as is worth waking a thread for.
+const bytesPerThread = 32 << 10
+
+// learn gives each text its vocabulary.
+func (m *textMemory) learn(texts ...*text) {
+	var fresh []*text
+	size := 0
+	for _, t := range texts {
+		if t.vocabulary = m.vocabularies[t.content]; t.vocabulary == nil {
+			t.vocabulary = newVocabulary(t.content)
+			m.vocabularies[t.content], fresh, size = t.vocabulary, append(fresh, t), size+len(t.content)
+		}
+	}
+	for i, words := range parallel.Map(fresh, size/bytesPerThread, func(t *text) []word { return wordsOf(t.content) }) {
+		v := fresh[i].vocabulary
+		for _, w := range words {
 			for _, s := range m.spellingsOf(w) {
 				v.byFirst[s.first], v.spellings = append(v.byFirst[s.first], len(v.spellings)), append(v.spellings, s)
 			}
 		}
-		m.vocabularies[content] = v
 	}
-	return m.vocabularies[content]
 }
 
-// possibleIn returns, in the order of the text, the spellings that a folder's names do not rule out. A submodule lists none.
-func (v *vocabulary) possibleIn(listing map[string][]string) []*spelling {
-	if len(listing) == 0 {
-		return v.spellings
+func newVocabulary(content string) *vocabulary {
+	return &vocabulary{
+		byFirst: map[string][]int{}, runsParts: strings.Contains(content, "run-parts"), builders: buildersIn(content),
+		listsFolders: sync.OnceValue(func() bool { return listsFolders(content) }),
+		calls:        sync.OnceValue(func() taskCalls { return callsIn(content) }),
 	}
+}
+
+// possibleIn returns, in the order of the text, the spellings that a folder's names do not rule out.
+func (v *vocabulary) possibleIn(folder *listing) []*spelling {
 	places := slices.Clone(v.byFirst[""])
-	for name := range listing {
+	for _, name := range folder.names {
 		places = append(places, v.byFirst[name]...)
 	}
 	slices.Sort(places)
@@ -95,12 +120,22 @@ func (m *textMemory) spellingsOf(w word) []*spelling {
 			}
 		}
 	}
+	var spellings []*spelling
 	for _, name := range slices.Compact(names) {
-		s := &spelling{word: w, name: name, parts: strings.Split(strings.Trim(name, "/"), "/")}
-		if strings.Trim(s.parts[0], ".") != "" && !strings.Contains(s.parts[0], "*") {
-			s.first = strings.ToLower(s.parts[0])
+		relative := strings.Trim(name, "/")
+		for strings.HasPrefix(relative, "./") {
+			relative = relative[len("./"):]
 		}
-		m.spellings[w] = append(m.spellings[w], s)
+		first, _, _ := strings.Cut(relative, "/")
+		if first = strings.ToLower(first); strings.Trim(first, ".") == "" || strings.Contains(first, "*") {
+			first = ""
+		}
+		if first == "" || m.names()[first] {
+			spellings = append(spellings, &spelling{w, name, strings.Split(relative, "/"), first})
+		}
 	}
-	return m.spellings[w]
+	if spellings != nil || w.module { // most other words name nothing, which is quickly seen
+		m.spellings[w] = spellings
+	}
+	return spellings
 }

@@ -1,7 +1,8 @@
 package diff
 
 import (
-	"path/filepath"
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,13 +28,15 @@ var (
 	importedList = lazy.Compile(`import\s*\([\w\s,]*\)`)
 	variable     = lazy.Compile(`\$\{\w+\}|\$(?:env:)?\w+|%\w+%`)
 	// quoted matches a name that tokensOf would cut up. Quotes cannot be paired in an unknown language, so any will do.
-	quoted = lazy.Compile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
+	quoted          = lazy.Compile(`["'][^"'\n]*[^\pL\pN_@+./\\*"'\n-][^"'\n]*\.\w+["']|(?:[^\s"']*\\ )+[^\s"']+`)
+	quotedExtension = lazy.Compile(`\.\w+["']`)
 )
 
 // isLoader reports whether the word after a token names a module.
 func isLoader(token string) bool {
 	const loaders schema.Words = "-m from import require require_relative use node tsx ts-node bun run"
-	name := filepath.Base(token)
+	name := strings.TrimRight(token, "/")
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
 	return loaders.Has(name) || strings.TrimRight(name, "0123456789.") == "python"
 }
 
@@ -51,10 +54,35 @@ func replaceIn(line, needed string, expression lazy.Regexp, replacement string) 
 	return expression().ReplaceAllString(line, replacement)
 }
 
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// placesOf yields the offsets at which one of some names stands as a whole word, in any case. An expression takes ten times as long.
+func placesOf(text string, names ...string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for start, end := 0, 0; start < len(text); start = end + 1 {
+			for end = start; end < len(text) && isWordByte(text[end]); {
+				end++
+			}
+			for _, name := range names {
+				if len(name) == end-start && strings.EqualFold(name, text[start:end]) && !yield(start) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func isWordByte(b byte) bool {
+	return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' || b == '_'
+}
+
 func withoutRemarks(text string) string {
 	var kept strings.Builder
+	kept.Grow(len(text))
 	for line := range strings.Lines(text) {
-		if remark.In(line) {
+		if start := strings.TrimLeft(line, " \t@"); hasAnyPrefix(start, "#", "//", "echo ", "printf ") && remark.In(line) {
 			line = line[len(strings.TrimSuffix(line, "\n")):]
 		}
 		kept.WriteString(line)
@@ -80,7 +108,10 @@ func wordsOf(text string) []word {
 	inContainer := strings.Contains(text, "docker") || strings.Contains(text, "podman")
 	text = importedList().ReplaceAllStringFunc(withoutRemarks(text), func(list string) string { return strings.Join(strings.Fields(list), " ") })
 	for line := range strings.Lines(text) {
-		line = replaceIn(replaceIn(line, "*|", caseLabel, " "), "$%", variable, "*")
+		if strings.Contains(line, ")") {
+			line = replaceIn(line, "*|", caseLabel, " ")
+		}
+		line = replaceIn(line, "$%", variable, "*")
 		tokens := tokensOf(line)
 		loads := false
 		for _, t := range tokens {
@@ -96,19 +127,17 @@ func wordsOf(text string) []word {
 			}
 			loads = isLoader(t) || loads && t[0] == '-'
 		}
-		if !strings.ContainsAny(line, `"'\{[?`) {
-			continue
-		}
-		for _, joined := range tokensOf(replaceIn(unquote.Replace(line), "{[?", wildcard, "*")) {
-			if strings.Contains(joined, "/") {
-				add(joined, false)
+		if strings.Contains(line, "/") && strings.ContainsAny(line, `"'{[?`) {
+			for _, joined := range tokensOf(replaceIn(unquote.Replace(line), "{[?", wildcard, "*")) {
+				if strings.Contains(joined, "/") {
+					add(joined, false)
+				}
 			}
 		}
-		if !strings.Contains(line, `\ `) && (!strings.Contains(line, ".") || strings.Count(line, `"`)+strings.Count(line, "'") < 2) {
-			continue
-		}
-		for _, name := range quoted().FindAllString(line, -1) {
-			add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)
+		if strings.Contains(line, `\ `) || strings.ContainsAny(line, `"'`) && quotedExtension.In(line) {
+			for _, name := range quoted().FindAllString(line, -1) {
+				add(strings.ReplaceAll(strings.Trim(name, `"'`), `\ `, " "), false)
+			}
 		}
 	}
 	return words
