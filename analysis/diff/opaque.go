@@ -23,7 +23,7 @@ func (e *explorer) opacityOf(path string) opacity {
 	for vfs.Within(folder, e.root) && !vfs.IsDir(e.fs, folder) {
 		folder = filepath.Dir(folder)
 	}
-	if o.commit = e.id(folder); o.commit != "" {
+	if o.commit = e.checkout.ID(folder); o.commit != "" {
 		o.submodule = folder
 	} else if _, err := vfs.Stat(e.fs, path); err == nil && vfs.Within(o.target, e.root) {
 		return opacity{}

@@ -20,6 +20,17 @@ func quoteFolders(command string) (string, splitSet) {
 	if !strings.Contains(command, "$") {
 		return command, 0
 	}
+	result := recentQuoting(command)
+	return result.text, result.splits
+}
+
+type quoting struct {
+	text   string
+	splits splitSet
+}
+
+// recentQuoting spares each trial of a fix the parsing of every hook.
+var recentQuoting = lazy.Recent(512, func(command string) quoting {
 	var quoted strings.Builder
 	var splits splitSet
 	done := 0
@@ -29,8 +40,8 @@ func quoteFolders(command string) (string, splitSet) {
 			done, splits = use.End, splits|1<<min(i, 63)
 		}
 	}
-	return quotedFolder().ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits
-}
+	return quoting{quotedFolder().ReplaceAllString(quoted.String()+command[done:], `"$${$1$2}$3$4"`), splits}
+})
 
 // onlyQuotes reports whether a command stays the same but for quotes that it gains around folder variables.
 func onlyQuotes(before, after string) bool {

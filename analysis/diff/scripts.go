@@ -66,7 +66,8 @@ func (s *Scripts) compare(c *comparison, before, after []command) {
 			continue
 		}
 		delete(existed, command.text)
-		path, how := difference(s.before.explore(old, c.before), s.after.explore(command, c.after))
+		now := s.after.explore(command, c.after) // first, as the working tree has a filtered file's real text
+		path, how := difference(s.before.explore(old, c.before), now)
 		if path != "" && !s.reported[path] {
 			s.reported[path] = true
 			c.add(Change{Kind: "script", Unproven: true, Span: command.node.Span},

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ type file struct {
 
 	// These marks stand in for sets, as a large code base has millions of leads.
 	namedBy   *text
-	reachedBy *walk
+	reachedBy int
 	queued    bool
 }
 
@@ -50,10 +51,9 @@ func (e *explorer) fileAt(path string) *file {
 			f.folder = vfs.RealPath(e.fs, filepath.Dir(path))
 		}
 		f.passedOver = !f.exists() || e.compared[path] || prose.In(filepath.Base(f.target))
-		if holdsTasks(path) {
-			f.tasks = e.taskFileOf(path, e.textOf(f.target))
+		if e.files[path] = f; holdsTasks(path) {
+			f.tasks = e.taskFileOf(path, e.textOf(path))
 		}
-		e.files[path] = f
 	}
 	return e.files[path]
 }
@@ -69,7 +69,7 @@ func (e *explorer) filesAt(paths []string) []*file {
 func (e *explorer) stateOf(path string) fileState {
 	state := fileState{target: vfs.RealPath(e.fs, path), opacity: e.opacityOf(path)}
 	if info, err := e.fs.Lstat(state.target); err == nil && !state.exists() {
-		state.id, state.executable = e.id(state.target), info.Mode()&0o100 != 0
+		state.id, state.executable = e.checkout.ID(state.target), info.Mode()&0o100 != 0
 		state.crlf = e.isScript(path) && e.asksForCRLF(state.target)
 	}
 	return state
@@ -128,22 +128,28 @@ func (l *listing) matching(part string) (paths []string) {
 	return paths
 }
 
-// textOf returns the text of a file, if it has any, with the line ends that git stores.
+// textOf returns the text of a file, if it has any, with the line ends that git stores. Each content is read once.
 func (e *explorer) textOf(path string) string {
-	if !filepath.IsAbs(path) || !vfs.Within(path, e.root) {
+	id := e.fileAt(path).id
+	if text, known := e.texts[id]; known || id == "" {
+		return text
+	}
+	content, err := e.checkout.ReadFile(path)   // what cannot be read still has its ID
+	if errors.Is(err, vfs.ErrCredentialStore) { // for its name: a script may have the same content
 		return ""
 	}
-	content, _ := e.fs.ReadFile(path) // what cannot be read still has its ID
 	if strings.Contains(content, "\x00") {
-		return ""
+		content = ""
 	}
-	return strings.ReplaceAll(content, "\r\n", "\n")
+	e.texts[id] = strings.ReplaceAll(content, "\r\n", "\n")
+	return e.texts[id]
 }
 
 // asksForCRLF reports whether .gitattributes gives a file line ends that break it in the next checkout.
 func (e *explorer) asksForCRLF(path string) bool {
 	for folder := filepath.Dir(path); vfs.Within(folder, e.root) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		for _, line := range slices.Backward(strings.Split(e.textOf(filepath.Join(folder, ".gitattributes")), "\n")) {
+		attributes, _ := e.fs.ReadFile(filepath.Join(folder, ".gitattributes")) // most folders have none
+		for _, line := range slices.Backward(strings.Split(attributes, "\n")) {
 			if fields := strings.Fields(line); strings.Contains(line, "eol=") {
 				pattern, name := strings.Trim(fields[0], "/"), filepath.Base(path)
 				if strings.Contains(fields[0], "/") {

@@ -119,8 +119,7 @@ func (e *explorer) belongsTo(t *text, path string) bool {
 	if t.path == "" {
 		return isAmongHooks(path)
 	}
-	own := filepath.Dir(t.path)
-	return own != e.root && vfs.Within(path, own)
+	return t.home != e.root && vfs.Within(path, t.home)
 }
 
 func isAmongHooks(path string) bool {

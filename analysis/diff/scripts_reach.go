@@ -13,14 +13,16 @@ import (
 // An explorer finds the files of a checkout that a command may depend on. It knows no wrapper and
 // no language: any word that can name a file does, in the command and in each file so reached.
 type explorer struct {
+	checkout Checkout
+	// fs is the checkout, with a memory.
 	fs       vfs.FS
-	id       func(path string) string
 	compared map[string]bool
 	// What follows is kept from one command to the next.
 	files    map[string]*file
 	listings map[string]*listing
 	namings  map[reading]naming
 	leadsIn  func(launch) map[stop][]lead
+	walks    int
 	*textMemory
 }
 
@@ -29,7 +31,7 @@ const launchesKept = 16
 
 func newExplorer(checkout Checkout, compared []string, texts *textMemory) *explorer {
 	e := &explorer{
-		fs: vfs.NewCache(checkout), id: checkout.ID, compared: map[string]bool{}, textMemory: texts,
+		checkout: checkout, fs: vfs.NewCache(checkout), compared: map[string]bool{}, textMemory: texts,
 		files: map[string]*file{}, listings: map[string]*listing{}, namings: map[reading]naming{},
 		leadsIn: lazy.Recent(launchesKept, func(launch) map[stop][]lead { return map[stop][]lead{} }),
 	}
@@ -68,6 +70,8 @@ type text struct {
 	content string
 	// path is empty for the command.
 	path string
+	// home is the real path of the file's folder.
+	home string
 	// folders are those that its words may start from.
 	folders []string
 	// vocabulary is set by learn.
@@ -90,7 +94,8 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 		}
 	}
 	e.learn(start)
-	w := &walk{reach: &reach{files: map[string]fileState{}}, needed: map[*file]map[string]bool{}}
+	e.walks++
+	w := &walk{number: e.walks, reach: &reach{files: map[string]fileState{}}, needed: map[*file]map[string]bool{}}
 	w.follow(e.leadsOf(start)) // which adds the folders that it names: a script may be started in any of them
 	known := e.leadsIn(launch{s, strings.Join(start.folders, "\x00")})
 	for len(w.queue) > 0 {
@@ -114,7 +119,8 @@ func (e *explorer) explore(c command, s *settings.Snapshot) *reach {
 // A walk extends a reach, breadth first.
 type walk struct {
 	*reach
-	queue []*file
+	number int
+	queue  []*file
 	// needed holds the tasks that run, for each file of tasks.
 	needed map[*file]map[string]bool
 }
@@ -122,9 +128,9 @@ type walk struct {
 // follow queues the files that are new, and those in which a new task is called.
 func (w *walk) follow(leads []lead) {
 	for _, l := range leads {
-		isNew := l.reachedBy != w
+		isNew := l.reachedBy != w.number
 		if isNew {
-			if l.reachedBy, w.order = w, append(w.order, l.path); l.tasks != nil {
+			if l.reachedBy, w.order = w.number, append(w.order, l.path); l.tasks != nil {
 				w.needed[l.file] = map[string]bool{}
 			}
 		}
@@ -151,10 +157,10 @@ func (w *walk) nextStops() (stops []stop) {
 func (e *explorer) textAt(at stop, s *settings.Snapshot, start []string) *text {
 	content := at.needed
 	if at.tasks == nil {
-		content = e.textOf(at.target)
+		content = e.textOf(at.path)
 	}
-	own := []string{filepath.Dir(at.target), vfs.RealPath(e.fs, filepath.Dir(at.path))}
-	return &text{content: withVariables(content, s, false), path: at.target, folders: slices.Concat(own, start)}
+	home := filepath.Dir(at.target)
+	return &text{content: withVariables(content, s, false), path: at.target, home: home, folders: append([]string{home, at.folder}, start...)}
 }
 
 // withVariables adds to a text the values of the variables that it mentions.

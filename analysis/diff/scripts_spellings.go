@@ -14,7 +14,9 @@ import (
 type textMemory struct {
 	root string
 	// names holds, in lower case, those of all files and folders in either state.
-	names        func() map[string]bool
+	names func() map[string]bool
+	// texts holds the text of files by their ID.
+	texts        map[string]string
 	vocabularies map[string]*vocabulary
 	spellings    map[word][]*spelling
 	taskFiles    map[[2]string]*taskFile
@@ -30,7 +32,7 @@ func newTextMemory(root string, paths []string) *textMemory {
 		}
 		return names
 	})
-	return &textMemory{root, names, map[string]*vocabulary{}, map[word][]*spelling{}, map[[2]string]*taskFile{}}
+	return &textMemory{root, names, map[string]string{}, map[string]*vocabulary{}, map[word][]*spelling{}, map[[2]string]*taskFile{}}
 }
 
 // A spelling is a path that a word can stand for.

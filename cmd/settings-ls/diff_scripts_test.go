@@ -72,6 +72,12 @@ func TestDiffFollowsACommandToItsFiles(t *testing.T) {
 		{guardScript, "blocked.txt", files{guardScript: `grep -f "$DIR/../../blocked.txt" .claude/settings.json "$CLAUDE_PROJECT_DIR/$file"`, "blocked.txt": "main.go"}},
 		{guardScript, ".claude/hooks/checks/a.py", files{guardScript: `for f in "$DIR"/checks/*.py; do python3 "$f"; done`}},
 		{"sh bin/run.sh a", "bin/a.sh", files{"bin/run.sh": `exec "$DIR/$1.sh"`}},
+		{". ./.env; sh bin/run.sh", "bin/a.sh", files{".env": ". bin/a.sh", "bin/run.sh": ". bin/a.sh"}},
+		{"npm run a", "tools/h.sh", files{
+			"package.json": `{"scripts": {"a": "sh tools/a.sh", "b": "sh tools/b.sh", "c": "sh tools/h.sh", "ship": "scripts/deploy.sh"}}`,
+			"tools/a.sh":   "npm run b", "tools/b.sh": "yarn \\\n c",
+		}},
+		{"python3 tools/g.py", "tools/checks/a.py", files{"tools/g.py": `for name in os.listdir(HERE / "checks"): run(name)`}},
 		{"python3 tools/g.py", "tools/lib/b.py", files{"tools/g.py": "from .lib import (\n  a,\n  b,\n)"}},
 		{"python3 tools/g.py", "tools/rules/x.json", files{"tools/g.py": `open(HERE / "rules" / "x.json")`}},
 		{"node tools/g.mjs", "lib/rules.ts", files{"tools/g.mjs": "import {\n a\n} from '../lib/rules.js'"}},
@@ -96,6 +102,25 @@ func TestDiffFollowsACommandToItsFiles(t *testing.T) {
 			m.write(files{test.runs: "exit 0\n"})
 			m.wantLooser("`" + test.runs + "` differs [cannot be shown harmless]")
 		})
+	}
+}
+
+// Commands that share files are still judged one by one, from their own folders and with their own tasks.
+func TestDiffKeepsCommandsThatShareFilesApart(t *testing.T) {
+	var handlers []string
+	for _, command := range []string{"cd a; sh ../run.sh", "cd b; sh ../run.sh", "make one", "make two"} {
+		handlers = append(handlers, `{"type": "command", "command": "`+command+`"}`)
+	}
+	files := map[string]string{
+		projectFile: `{"hooks": {"Stop": [{"hooks": [` + strings.Join(handlers, ", ") + `]}]}}`,
+		"run.sh":    "sh step.sh", "Makefile": "one:\n\tsh one.sh\ntwo:\n\tsh two.sh\n",
+		"a/step.sh": "", "b/step.sh": "", "one.sh": "", "two.sh": "",
+	}
+	m := newMachine(t, files)
+	for changed, command := range map[string]string{"a/step.sh": "cd a; sh ../run.sh", "b/step.sh": "cd b; sh ../run.sh", "one.sh": "make one", "two.sh": "make two"} {
+		m.commit()
+		m.write(map[string]string{changed: "exit 0"})
+		m.wantOneLooser("`" + command + "` runs has changed: `" + changed + "` differs")
 	}
 }
 

@@ -3,14 +3,32 @@
 // It imports little, so that Go initialises it before jsonschema, whose start-up allocates as much as a small check.
 package memory
 
-import "runtime/debug"
+import (
+	"runtime"
+	"runtime/debug"
+)
 
 func init() {
 	// Most commands end before their garbage matters.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(512 << 20)
+	collectSoonerWhenLarge()
 	mapAhead()
 	growStack(0)
+}
+
+const largeHeap = 512 << 20
+
+// collectSoonerWhenLarge returns to the collector's usual pace once the heap would grow past largeHeap.
+// A memory limit would leave the collector no rest in a job that needs more.
+func collectSoonerWhenLarge() {
+	runtime.SetFinalizer(new(*byte), func(**byte) { // after the next collection
+		var stats runtime.MemStats
+		if runtime.ReadMemStats(&stats); stats.NextGC > largeHeap {
+			debug.SetGCPercent(100)
+		} else {
+			collectSoonerWhenLarge()
+		}
+	})
 }
 
 // growStack does in one step, while the stack is shallow, what jsonschema's recursion would in several.
