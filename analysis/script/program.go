@@ -228,7 +228,7 @@ func (p *program) destructure(pattern token, from value, environment bool) {
 }
 
 func (p *program) variable(where shell.Excerpt, name string) {
-	required := p.python && strings.HasSuffix(where.Text, "]")
+	required := p.python && strings.HasSuffix(where.Text, "]") && !ContainsAny(p.Text, name+`" in os.environ`, name+`' in os.environ`)
 	where.Text = name
 	p.Variables = append(p.Variables, shell.VariableUse{Excerpt: where, Optional: !required})
 }

@@ -134,7 +134,7 @@ func misspelling(p *lint.Pass, n *jsonc.Node, parent *schema.Key) unknownKeyFind
 	if parent != nil {
 		siblings = parent.ChildNames
 	}
-	if meant := lint.NameMeant(name, siblings()); meant != "" && !isOpposite(name, meant) {
+	if meant := lint.NameMeant(name, siblings()); meant != "" && !isOpposite(name, meant) && !isVariantOf(n, meant) {
 		path := append(n.Parent.Path(), meant)
 		finding := movedKey(p, n, "misspelt-key", path, "did you mean "+display.Code(meant)+"?")
 		// A value that the similar key would not take may well be for another key: a newer one, or another tool's.
@@ -154,6 +154,12 @@ func unexplainedKey(p *lint.Pass, n *jsonc.Node) unknownKeyFinding {
 		Consequence: "Claude Code " + p.Snapshot.Version + " does not know " + subject(n) + ", so it ignores it",
 		Remedy:      "check the name, unless a newer release or another tool reads it",
 	}}
+}
+
+// isVariantOf reports whether a text stands beside the similar key under a suffix, as description-en does beside description.
+func isVariantOf(n *jsonc.Node, meant string) bool {
+	suffix, extends := strings.CutPrefix(n.Name(), meant)
+	return extends && strings.IndexAny(suffix, "-_") == 0 && n.Is(jsonc.String) && n.Parent.Get(meant) != nil
 }
 
 // isOpposite reports whether one of two similar names negates the other, as disallowedDomains does allowedDomains.
