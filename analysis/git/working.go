@@ -28,7 +28,9 @@ func (t *Tree) listWorkingTree() {
 		if path, untracked := strings.CutPrefix(line, "? "); !untracked { // TAG MODE ID STAGE \t PATH
 			about, path, _ := strings.Cut(line, "\t")
 			t.add(path, &entry{mode: modes[about[2:8]], id: about[9 : len(about)-2], onDisk: true, sparse: line[0] == 'S'})
-		} else if !strings.HasSuffix(path, "/") { // which would be a repository of its own
+		} else if strings.HasSuffix(path, "/") { // a repository of its own, which git would add as a submodule
+			t.add(path, &entry{mode: modes["160000"], id: "no commit", onDisk: true})
+		} else {
 			t.add(path, &entry{mode: 0o644, onDisk: true})
 		}
 	}

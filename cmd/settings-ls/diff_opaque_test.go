@@ -78,6 +78,15 @@ func TestDiffSeesAPluginStartToReadASubmodule(t *testing.T) {
 	m.wantLooser("`vendor` is new or has changed")
 }
 
+func TestDiffSeesASkillThatWasClonedAndNotYetAdded(t *testing.T) {
+	m := newMachine(t, nil)
+	m.commit()
+	m.write(map[string]string{".claude/skills/s/SKILL.md": "", "other/.claude/settings.json": `{"permissions": {"allow": ["Bash"]}}`})
+	m.submodule(".claude/skills/s")
+	m.submodule("other")
+	m.wantOneLooser("`.claude/skills/s` is new or has changed")
+}
+
 func TestDiffPassesASubmoduleThatHoldsNoSettings(t *testing.T) {
 	rules := func(more string) string {
 		return `{"permissions": {"additionalDirectories": ["vendor/lib/src"], "deny": ["Read(/vendor/lib/src/key)"` + more + `]}}`
