@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"settings-ls/analysis/lazy"
 	"settings-ls/analysis/vfs"
 )
 
@@ -41,9 +40,6 @@ func (e *explorer) opaqueAmong(paths []string) map[string]opacity {
 	return opaque
 }
 
-// onlyGrants matches the paths whose removal can make nothing looser.
-var onlyGrants = lazy.Compile(`(?:^|/)(?:\.claude/(?:skills|commands|agents)(?:/|$)|\.mcp\.json$)`)
-
 // CompareOpaque takes the links and submodules on the way to each state's settings and
 // neighbours, and reports those that have moved and whose content cannot be compared.
 func (s *Scripts) CompareOpaque(crossedBefore, crossedAfter []string) []Change {
@@ -61,7 +57,7 @@ func (s *Scripts) CompareOpaque(crossedBefore, crossedAfter []string) []Change {
 		case linked[path] && before[path].link+after[path].link == "":
 		case remains:
 			s.reportUnread(c, path, unreadChange)
-		case !onlyGrants.In(s.after.name(path)):
+		default: // even a skill's folder may have been a plugin with a guard
 			s.reportUnread(c, path, "is gone or replaced, and what it denied or guarded")
 		}
 	}

@@ -83,7 +83,7 @@ func (e *explorer) isScript(path string) bool {
 // A listing holds a folder's paths under the lower case of their names, as macOS and Windows ignore case.
 type listing struct {
 	byName map[string][]string
-	// names are in the order of the folder.
+	// names are in the order of the folder, and joined is all of them in one string.
 	names  []string
 	joined string
 	// parent is where .. leads.
@@ -134,9 +134,9 @@ func (e *explorer) textOf(path string) string {
 	if text, known := e.texts[id]; known || id == "" {
 		return text
 	}
-	content, err := e.checkout.ReadFile(path)   // what cannot be read still has its ID
-	if errors.Is(err, vfs.ErrCredentialStore) { // for its name: a script may have the same content
-		return ""
+	content, err := e.checkout.ReadFile(path) // what cannot be read still has its ID
+	if errors.Is(err, vfs.ErrCredentialStore) {
+		return "" // refused for its name, so a script with the same content must still be read
 	}
 	if strings.Contains(content, "\x00") {
 		content = ""

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -31,14 +32,13 @@ func (m *machine) wantOneLooser(part string) {
 }
 
 func TestDiffSeesWhatItCannotReadMove(t *testing.T) {
-	for link, removable := range map[string]bool{
-		".claude": false, ".claude/settings.json": false, "app/.claude/settings.local.json": false, ".claude/settings-ls.jsonc": false,
-		"managed-settings.json": false, "managed-settings.d": false, "managed-settings.d/a.json": false, "managed-mcp.json": false,
-		".mcp.json": true, ".claude/skills": true, ".claude/skills/a": true, ".claude/skills/a/SKILL.md": true,
-		".claude/commands/team": true, ".claude/agents/team": true, ".claude/agents/a.md": true,
-		"plugin/hooks": false, "plugin/hooks/hooks.json": false, "plugin/extra": false, "other/.claude-plugin": false,
-		"market/.claude-plugin/marketplace.json": false, "listed": false, "plugin/bin": true, "plugin/languages": true,
-	} {
+	onlyRuns := []string{"plugin/bin", "plugin/languages"}
+	for _, link := range append([]string{
+		".claude", ".claude/settings.json", "app/.claude/settings.local.json", ".claude/settings-ls.jsonc",
+		"managed-settings.json", "managed-settings.d", "managed-settings.d/a.json", "managed-mcp.json", ".mcp.json",
+		".claude/skills", ".claude/skills/a", ".claude/skills/a/SKILL.md", ".claude/commands/team", ".claude/agents/team", ".claude/agents/a.md",
+		"plugin/hooks", "plugin/hooks/hooks.json", "plugin/extra", "other/.claude-plugin", "market/.claude-plugin/marketplace.json", "listed",
+	}, onlyRuns...) {
 		t.Run(link, func(t *testing.T) {
 			m := newMachine(t, map[string]string{
 				".gitignore": "installed", "vendor/shared/x": "",
@@ -60,7 +60,7 @@ func TestDiffSeesWhatItCannotReadMove(t *testing.T) {
 
 			m.linkTo("vendor/shared/x", link)
 			m.commit()
-			if m.must(os.Remove(m.path(link))); removable {
+			if m.must(os.Remove(m.path(link))); slices.Contains(onlyRuns, link) {
 				m.wantNoLooser()
 			} else {
 				m.wantOneLooser("`" + link + "` is gone or replaced")
