@@ -58,7 +58,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// placesOf yields the offsets at which one of some names stands as a whole word, in any case. An expression takes ten times as long.
+// placesOf yields the offsets at which one of some names stands as a whole word, in any case. An expression is far slower.
 func placesOf(text string, names ...string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for start, end := 0, 0; start < len(text); start = end + 1 {
