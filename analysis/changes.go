@@ -22,7 +22,9 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 	root := after.Root
 	sideOf := func(tree *git.Tree) *Workspace {
 		side := w.With(vfs.NewCache(tree))
-		side.Env.Dir, side.Env.Isolated = root, true
+		if side.Env.Dir, side.Env.Isolated = root, true; side.Env.ManagedDir != "" {
+			side.lookFor(filepath.Join(side.Env.ManagedDir, settings.ManagedFileName))
+		}
 		return side
 	}
 	then, now := sideOf(before), sideOf(after)
@@ -41,6 +43,8 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 			return nil, err
 		}
 		pairs = append(pairs, [2]*settings.Snapshot{old, current})
+		then.lookFor(marketplaceFilesOf(old)...)
+		now.lookFor(marketplaceFilesOf(current)...)
 	}
 	files := slices.Concat(before.Paths, after.Paths)
 	neighbours, err := neighboursAmong(files, then, now)
@@ -76,6 +80,26 @@ func (w *Workspace) Changes(before, after *git.Tree, showSecrets bool) ([]diff.C
 	return diff.InOrder(append(all, scripts.CompareOpaque(crossedBefore, crossedAfter)...)), nil
 }
 
+// lookFor has a tree note the links and submodules on the way to paths, which its list of files does not reach into.
+func (w *Workspace) lookFor(paths ...string) {
+	for _, path := range paths {
+		_, _ = vfs.Stat(w.Env.FS, path)
+	}
+}
+
+// marketplaceFilesOf returns the catalogs of the marketplaces that settings declare by a path in the project.
+func marketplaceFilesOf(s *settings.Snapshot) (paths []string) {
+	for _, declared := range s.Lookup("extraKnownMarketplaces").Members() {
+		switch from := declared.Get("source"); from.Get("source").Str() {
+		case "directory":
+			paths = append(paths, filepath.Join(s.Dir, from.Get("path").Str(), settings.ManifestFolder, settings.MarketplaceFileName))
+		case "file":
+			paths = append(paths, filepath.Join(s.Dir, from.Get("path").Str()))
+		}
+	}
+	return paths
+}
+
 // settingsAmong returns where a checkout with these files may have settings and configuration.
 func (w *Workspace) settingsAmong(files []string) (paths []string) {
 	var others []string
@@ -97,6 +121,11 @@ func (w *Workspace) settingsAmong(files []string) (paths []string) {
 			continue
 		}
 		config := w.configAt(filepath.Dir(path))
+		if file := config.Project; file != nil {
+			for _, entry := range file.Tree.Root.Get("layers").Members() {
+				w.lookFor(filepath.Join(file.Root, entry.Name()))
+			}
+		}
 		for _, other := range others {
 			if _, mapped := config.LayerOf(other); mapped {
 				paths = append(paths, other)

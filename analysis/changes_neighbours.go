@@ -52,8 +52,7 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 	}
 	for _, dir := range slices.Sorted(maps.Keys(owners)) {
 		for _, layer := range slices.Sorted(maps.Keys(owners[dir])) {
-			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && !vfs.IsDir(now.Env.FS, filepath.Join(dir, settings.FolderName)) &&
-				!slices.ContainsFunc(now.loadNeighbours(dir, settings.Flag, listings[1][dir]).Neighbours(), (*settings.Document).BreaksPlugin) {
+			if layer == settings.Project && owners[dir][settings.Flag] && dir != root && now.holdsOnlyAPlugin(dir, listings[1][dir]) {
 				continue // the MCP file is the plugin's
 			}
 			neighbours, err := diff.NewNeighbours(dir, then.loadNeighbours(dir, layer, listings[0][dir]), now.loadNeighbours(dir, layer, listings[1][dir]))
@@ -64,6 +63,18 @@ func neighboursAmong(files []string, then, now *Workspace) (all []*diff.Neighbou
 		}
 	}
 	return all, nil
+}
+
+// holdsOnlyAPlugin reports whether a folder that is or was a plugin has nothing to compare as a project's.
+func (w *Workspace) holdsOnlyAPlugin(dir string, listing *jsonc.Node) bool {
+	if vfs.IsDir(w.Env.FS, filepath.Join(dir, settings.FolderName)) {
+		return false
+	}
+	if listing == nil {
+		_, err := w.Env.FS.Lstat(filepath.Join(dir, settings.ServersFileName))
+		return err != nil
+	}
+	return !slices.ContainsFunc(w.loadNeighbours(dir, settings.Flag, listing).Neighbours(), (*settings.Document).BreaksPlugin)
 }
 
 // notePlugins records the folder if it has a manifest, and the plugins of the checkout
@@ -86,6 +97,7 @@ func (w *Workspace) notePlugins(dir string, listings map[string]*jsonc.Node) {
 }
 
 // loadNeighbours returns the snapshot of a project's folder, a policy's, or for the layer Flag a plugin's.
+// Without a listing the folder is no plugin in this state, and brings nothing.
 func (w *Workspace) loadNeighbours(dir string, layer settings.Layer, listing *jsonc.Node) *settings.Snapshot {
 	env := w.Env
 	env.As, env.ManagedDir, env.FlagFile = nil, "", ""
@@ -99,6 +111,7 @@ func (w *Workspace) loadNeighbours(dir string, layer settings.Layer, listing *js
 	}
 	return w.load(env).Only(func(d *settings.Document) bool {
 		return vfs.Within(d.Path, w.Env.Dir) && (d.Layer == layer || d.Layer == settings.Local && layer == settings.Project) &&
+			(layer != settings.Flag || listing != nil) &&
 			(layer != settings.Managed || d.Kind == settings.ServersKind) // its .claude is compared as a project's
 	})
 }

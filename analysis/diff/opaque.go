@@ -40,11 +40,19 @@ func (e *explorer) opaqueAmong(paths []string) map[string]opacity {
 	return opaque
 }
 
+// shows reports whether a link that dangles in the other state leads to the same place in this one, and finds files.
+// These are then compared as new or gone.
+func (e *explorer) shows(path string, other opacity) bool {
+	return other.commit == "" && other.target == vfs.RealPath(e.fs, path) && other.link != "" && e.opacityOf(path) == opacity{}
+}
+
 // CompareOpaque takes the links and submodules on the way to each state's settings and
 // neighbours, and reports those that have moved and whose content cannot be compared.
 func (s *Scripts) CompareOpaque(crossedBefore, crossedAfter []string) []Change {
 	before, after := s.before.opaqueAmong(crossedBefore), s.after.opaqueAmong(crossedAfter)
-	paths := slices.DeleteFunc(slices.Concat(crossedBefore, crossedAfter), func(path string) bool { return before[path] == after[path] })
+	paths := slices.DeleteFunc(slices.Concat(crossedBefore, crossedAfter), func(path string) bool {
+		return before[path] == after[path] || s.before.shows(path, after[path]) || s.after.shows(path, before[path])
+	})
 	linked := map[string]bool{} // a link speaks for its submodule
 	for _, path := range paths {
 		for _, o := range []opacity{before[path], after[path]} {

@@ -17,8 +17,8 @@ type file struct {
 	path string
 	fileState
 	// folder is the real path of the folder that it is, or else is in.
-	folder                         string
-	isFolder, isScript, passedOver bool
+	folder                            string
+	isFolder, mayBeScript, passedOver bool
 	// tasks is nil unless it is a file of tasks.
 	tasks *taskFile
 
@@ -44,13 +44,17 @@ var (
 	prose = lazy.Compile(`^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|CLAUDE|AGENTS)(?:\.(?:md|rst|txt))?$`)
 )
 
+// inside ends a path that stands for something under an opaque folder.
+const inside = string(filepath.Separator) + "\x00"
+
 func (e *explorer) fileAt(path string) *file {
 	if e.files[path] == nil {
-		f := &file{path: path, fileState: e.stateOf(path), isFolder: vfs.IsDir(e.fs, path), isScript: e.isScript(path)}
+		f := &file{path: strings.TrimSuffix(path, inside), mayBeScript: e.mayBeScript(path)}
+		f.fileState, f.isFolder = e.stateOf(f.path), vfs.IsDir(e.fs, f.path)
 		if f.folder = f.target; !f.isFolder {
-			f.folder = vfs.RealPath(e.fs, filepath.Dir(path))
+			f.folder = vfs.RealPath(e.fs, filepath.Dir(f.path))
 		}
-		f.passedOver = !f.exists() || e.compared[path] || prose.In(filepath.Base(f.target))
+		f.passedOver = !f.exists() || e.compared[f.path] || prose.In(filepath.Base(f.target))
 		if e.files[path] = f; holdsTasks(path) {
 			f.tasks = e.taskFileOf(path, e.textOf(path))
 		}
@@ -70,12 +74,16 @@ func (e *explorer) stateOf(path string) fileState {
 	state := fileState{target: vfs.RealPath(e.fs, path), opacity: e.opacityOf(path)}
 	if info, err := e.fs.Lstat(state.target); err == nil && !state.exists() {
 		state.id, state.executable = e.checkout.ID(state.target), info.Mode()&0o100 != 0
-		state.crlf = e.isScript(path) && e.asksForCRLF(state.target)
+		state.crlf = e.mayBeScript(path) && e.asksForCRLF(state.target)
 	}
 	return state
 }
 
-func (e *explorer) isScript(path string) bool {
+// mayBeScript is also true where the checkout cannot tell: under an opaque folder, and behind a link to nothing in it.
+func (e *explorer) mayBeScript(path string) bool {
+	if strings.HasSuffix(path, inside) || e.opacityOf(path).link != "" {
+		return true
+	}
 	info, err := vfs.Stat(e.fs, path)
 	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || shellScript.In(path))
 }

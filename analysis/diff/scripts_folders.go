@@ -41,7 +41,7 @@ func (e *explorer) runFrom(t *text, folder string, w word) []string {
 	case e.belongsTo(t, filepath.Dir(folder)) || isAmongHooks(folder) && strings.Trim(w.text, "./") != "":
 		return e.filesUnder(folder)
 	case t.path == "":
-		return slices.DeleteFunc(e.filesUnder(folder), func(path string) bool { return !e.isScript(path) })
+		return slices.DeleteFunc(e.filesUnder(folder), func(path string) bool { return !e.mayBeScript(path) })
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func (e *explorer) namedFrom(t *text, start string) naming {
 		for _, path := range e.candidates(t, start, s) {
 			f := e.fileAt(path)
 			if f.isFolder {
-				named.files = append(named.files, e.filesAt(e.runFrom(t, path, s.word))...)
+				named.files = append(named.files, e.filesAt(e.runFrom(t, f.path, s.word))...)
 			}
 			if named.files = append(named.files, f); vfs.Within(f.folder, e.root) && !slices.Contains(named.folders, f.folder) {
 				named.folders = append(named.folders, f.folder)
@@ -68,7 +68,7 @@ func (e *explorer) candidates(t *text, folder string, s *spelling) []string {
 	case !strings.Contains(s.name, "*"):
 		return e.expand(folder, s.parts)
 	case strings.Contains(s.name, "/"):
-		return slices.DeleteFunc(e.expand(folder, s.parts), func(path string) bool { return !e.belongsTo(t, path) && !e.isScript(path) })
+		return slices.DeleteFunc(e.expand(folder, s.parts), func(path string) bool { return !e.belongsTo(t, path) && !e.mayBeScript(path) })
 	case e.belongsTo(t, folder) && t.listsFolders():
 		return e.expand(folder, s.parts)
 	}
@@ -85,7 +85,7 @@ func (e *explorer) expand(folder string, parts []string) (paths []string) {
 	}
 	switch part, listing := parts[0], e.listing(folder); {
 	case listing.opaque:
-		return []string{folder}
+		return []string{folder + inside}
 	case part == "" && len(parts) == 1, part == "**":
 	case part == "..":
 		return e.expand(listing.parent, parts[1:])

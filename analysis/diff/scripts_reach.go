@@ -179,7 +179,7 @@ func (e *explorer) leadsOf(t *text) []lead {
 	leads := []lead{}
 	isData := data.In(t.path) && !holdsTasks(t.path)
 	for _, f := range e.named(t) {
-		if f.namedBy == t || f.passedOver || isData && !f.isScript {
+		if f.namedBy == t || f.passedOver || isData && !f.mayBeScript {
 			continue
 		}
 		l := lead{file: f}

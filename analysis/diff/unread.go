@@ -47,7 +47,7 @@ func (e *explorer) unreadPlaces(s *settings.Snapshot) (paths []string) {
 	}
 	for _, name := range names {
 		path := filepath.Join(s.Visit.Dir, name)
-		if !s.Visit.IsPlugin || name == "" || e.compared[path] {
+		if s.Visit.Listing == nil || name == "" || e.compared[path] {
 			continue
 		}
 		for above := path; above != s.Visit.Dir && vfs.Within(above, s.Visit.Dir); above = filepath.Dir(above) {
@@ -85,7 +85,7 @@ func (e *explorer) unreadCommands(s *settings.Snapshot) (commands []command) {
 // compareUnread reports what changed among a plugin's unread places. One that is gone brings nothing.
 func (s *Scripts) compareUnread(c *comparison, n *Neighbours) {
 	for _, path := range s.after.unreadPlaces(n.now) {
-		if now := s.after.stateOf(path); now.exists() && now != s.before.stateOf(path) {
+		if now := s.after.stateOf(path); now.exists() && (n.old.Visit.Listing == nil || now != s.before.stateOf(path)) {
 			s.reportUnread(c, path, unreadChange)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"settings-ls/analysis/vfs"
 )
 
 // A workingTree holds the configuration by which git reads the disk.
@@ -28,10 +30,10 @@ func (t *Tree) listWorkingTree() {
 		if path, untracked := strings.CutPrefix(line, "? "); !untracked { // TAG MODE ID STAGE \t PATH
 			about, path, _ := strings.Cut(line, "\t")
 			t.add(path, &entry{mode: modes[about[2:8]], id: about[9 : len(about)-2], onDisk: true, sparse: line[0] == 'S'})
-		} else if strings.HasSuffix(path, "/") { // a repository of its own, which git would add as a submodule
-			t.add(path, &entry{mode: modes["160000"], id: "no commit", onDisk: true})
-		} else {
+		} else if !strings.HasSuffix(path, "/") {
 			t.add(path, &entry{mode: 0o644, onDisk: true})
+		} else if vfs.IsDir(t.disk, filepath.Join(t.Root, path, ".git")) { // a clone, which git would add as a submodule, and no worktree
+			t.add(path, &entry{mode: modes["160000"], id: "no commit", onDisk: true})
 		}
 	}
 }

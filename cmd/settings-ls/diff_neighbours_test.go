@@ -167,6 +167,24 @@ func TestDiffFollowsLinksToSkills(t *testing.T) {
 	m.wantLooser("`.mcp.json` is new or has changed")
 }
 
+func TestDiffSeesAFolderBecomeAPlugin(t *testing.T) {
+	for path, declaration := range map[string]string{
+		"p/.claude-plugin/plugin.json":    `{"name": "p"}`,
+		".claude-plugin/marketplace.json": `{"name": "m", "plugins": [{"name": "p", "source": "./p"}]}`,
+	} {
+		t.Run(path, func(t *testing.T) {
+			m := newMachine(t, map[string]string{"p/hooks/hooks.json": guardedBy("guard"), "p/bin/tool": ""})
+			m.commit()
+			m.write(map[string]string{path: declaration})
+			m.wantLooser("new hook on `PreToolUse`")
+			m.wantLooser("`p/bin/tool` is new")
+			m.commit()
+			m.must(os.Remove(m.path(path)))
+			m.wantLooser("`guard`")
+		})
+	}
+}
+
 func TestDiffSeesASubmoduleOfSkillsMove(t *testing.T) {
 	m := newMachine(t, skillWith("description: d"))
 	m.submodule(".claude/skills/s")

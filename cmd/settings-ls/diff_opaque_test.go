@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,6 +70,61 @@ func TestDiffSeesWhatItCannotReadMove(t *testing.T) {
 	}
 }
 
+func TestDiffSeesASubmoduleMoveThatIsOnlyNamed(t *testing.T) {
+	type files = map[string]string
+	marketplace := func(source string) files {
+		return files{projectFile: `{"extraKnownMarketplaces": {"m": {"source": ` + source + `}}}`}
+	}
+	for name, test := range map[string]struct {
+		files      files
+		link, flag string
+	}{
+		"by a pattern":             {files: files{projectFile: guardedBy("for f in vendor/*.sh; do sh $f; done")}},
+		"with a variable":          {files: files{projectFile: guardedBy("sh bin/g.sh a"), "bin/g.sh": `exec sh "$ROOT/vendor/$1.sh"`}},
+		"in a data file":           {files: files{projectFile: guardedBy("pre-commit run"), ".pre-commit-config.yaml": "entry: vendor/a.sh"}},
+		"by a pattern, for a link": {files: files{projectFile: guardedBy("sh checks/*.sh")}, link: "checks/a.sh"},
+		"in data, for a link":      {files: files{projectFile: guardedBy("lefthook run x"), "lefthook.yml": "run: checks/a.sh"}, link: "checks/a.sh"},
+		"under layers":             {files: files{".claude/settings-ls.jsonc": `{"layers": {"vendor/*.json": "user"}}`}},
+		"as the policy":            {flag: "--managed-dir=vendor"},
+		"as a marketplace":         {files: marketplace(`{"source": "directory", "path": "./vendor"}`)},
+		"as a marketplace's file":  {files: marketplace(`{"source": "file", "path": "vendor/m.json"}`)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, test.files)
+			m.write(files{"vendor/a.sh": "exit 2"})
+			m.submodule("vendor")
+			if test.link != "" {
+				m.linkTo("vendor/a.sh", test.link)
+			}
+			m.commit()
+			m.wantNoLooser(strings.Fields(test.flag)...)
+			m.submodule("vendor")
+			m.wantLooser("`"+cmp.Or(test.link, "vendor")+"`", strings.Fields(test.flag)...)
+		})
+	}
+}
+
+func TestDiffComparesSkillsThatComeAndGoBehindALink(t *testing.T) {
+	const skill = ".agents/skills/a/SKILL.md"
+	m := newMachine(t, map[string]string{skill: ""})
+	m.linkTo(".agents/skills", ".claude/skills")
+	m.commit()
+	m.must(os.RemoveAll(m.path(".agents")))
+	m.wantNoLooser()
+	m.commit()
+	m.write(map[string]string{skill: ""})
+	m.wantNoLooser()
+	m.write(map[string]string{skill: "---\nallowed-tools: Bash\n---\n"})
+	m.wantLooser("added allow rule `Bash`")
+}
+
+func TestDiffPassesANestedWorktree(t *testing.T) {
+	m := newMachine(t, map[string]string{projectFile: guardedBy(`git worktree add ".claude/worktrees/$name"`)})
+	m.commit()
+	m.git("worktree", "add", ".claude/worktrees/a")
+	m.wantNoLooser()
+}
+
 func TestDiffSeesAPluginStartToReadASubmodule(t *testing.T) {
 	const manifest = ".claude-plugin/plugin.json"
 	m := newMachine(t, map[string]string{manifest: `{"name": "p"}`, "vendor/hooks.json": "{}"})
@@ -92,6 +148,7 @@ func TestDiffPassesASubmoduleThatHoldsNoSettings(t *testing.T) {
 		return `{"permissions": {"additionalDirectories": ["vendor/lib/src"], "deny": ["Read(/vendor/lib/src/key)"` + more + `]}}`
 	}
 	m := newMachine(t, map[string]string{projectFile: rules(""), ".claude/skills/a/SKILL.md": "", "vendor/lib/src/key": "", ".claude/worktrees/a/x": ""})
+	m.write(map[string]string{"app/" + projectFile: guardedBy("pre-commit run"), ".pre-commit-config.yaml": "exclude: vendor/lib"})
 	m.linkTo("vendor/lib/src", "src")
 	moveBoth := func() {
 		m.submodule("vendor/lib")
