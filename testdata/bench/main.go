@@ -41,6 +41,7 @@ func main() {
 	}
 	b.typingAmongProjects()
 	b.exceptions()
+	b.hooksOverCode()
 	b.largeRepository()
 }
 
@@ -106,6 +107,32 @@ func (b *bench) exceptions() {
 	writeFile(settingsIn(dir), file())
 	b.time("check, 50,000 rules with 1,000 exceptions", 3, func() { b.run(dir, "", "check") })
 	b.time("diff, the same rewritten", 3, func() { b.run(dir, "", "diff") })
+}
+
+// hooksOverCode times a diff that finds nothing, and so must follow every hook to its end.
+func (b *bench) hooksOverCode() {
+	const name, modules = "diff, 40 hooks that reach 2,000 files", 2000
+	if !strings.Contains(name, b.only) {
+		return
+	}
+	module := func(i int) string { return fmt.Sprintf("part%d/module%d.js", i%50, i) }
+	var handlers []object
+	for i := range 40 {
+		handlers = append(handlers, object{"type": "command", "command": "node src/" + module(i)})
+	}
+	dir := b.project(string(must(json.Marshal(object{"hooks": object{"Stop": []object{{"hooks": handlers}}}}))))
+	tasks := object{}
+	for i := range modules {
+		tasks[fmt.Sprint("task", i%100)] = "node src/" + module(i)
+		code := fmt.Sprintf("import '../%s';\nimport '../%s';\nexec('npm run task%d');\n", module((i+1)%modules), module(b.random.IntN(modules)), i%100)
+		for range 150 {
+			code += fmt.Sprintf("const %s = await load(%s[0], `${base}/%s`);\n", b.word(), b.word(), b.word())
+		}
+		writeFile(filepath.Join(dir, "src", module(i)), code)
+	}
+	writeFile(filepath.Join(dir, "package.json"), string(must(json.Marshal(object{"scripts": tasks}))))
+	b.commit(dir)
+	b.time(name, 3, func() { b.run(dir, "", "diff") })
 }
 
 func (b *bench) largeRepository() {
