@@ -16,6 +16,8 @@ type program struct {
 	functions map[string]function
 	returned  value // by the function being walked
 	exiting   bool  // the expression being walked is the exit status
+	// tested holds the variables of which Python code asks whether they are set.
+	tested map[string]bool
 }
 
 type function struct {
@@ -33,11 +35,23 @@ func ofProgram(text string, python bool, work *int) *Code {
 	p.ReadsInput = mentionsInput(text) || ContainsAny(text, "input()", "fileinput")
 	p.Borrows = ContainsAny(text, "dotenv", "environ.update", "environ.setdefault")
 	if python {
+		p.tested = testedVariables(text)
 		p.block(pythonStatements(tokens))
 	} else {
 		p.block(javaScriptStatements(tokens))
 	}
 	return p.result()
+}
+
+// testedVariables returns the names that are written as "NAME" in os.environ.
+func testedVariables(text string) map[string]bool {
+	names, pieces := map[string]bool{}, strings.Split(text, " in os.environ")
+	for _, before := range pieces[:len(pieces)-1] {
+		if name := strings.TrimRight(before, `"'`); name != before {
+			names[name[strings.LastIndexAny(name, `"'`)+1:]] = true
+		}
+	}
+	return names
 }
 
 func mentionsInput(text string) bool {
@@ -228,7 +242,7 @@ func (p *program) destructure(pattern token, from value, environment bool) {
 }
 
 func (p *program) variable(where shell.Excerpt, name string) {
-	required := p.python && strings.HasSuffix(where.Text, "]") && !ContainsAny(p.Text, name+`" in os.environ`, name+`' in os.environ`)
+	required := p.python && strings.HasSuffix(where.Text, "]") && !p.tested[name]
 	where.Text = name
 	p.Variables = append(p.Variables, shell.VariableUse{Excerpt: where, Optional: !required})
 }
