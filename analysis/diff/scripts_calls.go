@@ -104,11 +104,11 @@ func (f *taskFile) include(needed map[string]bool, tasks []string) bool {
 	return len(needed) > count
 }
 
-// textOf joins the text of tasks. It is never empty.
+// textOf joins the text of tasks.
 func (f *taskFile) textOf(tasks map[string]bool) string {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(tasks)) {
 		text.WriteString(strings.TrimSuffix(f.texts[name], "\n") + "\n")
 	}
-	return text.String() + "\n"
+	return text.String()
 }

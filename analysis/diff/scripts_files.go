@@ -123,10 +123,8 @@ func (l *listing) matching(part string) (paths []string) {
 	if part = strings.ToLower(part); !strings.Contains(part, "*") {
 		return l.byName[part]
 	}
-	for piece := range strings.SplitSeq(part, "*") { // most patterns are bits of code, and quickly ruled out
-		if !strings.ContainsAny(part, "?[") && !strings.Contains(l.joined, piece) {
-			return nil
-		}
+	if l.rulesOut(part) {
+		return nil
 	}
 	for _, name := range l.names {
 		if matches, _ := filepath.Match(part, name); matches {
@@ -134,6 +132,19 @@ func (l *listing) matching(part string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// rulesOut reports whether a plain piece of a pattern is in no name. Most patterns are bits of code, and end here.
+func (l *listing) rulesOut(pattern string) bool {
+	if strings.ContainsAny(pattern, "?[") {
+		return false
+	}
+	for piece := range strings.SplitSeq(pattern, "*") {
+		if !strings.Contains(l.joined, piece) {
+			return true
+		}
+	}
+	return false
 }
 
 // textOf returns the text of a file, if it has any, with the line ends that git stores. Each content is read once.

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -35,8 +36,7 @@ var (
 // isLoader reports whether the word after a token names a module.
 func isLoader(token string) bool {
 	const loaders schema.Words = "-m from import require require_relative use node tsx ts-node bun run"
-	name := strings.TrimRight(token, "/")
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	name := path.Base(strings.ReplaceAll(token, `\`, "/"))
 	return loaders.Has(name) || strings.TrimRight(name, "0123456789.") == "python"
 }
 

@@ -39,6 +39,9 @@ func unreadFields(s *settings.Snapshot) (fields []*jsonc.Node) {
 
 // unreadPlaces returns the files and folders of a plugin that are not modelled: the usual ones, and those that such fields name.
 func (e *explorer) unreadPlaces(s *settings.Snapshot) (paths []string) {
+	if s.Visit.Listing == nil { // no plugin
+		return nil
+	}
 	names := slices.Clone(unreadInPlugins)
 	for _, field := range unreadFields(s) {
 		for _, name := range append([]*jsonc.Node{field}, field.Elements()...) {
@@ -47,7 +50,7 @@ func (e *explorer) unreadPlaces(s *settings.Snapshot) (paths []string) {
 	}
 	for _, name := range names {
 		path := filepath.Join(s.Visit.Dir, name)
-		if s.Visit.Listing == nil || name == "" || e.compared[path] {
+		if name == "" || e.compared[path] {
 			continue
 		}
 		for above := path; above != s.Visit.Dir && vfs.Within(above, s.Visit.Dir); above = filepath.Dir(above) {
